@@ -1,0 +1,74 @@
+// Package fault is the one error type that may reach a client: a code for programs, a message for
+// people, and a cause that only the log sees.
+package fault
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Code is the value of extensions.code in a GraphQL error.
+type Code string
+
+// The codes are public API: add to them, but never rename one.
+const (
+	BadUserInput    Code = "BAD_USER_INPUT"
+	Unauthenticated Code = "UNAUTHENTICATED"
+	Forbidden       Code = "FORBIDDEN"
+	NotFound        Code = "NOT_FOUND"
+	Conflict        Code = "CONFLICT"
+	RateLimited     Code = "RATE_LIMITED"
+	QueryTooCostly  Code = "QUERY_TOO_COSTLY"
+	Unavailable     Code = "UNAVAILABLE"
+	Internal        Code = "INTERNAL"
+)
+
+// Error is a failure whose Message is safe to show.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// Field names the input that was refused.
+	Field string `json:"field,omitempty"`
+	Cause error  `json:"-"`
+}
+
+func (e *Error) Error() string {
+	if e.Cause != nil {
+		return e.Message + ": " + e.Cause.Error()
+	}
+	return e.Message
+}
+
+func (e *Error) Unwrap() error { return e.Cause }
+
+// New makes an error whose message the client will see.
+func New(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// BadInput refuses one input. The problem completes a sentence that starts with the field's name.
+func BadInput(field, problem string, args ...any) error {
+	return &Error{Code: BadUserInput, Field: field, Message: field + " " + fmt.Sprintf(problem, args...)}
+}
+
+// Outage reports that something which the request needs did not answer.
+func Outage(what string, cause error) error {
+	return &Error{Code: Unavailable, Message: what + " is unavailable; try again shortly", Cause: cause}
+}
+
+// From gives the client's view of any error. What was not written for a client becomes INTERNAL.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
+		return &Error{Code: Unavailable, Message: "the request ran out of time; try again shortly", Cause: err}
+	}
+	return &Error{Code: Internal, Message: "something went wrong on the server", Cause: err}
+}
+
+// Is reports whether a client would see err under the given code.
+func Is(err error, code Code) bool {
+	return err != nil && From(err).Code == code
+}

@@ -1,0 +1,71 @@
+// Package ids makes Snowflake IDs that never repeat, whatever the clocks do.
+package ids
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/bwmarrin/snowflake"
+
+	"madang/internal/base62"
+)
+
+// ID is a Snowflake: milliseconds, a node number and a sequence. Zero names nothing.
+type ID int64
+
+// Width is the length of an ID as text.
+const Width = 11
+
+// timeShift is the width of the node number and the sequence together.
+const timeShift = 22
+
+// Time is when the ID was made.
+func (id ID) Time() time.Time {
+	return time.UnixMilli(int64(id)>>timeShift + snowflake.Epoch).UTC()
+}
+
+// FirstAt is the lowest ID that can be made at t.
+func FirstAt(t time.Time) ID {
+	return ID(t.UnixMilli()-snowflake.Epoch) << timeShift
+}
+
+// String has a fixed width, so that IDs sort as text. They always travel as text, because they do
+// not fit the numbers of JavaScript and Lua, or a Redis score.
+func (id ID) String() string { return base62.Encode(int64(id), Width) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) error {
+	if !Split(string(text), id) {
+		return fmt.Errorf("%q is not an ID", text)
+	}
+	return nil
+}
+
+// Join writes several IDs as one string, which sorts by the first.
+func Join(parts ...ID) string {
+	var text strings.Builder
+	for _, id := range parts {
+		text.WriteString(id.String())
+	}
+	return text.String()
+}
+
+// Split reads what Join wrote. Unless the text is exactly that many IDs, it zeroes them all.
+func Split(text string, parts ...*ID) bool {
+	ok := len(text) == len(parts)*Width
+	for i := 0; ok && i < len(parts); i++ {
+		var n int64
+		n, ok = base62.Decode(text[i*Width : (i+1)*Width])
+		*parts[i] = ID(n)
+	}
+	if !ok {
+		for _, part := range parts {
+			*part = 0
+		}
+	}
+	return ok
+}
