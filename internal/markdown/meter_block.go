@@ -1,0 +1,63 @@
+package markdown
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// stepsPerCell prices making and rendering one table cell. It allows 20,000 cells in a body.
+const stepsPerCell = 200
+
+// meteredTransformer leaves a paragraph alone unless the budget covers its cost.
+type meteredTransformer struct {
+	parser.ParagraphTransformer
+	cost func(b *budget, lines [][]byte) int
+}
+
+func (t meteredTransformer) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines := make([][]byte, node.Lines().Len())
+	for i := range lines {
+		segment := node.Lines().At(i)
+		lines[i] = bytes.TrimSpace(segment.Value(reader.Source()))
+	}
+	if b := budgetOf(pc); b.spend(t.cost(b, lines)) {
+		t.ParagraphTransformer.Transform(node, reader, pc)
+	}
+}
+
+// definitionsCost prices link reference definitions, each of which goes over the paragraph's lines.
+func definitionsCost(_ *budget, lines [][]byte) int {
+	definitions := 0
+	for _, line := range lines {
+		definitions += bytes.Count(line, []byte("]:"))
+	}
+	return definitions * len(lines)
+}
+
+// tableCost prices every cell, including those that short rows are padded with, and escaped pipes,
+// each of which is compared with all the others in the body.
+func tableCost(b *budget, lines [][]byte) int {
+	columns, cells, steps := 0, 0, 0
+	for _, line := range lines {
+		if mayBeDelimiterRow(line) {
+			columns = max(columns, bytes.Count(bytes.Trim(line, "|"), []byte("|"))+1)
+		}
+		cells += columns
+	}
+	if cells == 0 {
+		return 0
+	}
+	for _, line := range lines {
+		escaped := bytes.Count(line, []byte(`\|`))
+		b.escapedPipes += escaped
+		steps += escaped * b.escapedPipes
+	}
+	return steps + cells*stepsPerCell
+}
+
+func mayBeDelimiterRow(line []byte) bool {
+	return bytes.ContainsRune(line, '-') && len(bytes.Trim(line, "-|: \t\v\f")) == 0
+}

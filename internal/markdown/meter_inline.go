@@ -1,0 +1,117 @@
+package markdown
+
+import (
+	"bytes"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// stepsPerTargetByte prices a link's address and title. A reference repeats them at each use, so a
+// short body could otherwise make hundreds of megabytes.
+const stepsPerTargetByte = 16
+
+// meteredLinks charges the link parser for what it reads at each closing bracket.
+type meteredLinks struct{ parser.InlineParser }
+
+func (p meteredLinks) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	b := budgetOf(pc)
+	if b.exhausted() || !b.spend(bracketCost(b.in(parent), block)) {
+		return nil
+	}
+	node := p.InlineParser.Parse(parent, block, pc)
+	switch link := node.(type) {
+	case *ast.Link:
+		b.spend(stepsPerTargetByte * (len(link.Destination) + len(link.Title)))
+	case *ast.Image:
+		b.spend(stepsPerTargetByte * (len(link.Destination) + len(link.Title)))
+	}
+	return node
+}
+
+// CloseBlock forwards a method that parser.InlineParser does not have, so embedding would hide it.
+func (p meteredLinks) CloseBlock(parent ast.Node, block text.Reader, pc parser.Context) {
+	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
+		closer.CloseBlock(parent, block, pc)
+	}
+}
+
+// bracketCost notes an opening bracket, or prices a closing one: the parser goes over the label,
+// the block's nodes and lines, and the destination.
+func bracketCost(state *blockState, block text.Reader) int {
+	line, segment := block.PeekLine()
+	if line[0] == '[' || bytes.HasPrefix(line, []byte("![")) {
+		state.openBrackets = append(state.openBrackets, segment.Start)
+		return 0
+	}
+	last := len(state.openBrackets) - 1
+	if line[0] != ']' || last < 0 {
+		return 0
+	}
+	label := segment.Start - state.openBrackets[last]
+	state.openBrackets = state.openBrackets[:last]
+	return label + state.node.ChildCount() + state.node.Lines().Len() + destinationLength(line[1:])
+}
+
+// destinationLength is how far the parser may read for the "(destination)" that rest starts with.
+func destinationLength(rest []byte) int {
+	if !bytes.HasPrefix(rest, []byte("(")) {
+		return 0
+	}
+	if bytes.HasPrefix(bytes.TrimLeft(rest[1:], " \t"), []byte("<")) {
+		return len(rest)
+	}
+	open := 0
+	for i := 0; i < len(rest); i++ {
+		switch rest[i] {
+		case '\\':
+			i++
+		case '(':
+			open++
+		case ')':
+			if open--; open == 0 {
+				return i
+			}
+		}
+	}
+	return len(rest)
+}
+
+// meteredCodeSpans charges for backticks that nothing closes, as the search reads the whole block.
+type meteredCodeSpans struct{ parser.InlineParser }
+
+func (p meteredCodeSpans) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	b := budgetOf(pc)
+	if b.exhausted() {
+		return nil
+	}
+	_, from := block.Position()
+	node := p.InlineParser.Parse(parent, block, pc)
+	if _, closed := node.(*ast.CodeSpan); !closed {
+		lines := parent.Lines()
+		b.spend(lines.At(lines.Len()-1).Stop - from.Start)
+	}
+	return node
+}
+
+// meteredBareLinks charges for the search for an address, which starts again after each piece of
+// markup inside a word and reads to the word's end.
+type meteredBareLinks struct{ parser.InlineParser }
+
+func (p meteredBareLinks) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	b := budgetOf(pc)
+	if line, _ := block.PeekLine(); b.exhausted() || !b.spend(asciiWordLength(line[1:])) {
+		return nil
+	}
+	return p.InlineParser.Parse(parent, block, pc)
+}
+
+func asciiWordLength(b []byte) int {
+	for i, c := range b {
+		if c <= ' ' || c > '~' {
+			return i
+		}
+	}
+	return len(b)
+}
