@@ -1,0 +1,116 @@
+# Run from the repository root: go tool -modfile=tools/go.mod golangci-lint run
+version: "2"
+
+run:
+  timeout: 15m
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [madang]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - gocritic
+    - misspell
+    - modernize
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+
+  exclusions:
+    # Only the "Code generated ... DO NOT EDIT." line counts: gqlgen's resolver files hold our code.
+    generated: strict
+    presets: [std-error-handling]
+    paths: [node_modules]
+
+  settings:
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+    # Imports run one way. In a lax rule, the longest matching prefix decides.
+    depguard:
+      rules:
+        # depguard cannot say "its own", so each subgraph has a rule, and one that lacks it is refused.
+        new-subgraph:
+          list-mode: lax
+          files:
+            - ${config-path}/subgraphs/*/**
+            - "!${config-path}/subgraphs/{account,article,comment,like,read}/**"
+          deny:
+            - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
+        account:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/account/**"]
+          allow: [madang/subgraphs/account, madang/ent/accountdb, madang/graph, madang/event, madang/internal]
+          deny: &the-rest
+            - { pkg: madang/, desc: "a subgraph imports only itself, its own database, graph, event and internal" }
+        article:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/article/**"]
+          allow: [madang/subgraphs/article, madang/ent/articledb, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+        comment:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/comment/**"]
+          allow: [madang/subgraphs/comment, madang/ent/commentdb, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+        like:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/like/**"]
+          allow: [madang/subgraphs/like, madang/ent/likedb, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+        read:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/read/**"]
+          allow: [madang/subgraphs/read, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+
+        gateway:
+          list-mode: lax
+          files: ["${config-path}/gateway/**"]
+          deny:
+            - { pkg: madang/subgraphs, desc: the gateway knows subgraphs only by their schemas }
+            - { pkg: madang/ent, desc: &no-database the gateway has no database }
+            - { pkg: entgo.io/ent, desc: *no-database }
+            - { pkg: database/sql, desc: *no-database }
+            - { pkg: github.com/go-sql-driver/mysql, desc: *no-database }
+            - { pkg: modernc.org/sqlite, desc: *no-database }
+        engine:
+          list-mode: lax
+          files: [$all, "!${config-path}/gateway/engine/**"]
+          deny:
+            - pkg: github.com/wundergraph/graphql-go-tools
+              desc: the planner stays behind gateway/engine, so that it can be replaced
+
+        internal:
+          list-mode: lax
+          files: ["${config-path}/internal/**"]
+          allow: [madang/internal, madang/ent/basedb]
+          deny:
+            - { pkg: madang/, desc: internal knows no domain }
+        shared:
+          list-mode: lax
+          files: ["${config-path}/{graph,event}/**"]
+          allow: [madang/graph, madang/event, madang/internal]
+          deny:
+            - { pkg: madang/, desc: "what all subgraphs share cannot depend on one, on a database or on the gateway" }
+            - { pkg: entgo.io/ent, desc: graph and event have no database }
