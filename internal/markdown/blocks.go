@@ -24,6 +24,14 @@ func (p shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 	return p.BlockParser.Open(parent, reader, pc)
 }
 
+// Continue charges for each line at each level, since a blank line costs its author only one byte.
+func (p shallow) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if !budgetOf(pc).spend(stepsPerContainerLine) {
+		return parser.Close
+	}
+	return p.BlockParser.Continue(node, reader, pc)
+}
+
 func depth(node ast.Node) int {
 	levels := 0
 	for above := node.Parent(); above != nil; above = above.Parent() {

@@ -9,6 +9,14 @@ import (
 // node or a byte, a few nanoseconds.
 const maxSteps = 4_000_000
 
+// What the dearer operations cost, in steps.
+const (
+	stepsPerMatchedByte   = 4
+	stepsPerOutputByte    = 16
+	stepsPerContainerLine = 40
+	stepsPerTableCell     = 200
+)
+
 // budget bounds the parts of goldmark that can take quadratic time or make quadratic output. Each
 // is charged its worst case, and stops recognising markup when the steps run out. A deadline would
 // be simpler, but then a body would render differently on a busy server.

@@ -24,7 +24,7 @@ var boardParser = parser.NewParser(
 		parser.NewParagraphParser(),
 	)...),
 	parser.WithParagraphTransformers(inOrder(
-		meteredTransformer{parser.LinkReferenceParagraphTransformer, definitionsCost},
+		meteredTransformer{parser.LinkReferenceParagraphTransformer, referencesCost},
 		meteredTransformer{extension.NewTableParagraphTransformer(), tableCost},
 	)...),
 	parser.WithInlineParsers(inOrder(

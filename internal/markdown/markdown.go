@@ -34,6 +34,10 @@ func HTML(body string) string {
 			return out.String()
 		}
 	}
+	return plainHTML(body)
+}
+
+func plainHTML(body string) string {
 	return "<p>" + strings.ReplaceAll(html.EscapeString(body), "\n", "<br>\n") + "</p>\n"
 }
 

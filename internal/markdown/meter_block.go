@@ -8,9 +8,6 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// stepsPerCell prices making and rendering one table cell. It allows 20,000 cells in a body.
-const stepsPerCell = 200
-
 // meteredTransformer leaves a paragraph alone unless the budget covers its cost.
 type meteredTransformer struct {
 	parser.ParagraphTransformer
@@ -28,13 +25,18 @@ func (t meteredTransformer) Transform(node *ast.Paragraph, reader text.Reader, p
 	}
 }
 
-// definitionsCost prices link reference definitions, each of which goes over the paragraph's lines.
-func definitionsCost(_ *budget, lines [][]byte) int {
-	definitions := 0
+// referencesCost prices link reference definitions, each of which goes over the paragraph's lines,
+// and labels and titles that span lines, which do so again for every line that they span.
+func referencesCost(_ *budget, lines [][]byte) int {
+	const lineLookupsPerStep = 8
+	definitions, spanning := 0, 0
 	for _, line := range lines {
+		if bytes.ContainsRune(line, ']') {
+			spanning = len(lines)
+		}
 		definitions += bytes.Count(line, []byte("]:"))
 	}
-	return definitions * len(lines)
+	return (definitions + spanning/lineLookupsPerStep) * len(lines)
 }
 
 // tableCost prices every cell, including those that short rows are padded with, and escaped pipes,
@@ -55,7 +57,7 @@ func tableCost(b *budget, lines [][]byte) int {
 		b.escapedPipes += escaped
 		steps += escaped * b.escapedPipes
 	}
-	return steps + cells*stepsPerCell
+	return steps + cells*stepsPerTableCell
 }
 
 func mayBeDelimiterRow(line []byte) bool {

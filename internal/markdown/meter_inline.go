@@ -8,10 +8,6 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
-// stepsPerTargetByte prices a link's address and title. A reference repeats them at each use, so a
-// short body could otherwise make hundreds of megabytes.
-const stepsPerTargetByte = 16
-
 // meteredLinks charges the link parser for what it reads at each closing bracket.
 type meteredLinks struct{ parser.InlineParser }
 
@@ -23,9 +19,9 @@ func (p meteredLinks) Parse(parent ast.Node, block text.Reader, pc parser.Contex
 	node := p.InlineParser.Parse(parent, block, pc)
 	switch link := node.(type) {
 	case *ast.Link:
-		b.spend(stepsPerTargetByte * (len(link.Destination) + len(link.Title)))
+		b.spend(linkCost(parent, link.Destination, link.Title))
 	case *ast.Image:
-		b.spend(stepsPerTargetByte * (len(link.Destination) + len(link.Title)))
+		b.spend(linkCost(parent, link.Destination, link.Title))
 	}
 	return node
 }
@@ -37,13 +33,19 @@ func (p meteredLinks) CloseBlock(parent ast.Node, block text.Reader, pc parser.C
 	}
 }
 
-// bracketCost notes an opening bracket, or prices a closing one: the parser goes over the label,
-// the block's nodes and lines, and the destination.
+// linkCost prices a finished link: the parser went over the block's nodes, and a reference repeats
+// its address and title at each use, so that a short body could make hundreds of megabytes.
+func linkCost(block ast.Node, destination, title []byte) int {
+	return block.ChildCount() + stepsPerOutputByte*(len(destination)+len(title))
+}
+
+// bracketCost prices an opening bracket by its depth, and a closing one by what the parser goes
+// over: the label, the block's lines and the destination.
 func bracketCost(state *blockState, block text.Reader) int {
 	line, segment := block.PeekLine()
 	if line[0] == '[' || bytes.HasPrefix(line, []byte("![")) {
 		state.openBrackets = append(state.openBrackets, segment.Start)
-		return 0
+		return len(state.openBrackets)
 	}
 	last := len(state.openBrackets) - 1
 	if line[0] != ']' || last < 0 {
@@ -51,7 +53,7 @@ func bracketCost(state *blockState, block text.Reader) int {
 	}
 	label := segment.Start - state.openBrackets[last]
 	state.openBrackets = state.openBrackets[:last]
-	return label + state.node.ChildCount() + state.node.Lines().Len() + destinationLength(line[1:])
+	return label + state.node.Lines().Len() + destinationLength(line[1:])
 }
 
 // destinationLength is how far the parser may read for the "(destination)" that rest starts with.
@@ -101,7 +103,7 @@ type meteredBareLinks struct{ parser.InlineParser }
 
 func (p meteredBareLinks) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
 	b := budgetOf(pc)
-	if line, _ := block.PeekLine(); b.exhausted() || !b.spend(asciiWordLength(line[1:])) {
+	if line, _ := block.PeekLine(); b.exhausted() || !b.spend(stepsPerMatchedByte*asciiWordLength(line[1:])) {
 		return nil
 	}
 	return p.InlineParser.Parse(parent, block, pc)

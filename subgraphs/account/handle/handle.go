@@ -53,7 +53,8 @@ func Parse(typed string) (Handle, error) {
 		return Handle{}, err
 	}
 	display := norm.NFC.String(typed)
-	key, err := profile.String(thaiAndLao.Replace(display))
+	// Lower-casing comes first because x/text folds Cherokee by swapping its two cases.
+	key, err := profile.String(thaiAndLao.Replace(strings.ToLower(display)))
 	switch {
 	case err != nil || !isWord(key):
 		return Handle{}, fault.BadInput(field, "may hold only letters, digits and underscores")
