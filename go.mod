@@ -2,6 +2,9 @@ module madang
 
 go 1.26.0
 
+// Some npm packages ship Go files.
+ignore ./web/node_modules
+
 require (
 	entgo.io/ent v0.14.6 // indirect
 	filippo.io/edwards25519 v1.2.0 // indirect
