@@ -1,0 +1,96 @@
+# Madang on MySQL, Redis and NATS. Set two secrets, in the environment or in .env, and start it:
+#
+#   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... docker compose up --build --wait
+#
+# It answers on 127.0.0.1:8080, for a proxy that ends TLS. MADANG_PUBLISH names another address.
+name: madang
+
+x-health: &health
+  interval: 5s
+  timeout: 3s
+  retries: 5
+  start_period: 2m
+
+services:
+  madang:
+    build: .
+    restart: unless-stopped
+    environment:
+      MADANG_LISTEN: 0.0.0.0:8080
+      MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
+      MADANG_REDIS: redis://redis:6379
+      MADANG_NATS: nats://nats:4222
+      MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
+    ports: ["${MADANG_PUBLISH:-127.0.0.1:8080}:8080"]
+    networks: [default, stores]
+    read_only: true
+    cap_drop: [ALL]
+    stop_grace_period: 30s
+    depends_on:
+      mysql: { condition: service_healthy }
+      redis: { condition: service_healthy }
+      nats: { condition: service_healthy }
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8080/readyz"]
+
+  mysql:
+    image: mysql:8.4.2
+    restart: unless-stopped
+    environment:
+      MYSQL_RANDOM_ROOT_PASSWORD: "yes"
+      MYSQL_USER: madang
+      MYSQL_PASSWORD: ${MADANG_MYSQL_PASSWORD:?choose one}
+    # Each subgraph has a pool of its own, and together they can pass the default of 151.
+    command: [--max-connections=500]
+    configs: [{ source: mysql-grant, target: /docker-entrypoint-initdb.d/grant.sql }]
+    volumes: ["mysql:/var/lib/mysql"]
+    networks: [stores]
+    stop_grace_period: 1m
+    healthcheck:
+      <<: *health
+      # Over TCP, because the temporary server of the first start already answers on the socket.
+      test: [CMD, mysqladmin, ping, --host=127.0.0.1, --silent]
+
+  redis:
+    image: redis:8.8.0-alpine
+    restart: unless-stopped
+    # No volume: Madang refills an empty Redis, whereas an old snapshot would bring back stale values.
+    command: [redis-server, --save, ""]
+    networks: [stores]
+    healthcheck:
+      <<: *health
+      test: [CMD, redis-cli, -e, ping]
+
+  nats:
+    image: nats:2.15.3-alpine
+    restart: unless-stopped
+    command: [nats-server, --config, /etc/nats/madang.conf]
+    configs: [{ source: nats, target: /etc/nats/madang.conf }]
+    volumes: ["nats:/data"]
+    networks: [stores]
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8222/healthz"]
+
+configs:
+  mysql-grant:
+    content: |
+      -- Madang creates a database for each subgraph by itself.
+      GRANT ALL ON `madang\_%`.* TO 'madang'@'%';
+  nats:
+    content: |
+      http: 127.0.0.1:8222
+      jetstream {
+        store_dir: /data
+        # An outbox row is deleted once JetStream has the event, so by then it must be on disk.
+        sync_interval: always
+      }
+
+networks:
+  # Redis and NATS have no password, so only Madang is on their network.
+  stores: { internal: true }
+
+volumes:
+  mysql:
+  nats:
