@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"madang/internal/fault"
+)
+
+// selected is one key of the response, with all that is selected beneath any mention of it.
+type selected struct {
+	*ast.Field
+	beneath ast.SelectionSet
+}
+
+// collect is the specification's CollectFields. gqlgen's own panics when @skip is given a null.
+// Every fragment applies, because the schema has no interfaces or unions.
+func (r *reprinter) collect(selections ast.SelectionSet) ([]selected, error) {
+	c := collector{variables: r.operation.Variables, fields: make([]selected, 0, len(selections))}
+	c.visit(selections)
+	return c.fields, c.err
+}
+
+type collector struct {
+	variables map[string]any
+	fields    []selected
+	// spread keeps fragments that each repeat the next from doubling the work at every level.
+	spread []*ast.FragmentDefinition
+	err    error
+}
+
+func (c *collector) visit(selections ast.SelectionSet) {
+	for _, selection := range selections {
+		switch s := selection.(type) {
+		case *ast.Field:
+			if c.includes(s.Directives) {
+				c.add(s)
+			}
+		case *ast.InlineFragment:
+			if c.includes(s.Directives) {
+				c.visit(s.SelectionSet)
+			}
+		case *ast.FragmentSpread:
+			if c.includes(s.Directives) && !slices.Contains(c.spread, s.Definition) {
+				c.spread = append(c.spread, s.Definition)
+				c.visit(s.Definition.SelectionSet)
+			}
+		}
+	}
+}
+
+func (c *collector) add(field *ast.Field) {
+	for i := range c.fields {
+		if known := &c.fields[i]; known.Alias == field.Alias {
+			known.beneath = append(known.beneath, field.SelectionSet...)
+			return
+		}
+	}
+	// Clipped so that an append copies: the document is cached, and other requests are reading it.
+	c.fields = append(c.fields, selected{field, slices.Clip(field.SelectionSet)})
+}
+
+func (c *collector) includes(directives ast.DirectiveList) bool {
+	for _, directive := range directives {
+		if directive.Name != "skip" && directive.Name != "include" {
+			continue
+		}
+		value, err := directive.Arguments.ForName("if").Value.Value(c.variables)
+		condition, ok := value.(bool)
+		if err != nil || !ok {
+			c.err = fault.BadInput("if", "must be true or false in @%s", directive.Name)
+			return false
+		}
+		if condition == (directive.Name == "skip") {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,147 @@
+// Package engine runs a validated operation over the subgraphs. It is a gqlgen executable schema,
+// so gqlgen parses and validates, and an operation then goes through four steps:
+//
+//  1. reprint rewrites it in a plain form that holds nothing of the client's text;
+//  2. the planner, which is graphql-go-tools, splits that form into fetches, once for each form;
+//  3. a result runs the fetches and gathers their answers into one tree;
+//  4. a renderer writes the tree in the shape that the client asked for.
+//
+// The library only plans. Its resolver loses the codes and paths of errors, leaves ghosts of deleted
+// entities, races in parallel fetches, and reorders subscription events and shares them between
+// viewers. Running a plan takes less code than correcting all that afterwards.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"madang/gateway/compose"
+)
+
+const (
+	defaultFetchTimeout = 10 * time.Second
+	// defaultMaxResponseBytes holds a page of 100 of the longest articles in Korean, with their HTML.
+	defaultMaxResponseBytes = 32 << 20
+)
+
+// Config is what an Engine needs.
+type Config struct {
+	Supergraph *compose.Supergraph
+	// Transport reaches a subgraph at http://NAME/graphql.
+	Transport http.RoundTripper
+	// Vouch returns the headers that tell subgraphs who is asking. It is called once for a query,
+	// before each root field of a mutation, and whenever a subscription has something to fetch.
+	Vouch func(ctx context.Context) (http.Header, error)
+	Log   *slog.Logger
+	// FetchTimeout bounds each request to a subgraph. The default is 10 s.
+	FetchTimeout time.Duration
+	// MaxResponseBytes bounds each subgraph's answer, and the client's. The default is 32 MiB.
+	MaxResponseBytes int
+}
+
+// Engine executes operations. It starts no goroutine that outlives one.
+type Engine struct {
+	config  Config
+	planner *planner
+}
+
+var _ graphql.ExecutableSchema = (*Engine)(nil)
+
+// New prepares to plan over the supergraph.
+func New(config Config) (*Engine, error) {
+	config.Log = cmp.Or(config.Log, slog.Default())
+	config.FetchTimeout = cmp.Or(config.FetchTimeout, defaultFetchTimeout)
+	config.MaxResponseBytes = cmp.Or(config.MaxResponseBytes, defaultMaxResponseBytes)
+	planner, err := newPlanner(config.Supergraph)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{config: config, planner: planner}, nil
+}
+
+// Schema returns the public schema.
+func (e *Engine) Schema() *ast.Schema { return e.config.Supergraph.Schema }
+
+// Complexity leaves every field at gqlgen's default price.
+func (*Engine) Complexity(context.Context, string, string, int, map[string]any) (int, bool) {
+	return 0, false
+}
+
+// Exec runs the operation in ctx. A response without Data means that it was refused as a whole.
+func (e *Engine) Exec(ctx context.Context) graphql.ResponseHandler {
+	operation := graphql.GetOperationContext(ctx)
+	steps, err := e.prepare(ctx, operation)
+	if err != nil {
+		return graphql.OneShot(e.refuse(ctx, err))
+	}
+	switch operation.Operation.Operation {
+	case ast.Subscription:
+		return e.subscribe(ctx, steps[0])
+	case ast.Mutation:
+		return once(func() *graphql.Response { return e.mutate(ctx, steps) })
+	default:
+		return once(func() *graphql.Response { return e.query(ctx, steps[0]) })
+	}
+}
+
+// prepare plans every step before the first one runs, so that no mutation is refused half done.
+func (e *Engine) prepare(ctx context.Context, operation *graphql.OperationContext) ([]*step, error) {
+	steps, err := reprint(e.config.Supergraph, operation)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range steps {
+		if s.plan, err = e.planner.plan(ctx, s.text); err != nil {
+			return nil, err
+		}
+	}
+	return steps, nil
+}
+
+func (e *Engine) query(ctx context.Context, s *step) *graphql.Response {
+	result := e.newResult(s)
+	result.introspect()
+	if err := result.load(ctx); err != nil {
+		return e.refuse(ctx, err)
+	}
+	return e.respond(result)
+}
+
+// mutate finishes each root field, with all that is selected beneath it, before it starts the next.
+func (e *Engine) mutate(ctx context.Context, steps []*step) *graphql.Response {
+	renderer := e.newRenderer()
+	for _, s := range steps {
+		result := e.newResult(s)
+		if err := result.load(ctx); err != nil {
+			result.failFields(result.root, []string{s.fields[0].wire}, e.report(ctx, err))
+		}
+		if !renderer.add(result) {
+			break
+		}
+	}
+	return renderer.response()
+}
+
+func (e *Engine) respond(result *result) *graphql.Response {
+	renderer := e.newRenderer()
+	renderer.add(result)
+	return renderer.response()
+}
+
+// once puts off the work until gqlgen asks for the response, which is what its middleware wraps.
+func once(respond func() *graphql.Response) graphql.ResponseHandler {
+	done := false
+	return func(context.Context) *graphql.Response {
+		if done {
+			return nil
+		}
+		done = true
+		return respond()
+	}
+}

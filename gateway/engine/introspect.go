@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"github.com/99designs/gqlgen/graphql/introspection"
+	"github.com/wundergraph/astjson"
+)
+
+// introspect answers the step's __schema and __type fields from the public schema.
+func (r *result) introspect() {
+	schema := r.engine.Schema()
+	var d describer
+	for _, f := range r.step.fields {
+		switch f.Name {
+		case "__schema":
+			r.root.Set(f.wire, object(&d, f, introspection.WrapSchema(schema), d.schema))
+		case "__type":
+			name, _ := f.argument("name").(string)
+			r.root.Set(f.wire, object(&d, f, introspection.WrapTypeFromDef(schema, schema.Types[name]), d.typ))
+		}
+	}
+}
+
+// describer has a method for each introspection type, which answers one field of it.
+type describer struct{ astjson.Arena }
+
+func (d *describer) schema(s *introspection.Schema, f *field) *astjson.Value {
+	switch f.Name {
+	case "types":
+		return list(d, f, s.Types(), d.typ)
+	case "queryType":
+		return object(d, f, s.QueryType(), d.typ)
+	case "mutationType":
+		return object(d, f, s.MutationType(), d.typ)
+	case "subscriptionType":
+		return object(d, f, s.SubscriptionType(), d.typ)
+	case "directives":
+		return list(d, f, s.Directives(), d.directive)
+	default:
+		return d.text(s.Description())
+	}
+}
+
+func (d *describer) typ(t *introspection.Type, f *field) *astjson.Value {
+	switch kind := t.Kind(); {
+	case f.Name == "kind":
+		return d.NewString(kind)
+	case f.Name == "name":
+		return d.text(t.Name())
+	case f.Name == "description":
+		return d.text(t.Description())
+	case f.Name == "ofType":
+		return object(d, f, t.OfType(), d.typ)
+	case f.Name == "fields" && kind == "OBJECT":
+		return list(d, f, t.Fields(f.includesDeprecated()), d.field)
+	case f.Name == "interfaces" && kind == "OBJECT":
+		return list(d, f, t.Interfaces(), d.typ)
+	case f.Name == "enumValues" && kind == "ENUM":
+		return list(d, f, t.EnumValues(f.includesDeprecated()), d.enumValue)
+	case f.Name == "inputFields" && kind == "INPUT_OBJECT":
+		return list(d, f, t.VisibleInputFields(f.includesDeprecated()), d.inputValue)
+	case f.Name == "isOneOf" && kind == "INPUT_OBJECT":
+		return d.boolean(t.IsOneOf())
+	case f.Name == "specifiedByURL" && kind == "SCALAR":
+		return d.text(t.SpecifiedByURL())
+	default:
+		return null
+	}
+}
+
+func (d *describer) field(member *introspection.Field, f *field) *astjson.Value {
+	switch f.Name {
+	case "args":
+		return list(d, f, member.VisibleArgs(f.includesDeprecated()), d.inputValue)
+	case "type":
+		return object(d, f, member.Type, d.typ)
+	default:
+		return d.member(member.Name, member, f)
+	}
+}
+
+func (d *describer) inputValue(member *introspection.InputValue, f *field) *astjson.Value {
+	switch f.Name {
+	case "type":
+		return object(d, f, member.Type, d.typ)
+	case "defaultValue":
+		return d.text(member.DefaultValue)
+	default:
+		return d.member(member.Name, member, f)
+	}
+}
+
+func (d *describer) enumValue(member *introspection.EnumValue, f *field) *astjson.Value {
+	return d.member(member.Name, member, f)
+}
+
+type deprecatable interface {
+	Description() *string
+	IsDeprecated() bool
+	DeprecationReason() *string
+}
+
+func (d *describer) member(name string, member deprecatable, f *field) *astjson.Value {
+	switch f.Name {
+	case "name":
+		return d.NewString(name)
+	case "isDeprecated":
+		return d.boolean(member.IsDeprecated())
+	case "deprecationReason":
+		return d.text(member.DeprecationReason())
+	default:
+		return d.text(member.Description())
+	}
+}
+
+func (d *describer) directive(directive *introspection.Directive, f *field) *astjson.Value {
+	switch f.Name {
+	case "name":
+		return d.NewString(directive.Name)
+	case "isRepeatable":
+		return d.boolean(directive.IsRepeatable)
+	case "args":
+		return list(d, f, directive.VisibleArgs(f.includesDeprecated()), d.inputValue)
+	case "locations":
+		locations := d.NewArray()
+		for i, location := range directive.Locations {
+			locations.SetArrayItem(i, d.NewString(location))
+		}
+		return locations
+	default:
+		return d.text(directive.Description())
+	}
+}
+
+func object[T any](d *describer, f *field, subject *T, answer func(*T, *field) *astjson.Value) *astjson.Value {
+	if subject == nil {
+		return null
+	}
+	described := d.NewObject()
+	for _, child := range f.children {
+		described.Set(child.wire, answer(subject, child))
+	}
+	return described
+}
+
+func list[T any](d *describer, f *field, subjects []T, answer func(*T, *field) *astjson.Value) *astjson.Value {
+	described := d.NewArray()
+	for i := range subjects {
+		described.SetArrayItem(i, object(d, f, &subjects[i], answer))
+	}
+	return described
+}
+
+func (d *describer) text(s *string) *astjson.Value {
+	if s == nil {
+		return null
+	}
+	return d.NewString(*s)
+}
+
+func (d *describer) boolean(b bool) *astjson.Value {
+	if b {
+		return d.NewTrue()
+	}
+	return d.NewFalse()
+}
+
+func (f *field) includesDeprecated() bool {
+	include, _ := f.argument("includeDeprecated").(bool)
+	return include
+}
+
+func (f *field) argument(name string) any {
+	for _, arg := range f.arguments {
+		if arg.Name == name {
+			return arg.value
+		}
+	}
+	return nil
+}

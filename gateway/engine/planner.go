@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	wgast "github.com/wundergraph/graphql-go-tools/v2/pkg/ast"
+	"github.com/wundergraph/graphql-go-tools/v2/pkg/astparser"
+	"github.com/wundergraph/graphql-go-tools/v2/pkg/asttransform"
+	wgplan "github.com/wundergraph/graphql-go-tools/v2/pkg/engine/plan"
+
+	"madang/gateway/compose"
+)
+
+const (
+	cachedPlans = 1024
+	// operationName is the name of every reprinted operation, since the planner needs one.
+	operationName = "Step"
+)
+
+// planner plans reprinted operations, and remembers the plans. A plan holds no value and no viewer.
+type planner struct {
+	config wgplan.Configuration
+	schema *wgast.Document
+	cache  *lru.Cache[string, *plan]
+	// turn lets one operation be planned at a time. The library may write to the schemas that it is
+	// given, and a flood of new operations then leaves the other cores to the known ones.
+	turn chan struct{}
+}
+
+func newPlanner(super *compose.Supergraph) (*planner, error) {
+	sdl := bareSDL(super.Schema)
+	schema, report := astparser.ParseGraphqlDocumentString(sdl)
+	if report.HasErrors() {
+		return nil, fmt.Errorf("parse the composed schema: %w", report)
+	}
+	if err := asttransform.MergeDefinitionWithBaseSchema(&schema); err != nil {
+		return nil, fmt.Errorf("complete the composed schema: %w", err)
+	}
+	config, err := plannerConfig(super, sdl)
+	if err != nil {
+		return nil, err
+	}
+	cache, err := lru.New[string, *plan](cachedPlans)
+	if err != nil {
+		return nil, err
+	}
+	return &planner{config: config, schema: &schema, cache: cache, turn: make(chan struct{}, 1)}, nil
+}
+
+func (p *planner) plan(ctx context.Context, text string) (*plan, error) {
+	if text == "" {
+		return &plan{}, nil
+	}
+	if known, ok := p.cache.Get(text); ok {
+		return known, nil
+	}
+	select {
+	case p.turn <- struct{}{}:
+		defer func() { <-p.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if known, ok := p.cache.Get(text); ok {
+		return known, nil
+	}
+	made, err := p.planAfresh(text)
+	if err != nil {
+		return nil, fmt.Errorf("plan %s: %w", text, err)
+	}
+	p.cache.Add(text, made)
+	return made, nil
+}
+
+func (p *planner) planAfresh(text string) (*plan, error) {
+	operation, report := astparser.ParseGraphqlDocumentString(text)
+	if report.HasErrors() {
+		return nil, report
+	}
+	library, err := wgplan.NewPlanner(p.config)
+	if err != nil {
+		return nil, err
+	}
+	planned := library.Plan(&operation, p.schema, operationName, &report)
+	if report.HasErrors() {
+		return nil, report
+	}
+	return translate(planned)
+}

@@ -1,0 +1,180 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/wundergraph/astjson"
+
+	"madang/internal/fault"
+)
+
+// errorBytes is about what one error adds to a response.
+const errorBytes = 200
+
+var (
+	errUnanswered = Present(fault.Outage("a service", nil))
+	errAbsent     = Present(fault.New(fault.NotFound, "this no longer exists"))
+	errNull       = Present(fault.New(fault.Internal, "a service gave no usable value for this field"))
+)
+
+// renderer writes results in the client's shape, and propagates nulls as the specification says.
+// Its methods report whether they wrote a value; if not, the nearest nullable parent becomes null.
+type renderer struct {
+	result *result
+	data   []byte
+	errors gqlerror.List
+	path   []segment
+	failed bool
+	// Aliases and shared entities let a small answer render as a huge one, so the work is bounded.
+	// spent counts the bytes that are not in data: errors, and values that a null replaced.
+	limit, spent int
+}
+
+// segment is an element of a path. Unlike ast.PathElement, it costs no allocation.
+type segment struct {
+	key   string
+	index int
+}
+
+func (e *Engine) newRenderer() *renderer {
+	return &renderer{data: append(make([]byte, 0, 1024), '{'), limit: e.config.MaxResponseBytes}
+}
+
+// add writes a step's root fields, and reports whether the response still has data.
+func (r *renderer) add(result *result) bool {
+	r.result = result
+	if errs, lost := result.lost[result.root]; lost {
+		r.report(errs, result.step.outputs)
+		r.failed = true
+	} else {
+		r.failed = !r.fields(result.root, result.step.outputs)
+	}
+	return !r.failed
+}
+
+func (r *renderer) response() *graphql.Response {
+	switch {
+	case r.isOverLimit():
+		tooLarge := fault.New(fault.QueryTooCostly, "the response would be over %d bytes", r.limit)
+		return &graphql.Response{Data: []byte("null"), Errors: gqlerror.List{Present(tooLarge)}}
+	case r.failed:
+		return &graphql.Response{Data: []byte("null"), Errors: r.errors}
+	default:
+		return &graphql.Response{Data: append(r.data, '}'), Errors: r.errors}
+	}
+}
+
+func (r *renderer) isOverLimit() bool { return len(r.data)+r.spent > r.limit }
+
+func (r *renderer) fields(object *astjson.Value, outputs []output) bool {
+	for i := range outputs {
+		out := &outputs[i]
+		r.data = appendKey(r.data, out.key)
+		if out.from == nil {
+			r.data = appendName(r.data, out.typename)
+		} else if !r.place(segment{key: out.key}, object.Get(out.from.wire), out.from.Type, out) {
+			return false
+		}
+	}
+	return true
+}
+
+// place writes the value of a field or a list item, or a null if its type allows one.
+func (r *renderer) place(where segment, value *astjson.Value, t *ast.Type, out *output) bool {
+	start := len(r.data)
+	r.path = append(r.path, where)
+	written := r.value(value, t, out)
+	r.path = r.path[:len(r.path)-1]
+	if r.isOverLimit() {
+		return false
+	}
+	if !written && !t.NonNull {
+		r.spent += len(r.data) - start
+		r.data = append(r.data[:start], "null"...)
+		return true
+	}
+	return written
+}
+
+func (r *renderer) value(value *astjson.Value, t *ast.Type, out *output) bool {
+	errs, lost := r.result.lost[value]
+	switch {
+	case len(errs) > 0:
+		r.report(errs, out.children)
+	case value == nil:
+		r.fail(errUnanswered, nil)
+	case (lost || value == null) && !t.NonNull:
+	case lost:
+		r.fail(errAbsent, nil)
+	case t.Elem != nil && value.Type() == astjson.TypeArray:
+		return r.list(value.GetArray(), t.Elem, out)
+	case t.Elem == nil && out.from.isObject && value.Type() == astjson.TypeObject:
+		r.data = append(r.data, '{')
+		written := r.fields(value, out.children)
+		r.data = append(r.data, '}')
+		return written
+	case t.Elem == nil && !out.from.isObject && value != null:
+		r.data = value.MarshalTo(r.data)
+		return true
+	default:
+		r.fail(errNull, nil)
+	}
+	return false
+}
+
+func (r *renderer) list(items []*astjson.Value, t *ast.Type, out *output) bool {
+	r.data = append(r.data, '[')
+	for i, item := range items {
+		r.data = appendComma(r.data)
+		if !r.place(segment{index: i}, item, t, out) {
+			return false
+		}
+	}
+	r.data = append(r.data, ']')
+	return true
+}
+
+// report adds the errors of the lost value at hand, each once.
+func (r *renderer) report(errs gqlerror.List, beneath []output) {
+	for i, err := range errs {
+		repeats := func(earlier *gqlerror.Error) bool {
+			return earlier.Message == err.Message && slices.Equal(earlier.Path, err.Path)
+		}
+		if !slices.ContainsFunc(errs[:i], repeats) {
+			r.fail(err, inClientTerms(err.Path, beneath))
+		}
+	}
+}
+
+func (r *renderer) fail(err *gqlerror.Error, below ast.Path) {
+	path := make(ast.Path, len(r.path), len(r.path)+len(below))
+	for i, s := range r.path {
+		if s.key == "" {
+			path[i] = ast.PathIndex(s.index)
+		} else {
+			path[i] = ast.PathName(s.key)
+		}
+	}
+	r.errors = append(r.errors, at(err, append(path, below...)))
+	r.spent += errorBytes
+}
+
+// inClientTerms restores the client's aliases in a path, and ends it at a field that was not asked for.
+func inClientTerms(path ast.Path, outputs []output) ast.Path {
+	path = slices.Clone(path)
+	for i, element := range path {
+		name, ok := element.(ast.PathName)
+		if !ok {
+			continue
+		}
+		found := slices.IndexFunc(outputs, func(o output) bool { return o.from != nil && o.from.wire == string(name) })
+		if found < 0 {
+			return path[:i]
+		}
+		path[i], outputs = ast.PathName(outputs[found].key), outputs[found].children
+	}
+	return path
+}

@@ -1,0 +1,109 @@
+package engine
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/wundergraph/astjson"
+
+	"madang/internal/fault"
+)
+
+// answer is what a subgraph said, with its errors made fit for a client.
+type answer struct {
+	// slots holds the entities that were asked for, or the root object. Any of them may be nil.
+	slots  []*astjson.Value
+	errors gqlerror.List
+}
+
+// send makes a call. If there is no usable answer, it makes one up that says so.
+func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
+	body, err := e.exchange(ctx, header, c)
+	if err != nil {
+		return e.outage(ctx, c, err)
+	}
+	return e.readAnswer(ctx, c, body)
+}
+
+func (e *Engine) exchange(ctx context.Context, header http.Header, c *call) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, e.config.FetchTimeout)
+	defer cancel()
+	body, err := e.post(ctx, header, c, "application/json")
+	if err != nil {
+		return nil, err
+	}
+	var received bytes.Buffer
+	if _, err := received.ReadFrom(io.LimitReader(body, int64(e.config.MaxResponseBytes)+1)); err != nil {
+		return nil, err
+	}
+	if received.Len() > e.config.MaxResponseBytes {
+		return nil, fmt.Errorf("the answer is over %d bytes", e.config.MaxResponseBytes)
+	}
+	return received.Bytes(), nil
+}
+
+// post returns the body of a subgraph's answer. The end of ctx closes it, which also frees a blocked
+// reader, so the caller must cancel ctx.
+func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept string) (io.Reader, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+c.subgraph+"/graphql", bytes.NewReader(c.body))
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(request.Header, header)
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", accept)
+	response, err := e.config.Transport.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, func() { _ = response.Body.Close() })
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("status %d", response.StatusCode)
+	}
+	return response.Body, nil
+}
+
+func (e *Engine) readAnswer(ctx context.Context, c *call, body []byte) answer {
+	parsed, err := astjson.ParseBytes(body)
+	if err != nil {
+		// The parser's message quotes the body, which may hold a session token.
+		return e.outage(ctx, c, errors.New("the answer is not JSON"))
+	}
+	var a answer
+	if raw := parsed.Get("errors"); raw != nil {
+		if err := json.Unmarshal(raw.MarshalTo(nil), &a.errors); err != nil || slices.Contains(a.errors, nil) {
+			return e.outage(ctx, c, errors.New("the answer's errors are malformed"))
+		}
+	}
+	for i, err := range a.errors {
+		a.errors[i] = e.vet(ctx, c.subgraph, err)
+	}
+
+	if c.entity != "" {
+		a.slots = parsed.GetArray("data", entitiesField)
+	} else if data := parsed.Get("data"); !isNull(data) {
+		a.slots = []*astjson.Value{data}
+	}
+	switch {
+	case len(a.slots) == len(c.targets):
+		return a
+	case len(a.slots) == 0 && len(a.errors) > 0:
+		a.slots = make([]*astjson.Value, len(c.targets))
+		return a
+	default:
+		return e.outage(ctx, c, fmt.Errorf("the answer holds %d objects, not %d", len(a.slots), len(c.targets)))
+	}
+}
+
+func (e *Engine) outage(ctx context.Context, c *call, cause error) answer {
+	failure := e.report(ctx, fault.Outage("the "+c.subgraph+" service", cause))
+	return answer{slots: make([]*astjson.Value, len(c.targets)), errors: gqlerror.List{failure}}
+}
