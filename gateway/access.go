@@ -1,0 +1,116 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/signing"
+)
+
+// access decides how fresh the knowledge of a viewer must be. It works on operations and not on HTTP
+// requests, because one socket carries many operations, mutations among them.
+type access struct {
+	sessions        *sessions
+	key             signing.Key
+	log             *slog.Logger
+	recheckInterval time.Duration
+}
+
+// vouch signs the viewer for the subgraphs. A subscription comes back for each event that needs a
+// fetch, since it can outlive a signature.
+func (a *access) vouch(ctx context.Context) (http.Header, error) {
+	var (
+		v   viewer.Viewer
+		err error
+	)
+	switch graphql.GetOperationContext(ctx).Operation.Operation {
+	case ast.Query:
+		v, err = a.sessions.recent(ctx, tokenFrom(ctx))
+	case ast.Mutation:
+		v, err = a.sessions.current(ctx, tokenFrom(ctx))
+	case ast.Subscription:
+		v = viewer.From(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	proof, err := v.Sign(a.key)
+	return http.Header{viewer.Header: {proof}}, err
+}
+
+func (a *access) guard(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	switch graphql.GetOperationContext(ctx).Operation.Operation {
+	case ast.Mutation:
+		return a.guardMutation(ctx, next)
+	case ast.Subscription:
+		return a.guardSubscription(ctx, next)
+	default:
+		return next(ctx)
+	}
+}
+
+// guardMutation lets the sender's next query see what the mutation did to the session.
+func (a *access) guardMutation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	respond := next(ctx)
+	return func(ctx context.Context) *graphql.Response {
+		defer a.sessions.forget(tokenFrom(ctx))
+		return respond(ctx)
+	}
+}
+
+// guardSubscription runs a subscription as the viewer who opened it, for as long as they keep their
+// rights. If it is cancelled with a fault for the cause, that fault is its last message.
+func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	opener, err := a.sessions.recent(ctx, tokenFrom(ctx))
+	if err != nil {
+		a.log.ErrorContext(ctx, "a subscription could not start", "error", err)
+		return graphql.OneShot(refusal(err))
+	}
+	ctx, end := context.WithCancelCause(viewer.With(ctx, opener))
+	if !opener.IsGuest() {
+		go func() { end(a.watch(ctx, opener)) }()
+	}
+	respond, ended := next(ctx), false
+	return func(ctx context.Context) *graphql.Response {
+		if ended {
+			return nil
+		}
+		if response := respond(ctx); response != nil {
+			return response
+		}
+		ended = true
+		end(nil)
+		if cause, ok := errors.AsType[*fault.Error](context.Cause(ctx)); ok {
+			return refusal(cause)
+		}
+		return nil
+	}
+}
+
+// watch returns when the subscription is over, or with the reason why it must be.
+func (a *access) watch(ctx context.Context, opener viewer.Viewer) error {
+	ticker := time.NewTicker(a.recheckInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		now, err := a.sessions.current(ctx, tokenFrom(ctx))
+		if err != nil {
+			return err
+		}
+		if now.User != opener.User || opener.Role.Outranks(now.Role) || (now.Banned && !opener.Banned) {
+			return fault.New(fault.Unauthenticated, "the session has ended or lost rights; subscribe again")
+		}
+	}
+}

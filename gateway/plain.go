@@ -1,0 +1,99 @@
+package gateway
+
+import (
+	"encoding/json"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"madang/internal/fault"
+)
+
+const (
+	jsonType            = "application/json"
+	graphQLResponseType = "application/graphql-response+json"
+)
+
+// plainTransport answers a request with one response, as GraphQL over HTTP describes.
+type plainTransport struct{}
+
+func (plainTransport) Supports(*http.Request) bool { return true }
+
+func (plainTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
+	op, rejected := readOperation(w, r, exec)
+	if op.kind == ast.Subscription {
+		rejected = reject(http.StatusNotAcceptable, fault.BadUserInput, "a subscription needs a WebSocket, or Accept: %s", eventStreamType)
+	}
+	if rejected != nil {
+		rejected.write(w, r)
+		return
+	}
+	respond, ctx := op.start(r.Context())
+	// There is no response if the client has gone.
+	if response := respond(ctx); response != nil {
+		writeResponse(w, r, statusOf(r, response), response)
+	}
+}
+
+func (j *rejection) write(w http.ResponseWriter, r *http.Request) {
+	writeResponse(w, r, j.status, refusal(j.err))
+}
+
+func responseType(r *http.Request) string {
+	if strings.Contains(r.Header.Get("Accept"), graphQLResponseType) {
+		return graphQLResponseType
+	}
+	return jsonType
+}
+
+// statusOf tells a refused operation by its status only to clients that ask for the newer media type.
+// Older ones read no body that comes with another status than 200.
+func statusOf(r *http.Request, response *graphql.Response) int {
+	if response.Data != nil || responseType(r) == jsonType {
+		return http.StatusOK
+	}
+	switch response.Errors[0].Extensions["code"] {
+	case string(fault.Unavailable):
+		return http.StatusServiceUnavailable
+	case string(fault.Internal):
+		return http.StatusInternalServerError
+	default:
+		return http.StatusBadRequest
+	}
+}
+
+func writeResponse(w http.ResponseWriter, r *http.Request, status int, response *graphql.Response) {
+	body := appendResponse(nil, response)
+	w.Header().Set("Content-Type", responseType(r)+"; charset=utf-8")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // It fails only if there is nobody left to tell.
+}
+
+// appendResponse copies the data as it is, where json.Marshal would scan all of it again, and leaves
+// it out of a refusal, where json.Marshal would write null.
+func appendResponse(to []byte, response *graphql.Response) []byte {
+	rest, err := json.Marshal(struct {
+		Errors     gqlerror.List  `json:"errors,omitempty"`
+		Extensions map[string]any `json:"extensions,omitempty"`
+	}{response.Errors, response.Extensions})
+	if err != nil {
+		return appendResponse(to, refusal(err))
+	}
+	if response.Data == nil {
+		return append(to, rest...)
+	}
+	to = slices.Grow(to, len(rest)+len(`,"data":`)+len(response.Data))
+	to = append(to, rest[:len(rest)-1]...)
+	if len(rest) > len("{}") {
+		to = append(to, ',')
+	}
+	return append(append(append(to, `"data":`...), response.Data...), '}')
+}
