@@ -58,7 +58,8 @@ func Compose(subgraphs []Subgraph) (*Supergraph, error) {
 	}
 
 	var types ast.DefinitionList
-	for _, name := range slices.Sorted(maps.Keys(byType)) {
+	names := slices.Sorted(maps.Keys(byType))
+	for _, name := range names {
 		merged, err := merge(byType[name])
 		if err != nil {
 			return nil, err
@@ -75,6 +76,11 @@ func Compose(subgraphs []Subgraph) (*Supergraph, error) {
 	// gqlparser declares @defer for every schema, but the gateway sends each answer whole.
 	delete(schema.Directives, "defer")
 	super.Schema = schema
+	for _, name := range names {
+		if err := super.checkShared(byType[name]); err != nil {
+			return nil, err
+		}
+	}
 	return super, nil
 }
 

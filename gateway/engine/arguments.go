@@ -65,6 +65,9 @@ func (r *reprinter) coerce(name string, t *ast.Type, value any) (any, error) {
 	if !fits(definition, value) {
 		return nil, fault.BadInput(name, "is not a valid %s", definition.Name)
 	}
+	if definition.Name == "ID" {
+		return fmt.Sprint(value), nil
+	}
 	return value, nil
 }
 
