@@ -21,8 +21,9 @@ import (
 
 const (
 	// maxBodyBytes leaves room for a body of 50,000 characters that are all escaped surrogate pairs.
-	maxBodyBytes    = 2 << 20
-	maxParserTokens = 10_000
+	maxBodyBytes = 2 << 20
+	// maxParserTokens also bounds validation, which compares every two fields of the same name.
+	maxParserTokens = 2000
 
 	defaultRecheckInterval = time.Minute
 	// defaultKeepAlive is well inside the minute after which proxies tend to drop a quiet connection.

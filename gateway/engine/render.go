@@ -40,12 +40,12 @@ type segment struct {
 }
 
 func (e *Engine) newRenderer() *renderer {
-	return &renderer{data: append(make([]byte, 0, 1024), '{'), limit: e.config.MaxResponseBytes}
+	return &renderer{data: []byte{'{'}, limit: e.config.MaxResponseBytes}
 }
 
 // add writes a step's root fields, and reports whether the response still has data.
 func (r *renderer) add(result *result) bool {
-	r.result = result
+	r.result, r.data = result, slices.Grow(r.data, result.size)
 	if errs, lost := result.lost[result.root]; lost {
 		r.report(errs, result.step.outputs)
 		r.failed = true

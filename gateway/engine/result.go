@@ -19,6 +19,8 @@ type result struct {
 	// for an entity that no longer exists. Their paths start at the value. Errors ride in the tree in
 	// this way so that the renderer, which knows where it is, can give each its true path.
 	lost map[*astjson.Value]gqlerror.List
+	// size is that of the answers, which is a fair guess at that of the response.
+	size int
 }
 
 func (e *Engine) newResult(s *step) *result {
@@ -34,6 +36,7 @@ func (r *result) isLost(value *astjson.Value) bool {
 
 // absorb adds a call's answer to the objects that wait for it.
 func (r *result) absorb(c *call) {
+	r.size += c.answer.size
 	general, bySlot := c.sortErrors()
 	for i, slot := range c.answer.slots {
 		// An error that names no field is about the slot as a whole.

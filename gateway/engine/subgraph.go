@@ -10,6 +10,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/wundergraph/astjson"
@@ -22,32 +23,42 @@ type answer struct {
 	// slots holds the entities that were asked for, or the root object. Any of them may be nil.
 	slots  []*astjson.Value
 	errors gqlerror.List
+	size   int
 }
+
+// buffers receive answers. Each is free again once parsed, since the parser makes its own copy.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+const maxPooledBytes = 256 << 10
 
 // send makes a call. If there is no usable answer, it makes one up that says so.
 func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
-	body, err := e.exchange(ctx, header, c)
-	if err != nil {
+	received := buffers.Get().(*bytes.Buffer)
+	defer func() {
+		if received.Reset(); received.Cap() <= maxPooledBytes {
+			buffers.Put(received)
+		}
+	}()
+	if err := e.exchange(ctx, header, c, received); err != nil {
 		return e.outage(ctx, c, err)
 	}
-	return e.readAnswer(ctx, c, body)
+	return e.readAnswer(ctx, c, received.Bytes())
 }
 
-func (e *Engine) exchange(ctx context.Context, header http.Header, c *call) ([]byte, error) {
+func (e *Engine) exchange(ctx context.Context, header http.Header, c *call, received *bytes.Buffer) error {
 	ctx, cancel := context.WithTimeout(ctx, e.config.FetchTimeout)
 	defer cancel()
 	body, err := e.post(ctx, header, c, "application/json")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var received bytes.Buffer
 	if _, err := received.ReadFrom(io.LimitReader(body, int64(e.config.MaxResponseBytes)+1)); err != nil {
-		return nil, err
+		return err
 	}
 	if received.Len() > e.config.MaxResponseBytes {
-		return nil, fmt.Errorf("the answer is over %d bytes", e.config.MaxResponseBytes)
+		return fmt.Errorf("the answer is over %d bytes", e.config.MaxResponseBytes)
 	}
-	return received.Bytes(), nil
+	return nil
 }
 
 // post returns the body of a subgraph's answer. The end of ctx closes it, which also frees a blocked
@@ -77,7 +88,7 @@ func (e *Engine) readAnswer(ctx context.Context, c *call, body []byte) answer {
 		// The parser's message quotes the body, which may hold a session token.
 		return e.outage(ctx, c, errors.New("the answer is not JSON"))
 	}
-	var a answer
+	a := answer{size: len(body)}
 	if raw := parsed.Get("errors"); raw != nil {
 		if err := json.Unmarshal(raw.MarshalTo(nil), &a.errors); err != nil || slices.Contains(a.errors, nil) {
 			return e.outage(ctx, c, errors.New("the answer's errors are malformed"))
