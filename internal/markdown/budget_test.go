@@ -9,13 +9,11 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-const longestBody = 50_000
-
 // fill repeats each part in turn for an equal share of the longest body.
 func fill(parts ...string) string {
 	var body strings.Builder
 	for _, part := range parts {
-		body.WriteString(strings.Repeat(part, longestBody/len(parts)/len([]rune(part))))
+		body.WriteString(strings.Repeat(part, MaxLength/len(parts)/len([]rune(part))))
 	}
 	return body.String()
 }
@@ -40,7 +38,7 @@ var overBudget = map[string]string{
 	"sparse table":           fill("|a") + "\n" + fill("|-") + "\n" + fill("a\n"),
 	"escaped pipes":          "|a|\n|-|\n" + fill("`\\|`\n"),
 	"definitions":            fill("[a]:b\n"),
-	"reference expansion":    "[a]: " + strings.Repeat("b", longestBody/2) + "\n\n" + strings.Repeat("[a]\n\n", longestBody/10),
+	"reference expansion":    "[a]: " + strings.Repeat("b", MaxLength/2) + "\n\n" + strings.Repeat("[a]\n\n", MaxLength/10),
 }
 
 // withinBudget is hostile too, but takes linear time.

@@ -16,6 +16,9 @@ import (
 	"github.com/yuin/goldmark/text"
 )
 
+// MaxLength is the longest body, in characters, that the limits on rendering were set for.
+const MaxLength = 50_000
+
 // HTML takes at most maxGrowth bytes for each byte of the body, plus an allowance that lets a short
 // body be nothing but markup.
 const (

@@ -65,17 +65,25 @@ func Verbatim(field, s string, least, most int) error {
 	if len(s) > most*MaxBytesPerCharacter {
 		return fault.BadInput(field, "must be at most %d characters, but is %d bytes long", most, len(s))
 	}
-	if !utf8.ValidString(s) {
-		return fault.BadInput(field, "must be valid UTF-8")
-	}
-	if strings.ContainsRune(s, 0) {
-		return fault.BadInput(field, "must not contain U+0000")
+	if err := CheckCharacters(field, s); err != nil {
+		return err
 	}
 	switch length := Length(s); {
 	case length < least:
 		return fault.BadInput(field, "must be at least %d characters, but has %d", least, length)
 	case length > most:
 		return fault.BadInput(field, "must be at most %d characters, but has %d", most, length)
+	}
+	return nil
+}
+
+// CheckCharacters refuses what is not text: invalid UTF-8, and U+0000.
+func CheckCharacters(field, s string) error {
+	if !utf8.ValidString(s) {
+		return fault.BadInput(field, "must be valid UTF-8")
+	}
+	if strings.ContainsRune(s, 0) {
+		return fault.BadInput(field, "must not contain U+0000")
 	}
 	return nil
 }

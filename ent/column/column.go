@@ -1,0 +1,41 @@
+// Package column declares the kinds of column whose defaults in ent would be wrong for Madang.
+package column
+
+import (
+	"fmt"
+
+	"entgo.io/ent"
+	"entgo.io/ent/dialect"
+	"entgo.io/ent/dialect/entsql"
+	"entgo.io/ent/schema/field"
+
+	"madang/internal/ids"
+)
+
+// PrimaryID is a Snowflake primary key, which the database never assigns.
+func PrimaryID() ent.Field {
+	return field.Int64("id").GoType(ids.ID(0)).Immutable().Annotations(entsql.Annotation{Incremental: new(false)})
+}
+
+// ID refers to another row. It is no foreign key, as that row may be on another shard or in
+// another subgraph.
+func ID(name string) ent.Field {
+	return field.Int64(name).GoType(ids.ID(0)).Immutable()
+}
+
+// Time is an instant in UTC. MySQL's TIMESTAMP would drop fractions and end in 2038.
+func Time(name string) ent.Field {
+	return field.Time(name).SchemaType(datetime)
+}
+
+// OptionalTime is a Time that may be NULL.
+func OptionalTime(name string) ent.Field {
+	return field.Time(name).SchemaType(datetime).Optional().Nillable()
+}
+
+var datetime = map[string]string{dialect.MySQL: "datetime(6)"}
+
+// Key is text that is compared and sorted as bytes. Even utf8mb4_bin ignores trailing spaces.
+func Key(name string, maxBytes int) ent.Field {
+	return field.String(name).SchemaType(map[string]string{dialect.MySQL: fmt.Sprintf("varbinary(%d)", maxBytes)})
+}

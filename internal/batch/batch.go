@@ -1,0 +1,48 @@
+// Package batch shapes the keys and answers of lookups that are made many at a time.
+package batch
+
+import "cmp"
+
+// Map converts each item.
+func Map[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Align puts rows, which a store returns in its own order, into one slot for each key. A key with
+// no row gets nil.
+func Align[K comparable, Row, V any](keys []K, rows []Row, entry func(Row) (K, V)) []*V {
+	found := make(map[K]*V, len(rows))
+	for _, row := range rows {
+		key, value := entry(row)
+		found[key] = &value
+	}
+	return Map(keys, func(key K) *V { return found[key] })
+}
+
+// Result is the answer for one key. Both fields are nil if the key names nothing.
+type Result[V any] struct {
+	Value *V
+	Err   error
+}
+
+// Unpack returns the result as a function would.
+func (r Result[V]) Unpack() (*V, error) { return r.Value, r.Err }
+
+// Convert changes the value of each result that has one.
+func Convert[From, To any](results []Result[From], convert func(*From) *To) []Result[To] {
+	return Map(results, func(result Result[From]) Result[To] {
+		if result.Value == nil {
+			return Result[To]{Err: result.Err}
+		}
+		return Result[To]{Value: convert(result.Value)}
+	})
+}
+
+// OrZero fills the empty slots with zero values.
+func OrZero[V any](slots []*V) []*V {
+	return Map(slots, func(slot *V) *V { return cmp.Or(slot, new(V)) })
+}

@@ -1,0 +1,100 @@
+package cache
+
+import (
+	"context"
+	_ "embed" // for the script
+	"encoding/json"
+
+	"github.com/redis/go-redis/v9"
+
+	"madang/internal/batch"
+)
+
+var (
+	//go:embed put.lua
+	putSource string
+	put       = redis.NewScript(putSource)
+)
+
+// Loader asks the origin. It answers with one slot for each key, nil where the key names nothing.
+type Loader[K, V any] func(context.Context, []K) ([]*V, error)
+
+// Part is one value in each row of a table.
+type Part[K comparable, V any] struct {
+	table   *Table[K]
+	name    string
+	column  int
+	version func(*V) int
+	load    Loader[K, V]
+}
+
+// NewPart adds a part to a table that is not in use yet.
+func NewPart[K comparable, V any](table *Table[K], name string, version func(*V) int, load Loader[K, V]) *Part[K, V] {
+	part := &Part[K, V]{table: table, name: name, column: len(table.fields), version: version, load: load}
+	table.fields = append(table.fields, name, name+":fresh")
+	return part
+}
+
+// One reads the part for one key.
+func (p *Part[K, V]) One(ctx context.Context, key K) (*V, error) {
+	return p.Get(ctx, []K{key})[0].Unpack()
+}
+
+// Get reads the part for each key.
+func (p *Part[K, V]) Get(ctx context.Context, keys []K) []batch.Result[V] {
+	return p.From(ctx, p.table.Read(ctx, keys))
+}
+
+// From takes the part out of rows, and fills what is not fresh with one call to the origin.
+func (p *Part[K, V]) From(ctx context.Context, rows []Row[K]) []batch.Result[V] {
+	slots := make(map[K]*slot[K, V], len(rows))
+	var due []*slot[K, V]
+	for _, row := range rows {
+		if slots[row.Key] != nil {
+			continue
+		}
+		s := &slot[K, V]{part: p, key: row.Key}
+		if slots[row.Key] = s; s.keep(row.cells, p.column) != Fresh {
+			due = append(due, s)
+		}
+	}
+	if len(due) > 0 {
+		Refresh(ctx, p.table.store, due, func(token string, won []*slot[K, V]) { p.fill(ctx, token, won) })
+	}
+	results := make([]batch.Result[V], len(rows))
+	for i, row := range rows {
+		results[i] = slots[row.Key].result()
+	}
+	return results
+}
+
+// Put applies an event's value, unless a newer one is stored. It returns whichever stands.
+func (p *Part[K, V]) Put(ctx context.Context, key K, value *V) (*V, error) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	results, err := p.table.store.Run(ctx, put, Invocation{
+		Keys: []string{p.table.key(key), p.lock(key)},
+		Args: []any{p.name, p.version(value), encoded, KeptFor.Milliseconds()},
+	})
+	if err != nil {
+		return nil, err
+	}
+	if newer, ok := results[0].Val().(string); ok {
+		value = nil
+		err = json.Unmarshal([]byte(newer), &value)
+	}
+	return value, err
+}
+
+// Expire makes the next reader ask the origin, and voids a load that is under way. It is for values
+// that no single event describes.
+func (p *Part[K, V]) Expire(ctx context.Context, key K) error {
+	return p.table.store.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		pipe.Del(ctx, p.lock(key))
+		pipe.HDel(ctx, p.table.key(key), p.name+":fresh")
+	})
+}
+
+func (p *Part[K, V]) lock(key K) string { return p.table.key(key) + ":" + p.name + ":lock" }

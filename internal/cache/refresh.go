@@ -1,0 +1,108 @@
+package cache
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"madang/internal/worker"
+)
+
+const (
+	// LockTTL outlasts an internal call, and is how long a killed loader holds up the others.
+	LockTTL = 5 * time.Second
+
+	firstPoll = 2 * time.Millisecond
+	maxPoll   = 100 * time.Millisecond
+	maxWait   = LockTTL + time.Second
+)
+
+// State is how far a copy can be trusted.
+type State int
+
+// The states.
+const (
+	// Cold is absent or unconfirmed: readers wait for the origin.
+	Cold State = iota
+	// Stale is past its logical TTL: one reader refreshes it while the others use it.
+	Stale
+	Fresh
+)
+
+// Copy is something cached that Refresh can protect.
+type Copy interface {
+	// Lock is the key that its loader holds.
+	Lock() string
+	// Peek queues a read of it. The result keeps what was read, once the pipeline has run.
+	Peek(context.Context, redis.Pipeliner) (read func() State)
+}
+
+// Refresh keeps a crowd off the origin. It calls fill with the copies whose lock this caller won,
+// takes stale copies as they are, and waits for the cold ones that another caller is loading.
+//
+// fill may store a value only while the lock holds its token. A lock that has gone, by a flush or
+// by time, means that changes made since the load may have gone too. If Redis fails, or the wait is
+// too long, fill gets what is left with an empty token.
+func Refresh[C Copy](ctx context.Context, s *Store, copies []C, fill func(token string, won []C)) {
+	token, giveUp := rand.Text(), time.Now().Add(maxWait)
+	for poll := firstPoll; len(copies) > 0; poll = min(2*poll, maxPoll) {
+		turn, err := contend(ctx, s, token, copies)
+		if err != nil {
+			break
+		}
+		if len(turn.won) > 0 {
+			fill(token, turn.won)
+		}
+		s.unlock(ctx, turn.locks)
+		copies = turn.waiting
+		if len(copies) == 0 || time.Now().After(giveUp) || !worker.Sleep(ctx, poll) {
+			break
+		}
+	}
+	if len(copies) > 0 {
+		fill("", copies)
+	}
+}
+
+type turn[C Copy] struct {
+	won, waiting []C
+	locks        []string
+}
+
+// contend tries each lock and then reads again, since its last holder may have just finished.
+func contend[C Copy](ctx context.Context, s *Store, token string, copies []C) (t turn[C], err error) {
+	locked, reads := make([]*redis.BoolCmd, len(copies)), make([]func() State, len(copies))
+	err = s.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, c := range copies {
+			locked[i] = pipe.SetNX(ctx, c.Lock(), token, LockTTL)
+			reads[i] = c.Peek(ctx, pipe)
+		}
+	})
+	if err != nil {
+		return t, err
+	}
+	for i, c := range copies {
+		mine, state := locked[i].Val(), reads[i]()
+		if mine {
+			t.locks = append(t.locks, c.Lock())
+		}
+		if mine && state != Fresh {
+			t.won = append(t.won, c)
+		} else if state == Cold {
+			t.waiting = append(t.waiting, c)
+		}
+	}
+	return t, nil
+}
+
+// unlock does not check the token. Ending another caller's lock costs one extra load, and no more.
+func (s *Store) unlock(ctx context.Context, locks []string) {
+	ctx = context.WithoutCancel(ctx)
+	_ = s.Pipeline(ctx, func(pipe redis.Pipeliner) { // A lock that is left expires.
+		for _, lock := range locks {
+			pipe.Del(ctx, lock)
+		}
+	})
+}

@@ -1,0 +1,38 @@
+// Package host is what a process offers to a subgraph that it starts.
+package host
+
+import (
+	"log/slog"
+
+	"madang/internal/cache"
+	"madang/internal/clock"
+	"madang/internal/projection"
+	"madang/internal/rpc"
+	"madang/internal/store"
+	"madang/internal/stream"
+	"madang/internal/worker"
+)
+
+// Host is for a subgraph's constructor, which keeps the parts it needs and not the whole.
+type Host struct {
+	Name string
+	Log  *slog.Logger
+	Now  clock.Clock
+	// Database is nil for a subgraph that has no schema.
+	Database *store.Database
+	Cache    *cache.Store
+	Bus      *stream.Bus
+	// Peers asks other subgraphs, and Calls answers them.
+	Peers   *rpc.Client
+	Calls   *rpc.Server
+	Workers *worker.Group
+}
+
+// Consume feeds a topic to handle. If this subgraph is the topic's projector, writers hand it their
+// events directly as well.
+func Consume[T any](h *Host, topic stream.Topic[T], handle stream.Handler[T]) {
+	h.Workers.Go(stream.Consumer(h.Bus, h.Name, topic, handle))
+	if topic.Projector == h.Name {
+		projection.Serve(h.Calls, topic, handle)
+	}
+}

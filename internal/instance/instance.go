@@ -1,0 +1,77 @@
+// Package instance is a process's row in its subgraph's database. The row shows that the process is
+// alive, which gives it a share of the outbox, and leases it a node number for its IDs.
+package instance
+
+import (
+	"context"
+	"crypto/rand"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"madang/ent/basedb"
+	row "madang/ent/basedb/instance"
+	"madang/internal/clock"
+)
+
+const (
+	// PingInterval is how often Ping must be called.
+	PingInterval = 3 * time.Second
+	deadAfter    = 3 * PingInterval
+)
+
+// Instance is this process.
+type Instance struct {
+	db       *basedb.Client
+	now      clock.Clock
+	holder   string
+	renewing *semaphore.Weighted
+	lease    atomic.Pointer[Lease]
+}
+
+// Join registers the process. db must commit each statement by itself.
+func Join(ctx context.Context, db *basedb.Client, now clock.Clock) (*Instance, error) {
+	i := &Instance{db: db, now: now, holder: rand.Text(), renewing: semaphore.NewWeighted(1)}
+	return i, i.claim(ctx)
+}
+
+// Ping keeps the process alive and its lease ahead of the clock.
+func (i *Instance) Ping(ctx context.Context) error {
+	if err := i.renewing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer i.renewing.Release(1)
+	lease := *i.lease.Load()
+	lease.until = lease.idTime().Add(reservation)
+	held, err := i.own(&lease).SetPingedAt(clock.System()).SetReservedUntil(lease.until).Save(ctx)
+	if err != nil {
+		return err
+	}
+	if held == 0 {
+		// The process was silent for so long that another took its number.
+		return i.claim(ctx)
+	}
+	i.lease.Store(&lease)
+	return nil
+}
+
+// Rank is this process's place among the living, and their number.
+func (i *Instance) Rank(ctx context.Context) (rank, living int, err error) {
+	self := i.lease.Load().node
+	nodes, err := i.db.Instance.Query().
+		Where(row.Or(row.ID(self), row.PingedAtGT(clock.System().Add(-deadAfter)))).
+		Order(row.ByID()).IDs(ctx)
+	return max(0, slices.Index(nodes, self)), max(1, len(nodes)), err
+}
+
+// Leave hands back the process's lanes and unused time at once. Nothing may write after it.
+func (i *Instance) Leave(ctx context.Context) error {
+	lease := i.lease.Load()
+	return i.own(lease).SetPingedAt(time.Unix(0, 0).UTC()).SetReservedUntil(lease.Last().Time().Add(time.Millisecond)).Exec(ctx)
+}
+
+func (i *Instance) own(lease *Lease) *basedb.InstanceUpdate {
+	return i.db.Instance.Update().Where(row.ID(lease.node), row.Holder(i.holder))
+}

@@ -1,0 +1,57 @@
+package live
+
+// Feed is a source's way to the subscribers of its key. After the last has left, it does nothing.
+type Feed[K comparable, V any] struct {
+	Key K
+
+	hub         *Hub[K, V]
+	stop        func()
+	subscribers map[*subscriber[K, V]]struct{}
+	snapshot    *V
+}
+
+// Send gives a message to the present subscribers.
+func (f *Feed[K, V]) Send(message V) { f.broadcast(message, nil) }
+
+// Set is Send for a message that describes the whole state, and so also greets later subscribers.
+func (f *Feed[K, V]) Set(state V) { f.broadcast(state, &state) }
+
+func (f *Feed[K, V]) broadcast(message V, snapshot *V) {
+	f.hub.mu.Lock()
+	defer f.hub.mu.Unlock()
+	f.snapshot = snapshot
+	for s := range f.subscribers {
+		s.deliver(message)
+	}
+}
+
+// End stops the feed. An error also ends the other feeds of its subscribers, who must start over.
+func (f *Feed[K, V]) End(err error) {
+	f.hub.mu.Lock()
+	defer f.hub.mu.Unlock()
+	for s := range f.subscribers {
+		f.remove(s)
+		if err != nil || len(s.feeds) == 0 {
+			s.end(err)
+		}
+	}
+}
+
+func (f *Feed[K, V]) add(s *subscriber[K, V]) {
+	if _, repeated := s.feeds[f]; repeated {
+		return
+	}
+	s.feeds[f], f.subscribers[s] = struct{}{}, struct{}{}
+	if f.snapshot != nil {
+		s.deliver(*f.snapshot)
+	}
+}
+
+func (f *Feed[K, V]) remove(s *subscriber[K, V]) {
+	delete(s.feeds, f)
+	delete(f.subscribers, s)
+	if len(f.subscribers) == 0 {
+		delete(f.hub.feeds, f.Key)
+		f.stop()
+	}
+}

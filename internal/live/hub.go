@@ -1,0 +1,107 @@
+// Package live fans messages out to subscribers. All who follow one key share one source, and a
+// subscriber who cannot keep up is dropped, so that nobody waits for it.
+package live
+
+import (
+	"context"
+	"sync"
+
+	"madang/internal/fault"
+)
+
+// backlog is how many messages a subscriber may be behind.
+const backlog = 256
+
+var errTooSlow = fault.New(fault.Unavailable, "the subscription fell too far behind; subscribe again")
+
+// Source starts feeding one key, and returns what stops it. It runs under the hub's lock, so it
+// must not block, nor use the feed before it returns.
+type Source[K comparable, V any] func(*Feed[K, V]) (stop func(), err error)
+
+// Hub holds a feed for each key that has subscribers.
+type Hub[K comparable, V any] struct {
+	source Source[K, V]
+	mu     sync.Mutex
+	feeds  map[K]*Feed[K, V]
+}
+
+// NewHub makes a hub without subscribers.
+func NewHub[K comparable, V any](source Source[K, V]) *Hub[K, V] {
+	return &Hub[K, V]{source: source, feeds: map[K]*Feed[K, V]{}}
+}
+
+// Subscription is one subscriber's messages.
+type Subscription[V any] struct {
+	// Messages is closed when all the subscriber's feeds have ended, or one has failed.
+	Messages <-chan V
+	err      error
+}
+
+// Err says why Messages was closed. It is nil after a normal end.
+func (s *Subscription[V]) Err() error { return s.err }
+
+type subscriber[K comparable, V any] struct {
+	Subscription[V]
+	inbox chan V
+	feeds map[*Feed[K, V]]struct{}
+	ended bool
+}
+
+// Subscribe follows the keys until the context ends.
+func (h *Hub[K, V]) Subscribe(ctx context.Context, keys ...K) (*Subscription[V], error) {
+	inbox := make(chan V, backlog)
+	s := &subscriber[K, V]{Subscription: Subscription[V]{Messages: inbox}, inbox: inbox, feeds: map[*Feed[K, V]]struct{}{}}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, key := range keys {
+		feed, err := h.feed(key)
+		if err != nil {
+			s.end(err)
+			return nil, err
+		}
+		feed.add(s)
+	}
+	if len(keys) == 0 {
+		s.end(nil)
+	}
+	context.AfterFunc(ctx, func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		s.end(nil)
+	})
+	return &s.Subscription, nil
+}
+
+func (h *Hub[K, V]) feed(key K) (feed *Feed[K, V], err error) {
+	if feed = h.feeds[key]; feed != nil {
+		return feed, nil
+	}
+	feed = &Feed[K, V]{Key: key, hub: h, subscribers: map[*subscriber[K, V]]struct{}{}}
+	if feed.stop, err = h.source(feed); err != nil {
+		return nil, err
+	}
+	h.feeds[key] = feed
+	return feed, nil
+}
+
+func (s *subscriber[K, V]) deliver(message V) {
+	if s.ended {
+		return
+	}
+	select {
+	case s.inbox <- message:
+	default:
+		s.end(errTooSlow)
+	}
+}
+
+func (s *subscriber[K, V]) end(err error) {
+	if s.ended {
+		return
+	}
+	s.ended, s.err = true, err
+	close(s.inbox)
+	for feed := range s.feeds {
+		feed.remove(s)
+	}
+}

@@ -1,0 +1,132 @@
+// Package outbox makes an event as durable as the write that caused it. The event is a row of the
+// write's transaction, is published right after the commit, and is deleted once the broker has it.
+// A relay publishes whatever a crash or an outage left behind.
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"time"
+
+	"madang/ent/basedb"
+	row "madang/ent/basedb/outbox"
+	"madang/internal/clock"
+	"madang/internal/ids"
+	"madang/internal/instance"
+	"madang/internal/stream"
+	"madang/internal/worker"
+)
+
+const (
+	lanes     = 64
+	batchSize = 256
+	queueSize = 1024
+	// maxPayload leaves room for headers in the broker's limit of 1 MiB.
+	maxPayload = 1000 << 10
+	// relayInterval is also how long the relay leaves a new row to the process that wrote it.
+	relayInterval  = time.Second
+	publishTimeout = 10 * time.Second
+)
+
+// Outbox publishes one database's events.
+type Outbox struct {
+	reads, writes *basedb.Client
+	bus           *stream.Bus
+	self          *instance.Instance
+	committed     chan stream.Message
+}
+
+// Start runs the publisher and the relay among workers.
+func Start(workers *worker.Group, reads, writes *basedb.Client, bus *stream.Bus, self *instance.Instance) *Outbox {
+	o := &Outbox{reads: reads, writes: writes, bus: bus, self: self, committed: make(chan stream.Message, queueSize)}
+	workers.Go(o.publishCommitted)
+	workers.Every(relayInterval, "relay the outbox", o.relayOnce)
+	return o
+}
+
+// Add stores an event in a transaction. Pass the message to Committed afterwards.
+func Add(ctx context.Context, tx *basedb.Client, id ids.ID, event stream.Event) (stream.Message, error) {
+	payload, err := json.Marshal(event.Payload)
+	if err != nil {
+		return stream.Message{}, err
+	}
+	// Committing an event that the broker will never take would leave it stuck for good.
+	if len(payload) > maxPayload {
+		return stream.Message{}, fmt.Errorf("a %s event of %d bytes is too large", event.Topic, len(payload))
+	}
+	err = tx.Outbox.Create().SetID(id).SetShardKey(event.Shard).SetLane(laneOf(event.Shard)).
+		SetTopic(event.Topic).SetPayload(payload).SetCreatedAt(clock.System()).Exec(ctx)
+	return stream.Message{ID: id, Topic: event.Topic, Shard: event.Shard, Payload: payload}, err
+}
+
+// laneOf hashes the key, as the low bits of a Snowflake are nearly always zero.
+func laneOf(shard ids.ID) int { return int(crc32.ChecksumIEEE([]byte(shard.String())) % lanes) }
+
+// Committed publishes a message without making its writer wait. If the queue is full, the relay will.
+func (o *Outbox) Committed(message stream.Message) {
+	select {
+	case o.committed <- message:
+	default:
+	}
+}
+
+func (o *Outbox) publishCommitted(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case first := <-o.committed:
+			batch := []stream.Message{first}
+			for len(batch) < batchSize && len(o.committed) > 0 {
+				batch = append(batch, <-o.committed)
+			}
+			_ = o.publish(ctx, batch) // The relay tries again, and reports what it cannot send.
+		}
+	}
+}
+
+// relayOnce publishes the oldest rows of this process's lanes. It locks nothing: when two processes
+// briefly claim one lane, an event is merely sent twice.
+func (o *Outbox) relayOnce(ctx context.Context) (more bool, err error) {
+	if !o.bus.Up() {
+		return false, nil
+	}
+	rank, living, err := o.self.Rank(ctx)
+	if err != nil {
+		return false, err
+	}
+	var mine []int
+	for lane := rank; lane < lanes; lane += living {
+		mine = append(mine, lane)
+	}
+	// There is no cursor, which would skip rows that commit late. Published rows are gone instead.
+	rows, err := o.reads.Outbox.Query().
+		Where(row.LaneIn(mine...), row.CreatedAtLT(clock.System().Add(-relayInterval))).
+		Order(row.ByID()).Limit(batchSize).All(ctx)
+	if err != nil || len(rows) == 0 {
+		return false, err
+	}
+	batch := make([]stream.Message, len(rows))
+	for i, r := range rows {
+		batch[i] = stream.Message{ID: r.ID, Topic: r.Topic, Shard: r.ShardKey, Payload: r.Payload}
+	}
+	return len(rows) == batchSize, o.publish(ctx, batch)
+}
+
+func (o *Outbox) publish(ctx context.Context, batch []stream.Message) error {
+	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
+	defer cancel()
+	stored, failure := o.bus.Publish(ctx, batch)
+	if len(stored) == 0 {
+		return failure
+	}
+	done := make([]ids.ID, len(stored))
+	for i, message := range stored {
+		done[i] = message.ID
+	}
+	_, err := o.writes.Outbox.Delete().Where(row.IDIn(done...)).Exec(ctx)
+	return errors.Join(failure, err)
+}

@@ -1,0 +1,119 @@
+package rpc
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/sony/gobreaker/v2"
+	"golang.org/x/sync/semaphore"
+
+	"madang/internal/fault"
+	"madang/internal/signing"
+)
+
+const (
+	// Deadline bounds a call, including its wait for a free slot.
+	Deadline = 4 * time.Second
+
+	maxCallsInFlight = 64
+	failuresToOpen   = 5
+	openFor          = time.Second
+)
+
+// Client makes calls on behalf of one subgraph.
+type Client struct {
+	transport http.RoundTripper
+	key       signing.Key
+
+	mu    sync.Mutex
+	peers map[string]*peer
+}
+
+// peer isolates one server, so that its failure costs calls to the others nothing.
+type peer struct {
+	slots   *semaphore.Weighted
+	breaker *gobreaker.CircuitBreaker[reply]
+}
+
+type reply struct {
+	ok   bool
+	body []byte
+}
+
+// NewClient reaches each subgraph through transport, with the subgraph's name as the host.
+func NewClient(transport http.RoundTripper, key signing.Key) *Client {
+	return &Client{transport: transport, key: key, peers: map[string]*peer{}}
+}
+
+func (c *Client) peer(server string) *peer {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.peers[server] == nil {
+		c.peers[server] = &peer{
+			slots: semaphore.NewWeighted(maxCallsInFlight),
+			breaker: gobreaker.NewCircuitBreaker[reply](gobreaker.Settings{
+				Timeout: openFor,
+				// One page makes several calls at once, and none should fail on a server that is back.
+				MaxRequests: maxCallsInFlight,
+				ReadyToTrip: func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
+				// A caller who gives up says nothing about the server.
+				IsExcluded: func(err error) bool { return errors.Is(err, context.Canceled) },
+			}),
+		}
+	}
+	return c.peers[server]
+}
+
+func (c *Client) post(ctx context.Context, server, call string, question []byte) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(ctx, Deadline)
+	defer cancel()
+	peer := c.peer(server)
+	if err := peer.slots.Acquire(ctx, 1); err != nil {
+		return nil, fault.Outage("the "+server+" service", err)
+	}
+	defer peer.slots.Release(1)
+
+	answer, err := peer.breaker.Execute(func() (reply, error) {
+		return c.exchange(ctx, "http://"+server+PathPrefix+call, question)
+	})
+	if err != nil {
+		return nil, fault.Outage("the "+server+" service", err)
+	}
+	if answer.ok {
+		return answer.body, nil
+	}
+	var refusal fault.Error
+	if err := json.Unmarshal(answer.body, &refusal); err != nil {
+		return nil, fmt.Errorf("decode the refusal of %s: %w", call, err)
+	}
+	return nil, &refusal
+}
+
+func (c *Client) exchange(ctx context.Context, url string, question []byte) (reply, error) {
+	proof, err := signing.Sign(c.key, audience, struct{}{})
+	if err != nil {
+		return reply{}, err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(question))
+	if err != nil {
+		return reply{}, err
+	}
+	request.Header.Set(proofHeader, proof)
+	response, err := c.transport.RoundTrip(request)
+	if err != nil {
+		return reply{}, err
+	}
+	defer response.Body.Close() //nolint:errcheck // It was only read.
+	if response.StatusCode != http.StatusOK && response.StatusCode != statusRefused {
+		return reply{}, fmt.Errorf("%s answered %d", url, response.StatusCode)
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxMessage))
+	return reply{ok: response.StatusCode == http.StatusOK, body: body}, err
+}

@@ -1,0 +1,52 @@
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"madang/internal/fault"
+	"madang/internal/signing"
+)
+
+// statusRefused means that the server is well, and the body is a fault.Error.
+const statusRefused = http.StatusUnprocessableEntity
+
+// Server answers a subgraph's calls. All are registered before it serves the first.
+type Server struct {
+	key      signing.Key
+	log      *slog.Logger
+	handlers map[string]func(context.Context, *json.Decoder) (any, error)
+}
+
+// NewServer makes a server that answers only callers who hold key.
+func NewServer(key signing.Key, log *slog.Logger) *Server {
+	return &Server{key: key, log: log, handlers: map[string]func(context.Context, *json.Decoder) (any, error){}}
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if _, err := signing.Verify[struct{}](s.key, audience, r.Header.Get(proofHeader)); err != nil {
+		http.Error(w, err.Error(), http.StatusUnauthorized)
+		return
+	}
+	call := strings.TrimPrefix(r.URL.Path, PathPrefix)
+	handle, ok := s.handlers[call]
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), Deadline)
+	defer cancel()
+	answer, err := handle(ctx, json.NewDecoder(http.MaxBytesReader(w, r.Body, maxMessage)))
+	w.Header().Set("Content-Type", "application/json")
+	if err != nil {
+		if fault.Is(err, fault.Internal) {
+			s.log.Error("internal call failed", "call", call, "error", err)
+		}
+		w.WriteHeader(statusRefused)
+		answer = fault.From(err)
+	}
+	_ = json.NewEncoder(w).Encode(answer) // It fails only if the caller has gone.
+}

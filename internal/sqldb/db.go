@@ -1,0 +1,71 @@
+// Package sqldb opens a subgraph's database, on SQLite or MySQL, so that both behave alike behind
+// ent: migrated, durable, with bounded pools and with outages told apart from bugs.
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	"github.com/sethvargo/go-retry"
+)
+
+const (
+	deadlockRetries   = 8
+	firstRetryDelay   = 2 * time.Millisecond
+	retryDelayPercent = 50
+)
+
+// DB is an open database.
+type DB struct {
+	dialect string
+	// On MySQL these are one pool.
+	readers, writers *sql.DB
+	// Observe, if set before use, sees each statement before it runs.
+	Observe func(statement string)
+}
+
+// Driver reads outside any transaction.
+func (db *DB) Driver() dialect.Driver { return db.driver(db.readers) }
+
+// Autocommit runs each statement as a transaction of its own.
+func (db *DB) Autocommit() dialect.Driver { return db.driver(db.writers) }
+
+// Transact runs work in a READ COMMITTED transaction, and again from the start if it loses a
+// deadlock. So work must have no effect outside the transaction, and makes no network call.
+func (db *DB) Transact(ctx context.Context, work func(dialect.Driver) error) error {
+	backoff := retry.WithJitterPercent(retryDelayPercent, retry.NewExponential(firstRetryDelay))
+	return retry.Do(ctx, retry.WithMaxRetries(deadlockRetries, backoff), func(ctx context.Context) error {
+		err := db.transactOnce(ctx, work)
+		if isDeadlock(err) {
+			return retry.RetryableError(err)
+		}
+		return err
+	})
+}
+
+func (db *DB) transactOnce(ctx context.Context, work func(dialect.Driver) error) error {
+	tx, err := db.writers.BeginTx(ctx, nil)
+	if err != nil {
+		return classify(err)
+	}
+	defer tx.Rollback() //nolint:errcheck // It is moot after a commit, and the first error matters more.
+	if err := work(db.driver(tx)); err != nil {
+		return err
+	}
+	return classify(tx.Commit())
+}
+
+// ForUpdate is an ent predicate that locks the selected rows until the transaction ends. SQLite has
+// no row locks and needs none, as it runs one write at a time.
+func ForUpdate(query *entsql.Selector) {
+	if query.Dialect() == dialect.MySQL {
+		query.ForUpdate()
+	}
+}
+
+// Close closes the pools.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }

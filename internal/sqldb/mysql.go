@@ -1,0 +1,123 @@
+package sqldb
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"entgo.io/ent/dialect"
+	"github.com/go-sql-driver/mysql"
+)
+
+const (
+	mysqlConnections = 16
+	dialTimeout      = 3 * time.Second
+	// migrationLockSeconds is how long a process waits for another one's migration.
+	migrationLockSeconds = 600
+)
+
+// Error numbers of the MySQL server.
+const (
+	errTooManyConnections = 1040
+	errUnknownDatabase    = 1049
+	errShuttingDown       = 1053
+	errDiskFull           = 1114
+	errLockWaitTimeout    = 1205
+	errDeadlock           = 1213
+	errReadOnly           = 1290
+	errInterrupted        = 1317
+)
+
+// OpenMySQL opens or creates the named database on a server, and migrates it.
+func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Schema) (*DB, error) {
+	config := server.Clone()
+	config.ParseTime, config.Loc = true, time.UTC
+	config.InterpolateParams = true // One round trip for a statement, not three.
+	config.ClientFoundRows = true   // Count the rows that an update matches, as SQLite does.
+	config.Timeout = cmp.Or(config.Timeout, dialTimeout)
+	config.Logger = &mysql.NopLogger{} // Whatever it would print, it also returns.
+	if config.Params == nil {
+		config.Params = map[string]string{}
+	}
+	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
+
+	pool, err := mysqlPool(config, name)
+	if err != nil {
+		return nil, err
+	}
+	// Trying first lets a user who may not create databases work with ones made for it.
+	if err = pool.PingContext(ctx); mysqlErrorNumber(err) == errUnknownDatabase {
+		err = createDatabase(ctx, config, name)
+	}
+	if err == nil {
+		err = migrateAlone(ctx, pool, name, schema)
+	}
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool}, nil
+}
+
+func mysqlPool(config *mysql.Config, database string) (*sql.DB, error) {
+	config = config.Clone()
+	config.DBName = database
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil, err
+	}
+	pool := sql.OpenDB(connector)
+	pool.SetMaxOpenConns(mysqlConnections)
+	pool.SetMaxIdleConns(mysqlConnections)
+	pool.SetConnMaxIdleTime(time.Minute)
+	return pool, nil
+}
+
+func createDatabase(ctx context.Context, config *mysql.Config, name string) error {
+	server, err := mysqlPool(config, "")
+	if err != nil {
+		return err
+	}
+	quoted := "`" + strings.ReplaceAll(name, "`", "``") + "`"
+	_, err = server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted+" CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+	return errors.Join(err, server.Close())
+}
+
+// migrateAlone holds a named lock, because processes that start together would otherwise both migrate.
+func migrateAlone(ctx context.Context, pool *sql.DB, name string, schema Schema) error {
+	holder, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer holder.Close() //nolint:errcheck // It only returns the connection to the pool.
+	var locked bool
+	if err := holder.QueryRowContext(ctx, "SELECT GET_LOCK(?, ?)", name, migrationLockSeconds).Scan(&locked); err != nil {
+		return err
+	}
+	if !locked {
+		return fmt.Errorf("another process has been migrating %s for %d seconds", name, migrationLockSeconds)
+	}
+	err = schema.migrate(ctx, dialect.MySQL, pool)
+	_, release := holder.ExecContext(ctx, "DO RELEASE_LOCK(?)", name)
+	return cmp.Or(err, release)
+}
+
+func mysqlErrorNumber(err error) uint16 {
+	if failure, ok := errors.AsType[*mysql.MySQLError](err); ok {
+		return failure.Number
+	}
+	return 0
+}
+
+func isDeadlock(err error) bool { return mysqlErrorNumber(err) == errDeadlock }
+
+func isMySQLOutage(err error) bool {
+	switch mysqlErrorNumber(err) {
+	case errTooManyConnections, errShuttingDown, errDiskFull, errLockWaitTimeout, errDeadlock, errReadOnly, errInterrupted:
+		return true
+	}
+	return errors.Is(err, mysql.ErrInvalidConn)
+}

@@ -1,0 +1,69 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	atlas "ariga.io/atlas/sql/migrate"
+	"entgo.io/ent/dialect"
+	entsql "entgo.io/ent/dialect/sql"
+	entschema "entgo.io/ent/dialect/sql/schema"
+	"github.com/pressly/goose/v3"
+)
+
+// Schema describes one database.
+type Schema struct {
+	// Migrations holds goose files, under migrations/mysql and migrations/sqlite3.
+	Migrations fs.FS
+	// Tables is the ent model that the migrations must arrive at.
+	Tables []*entschema.Table
+}
+
+func (s Schema) migrate(ctx context.Context, dialect string, pool *sql.DB) error {
+	files, err := fs.Sub(s.Migrations, path.Join("migrations", dialect))
+	if err != nil {
+		return err
+	}
+	migrator, err := goose.NewProvider(goose.Dialect(dialect), pool, files, goose.WithDisableGlobalRegistry(true))
+	if errors.Is(err, goose.ErrNoMigrations) {
+		return nil // A new database, whose first migration is being written.
+	} else if err != nil {
+		return err
+	}
+	current, known, err := migrator.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if current > known {
+		return fmt.Errorf("a newer Madang has migrated it to version %d, and this one knows only %d", current, known)
+	}
+	_, err = migrator.Up(ctx)
+	return err
+}
+
+// Missing returns the statements that would bring the database to the given model. It runs none.
+func (db *DB) Missing(ctx context.Context, model []*entschema.Table) (statements []string, err error) {
+	record := func(entschema.Applier) entschema.Applier {
+		return entschema.ApplyFunc(func(_ context.Context, _ dialect.ExecQuerier, plan *atlas.Plan) error {
+			for _, change := range plan.Changes {
+				statements = append(statements, change.Cmd)
+			}
+			return nil
+		})
+	}
+	planner, err := entschema.NewMigrate(entsql.OpenDB(db.dialect, db.writers),
+		entschema.WithDropColumn(true), entschema.WithDropIndex(true), entschema.WithApplyHook(record))
+	if err != nil {
+		return nil, err
+	}
+	// ent writes into the tables that it is given.
+	if model, err = entschema.CopyTables(model); err != nil {
+		return nil, err
+	}
+	err = planner.Create(ctx, model...)
+	return statements, err
+}

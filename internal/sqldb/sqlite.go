@@ -1,0 +1,68 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"path/filepath"
+	"time"
+
+	"entgo.io/ent/dialect"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+const sqliteReaders = 8
+
+// OpenSQLite opens or creates the database in a file, and migrates it.
+func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
+	// SQLite takes one writer at a time. Queueing for one connection is fairer than polling its lock.
+	writers, err := sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)")
+	if err != nil {
+		return nil, err
+	}
+	readers, err := sqlitePool(file, sqliteReaders, "query_only(1)")
+	if err != nil {
+		return nil, errors.Join(err, writers.Close())
+	}
+	db := &DB{dialect: dialect.SQLite, readers: readers, writers: writers}
+	if err := schema.migrate(ctx, dialect.SQLite, writers); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func sqlitePool(file string, size int, pragmas ...string) (*sql.DB, error) {
+	file, err := filepath.Abs(file)
+	if err != nil {
+		return nil, err
+	}
+	options := url.Values{
+		"_txlock":      {"immediate"},
+		"_time_format": {"sqlite"},
+		"_pragma":      append(pragmas, "busy_timeout(5000)", "foreign_keys(1)", "case_sensitive_like(1)"),
+	}
+	dsn := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(file), RawQuery: options.Encode()}
+	pool, err := sql.Open("sqlite", dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+	pool.SetConnMaxIdleTime(time.Minute)
+	return pool, nil
+}
+
+func isSQLiteOutage(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	// The low byte is the primary code.
+	switch failure.Code() & 0xff {
+	case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL:
+		return true
+	}
+	return false
+}

@@ -1,0 +1,54 @@
+// Package store is how a subgraph uses its database: reads through its ent client, and writes that
+// commit rows and events together.
+package store
+
+import (
+	"context"
+
+	"entgo.io/ent/dialect"
+
+	"madang/ent/basedb"
+	"madang/internal/clock"
+	"madang/internal/instance"
+	"madang/internal/outbox"
+	"madang/internal/projection"
+	"madang/internal/sqldb"
+	"madang/internal/stream"
+	"madang/internal/worker"
+)
+
+// Database is a subgraph's database with its mechanisms running.
+type Database struct {
+	sql     *sqldb.DB
+	now     clock.Clock
+	self    *instance.Instance
+	outbox  *outbox.Outbox
+	courier projection.Courier
+}
+
+// Start registers this process in the database, and runs its pings and its outbox among workers.
+func Start(ctx context.Context, sql *sqldb.DB, bus *stream.Bus, courier projection.Courier, now clock.Clock, workers *worker.Group) (*Database, error) {
+	reads, writes := basedb.Connect(sql.Driver()), basedb.Connect(sql.Autocommit())
+	self, err := instance.Join(ctx, writes, now)
+	if err != nil {
+		return nil, err
+	}
+	workers.Every(instance.PingInterval, "ping", func(ctx context.Context) (bool, error) { return false, self.Ping(ctx) })
+	return &Database{sql: sql, now: now, self: self, courier: courier, outbox: outbox.Start(workers, reads, writes, bus, self)}, nil
+}
+
+// Leave withdraws this process, once its workers have stopped.
+func (db *Database) Leave(ctx context.Context) error { return db.self.Leave(ctx) }
+
+// Store is a Database seen through a subgraph's ent client, C.
+type Store[C any] struct {
+	// Read is for queries outside a transaction.
+	Read    C
+	db      *Database
+	connect func(dialect.Driver) C
+}
+
+// New types a database.
+func New[C any](db *Database, connect func(dialect.Driver) C) *Store[C] {
+	return &Store[C]{Read: connect(db.sql.Driver()), db: db, connect: connect}
+}

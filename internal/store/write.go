@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"errors"
+
+	"entgo.io/ent/dialect"
+
+	"madang/ent/basedb"
+	"madang/internal/fault"
+	"madang/internal/ids"
+	"madang/internal/instance"
+	"madang/internal/outbox"
+	"madang/internal/stream"
+)
+
+// Tx is a write in progress.
+type Tx[C any] struct {
+	// DB reads and writes inside the transaction.
+	DB C
+
+	db       *Database
+	base     *basedb.Client
+	lease    *instance.Lease
+	lastID   ids.ID
+	events   []stream.Event
+	messages []stream.Message
+}
+
+// NewID makes an ID for a row of this transaction.
+func (tx *Tx[C]) NewID() ids.ID {
+	tx.lastID = tx.lease.Next()
+	return tx.lastID
+}
+
+// Emit publishes an event if, and only if, the transaction commits.
+func (tx *Tx[C]) Emit(event stream.Event) { tx.events = append(tx.events, event) }
+
+// Write commits what work does and emits, or nothing if it fails. work may run more than once, must
+// stay on one shard, and makes no network call. When Write returns, queries see the change.
+func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, error)) (T, error) {
+	var result, none T
+	lease, err := s.db.self.Lease(ctx)
+	if err != nil {
+		return none, err
+	}
+	var tx *Tx[C]
+	err = s.db.sql.Transact(ctx, func(driver dialect.Driver) (err error) {
+		tx = &Tx[C]{DB: s.connect(driver), db: s.db, base: basedb.Connect(driver), lease: lease}
+		if result, err = work(tx); err != nil {
+			return err
+		}
+		return tx.prepare(ctx)
+	})
+	if err != nil {
+		return none, err
+	}
+	for i, message := range tx.messages {
+		s.db.outbox.Committed(message)
+		if projector := tx.events[i].Projector; projector != "" {
+			s.db.courier.Deliver(ctx, projector, message)
+		}
+	}
+	return result, nil
+}
+
+// Exec is Write for work that has no result.
+func Exec[C any](ctx context.Context, s *Store[C], work func(*Tx[C]) error) error {
+	_, err := Write(ctx, s, func(tx *Tx[C]) (struct{}, error) { return struct{}{}, work(tx) })
+	return err
+}
+
+func (tx *Tx[C]) prepare(ctx context.Context) error {
+	for _, event := range tx.events {
+		message, err := outbox.Add(ctx, tx.base, tx.NewID(), event)
+		if err != nil {
+			return err
+		}
+		tx.messages = append(tx.messages, message)
+	}
+	if !tx.lease.Covers(tx.lastID) {
+		return fault.Outage("the database", errors.New("the clock passed the ID lease during a transaction"))
+	}
+	return nil
+}
+
+// Drain deletes many rows in short transactions, so that other writers get their turn. remove
+// deletes up to limit and says how many. Cut short, it has lost nothing, and can be run again.
+func Drain[C any](ctx context.Context, s *Store[C], remove func(tx *Tx[C], limit int) (int, error)) error {
+	for {
+		removed, err := Write(ctx, s, func(tx *Tx[C]) (int, error) { return remove(tx, sweepBatch) })
+		if removed == 0 || err != nil {
+			return err
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package stream
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/sethvargo/go-retry"
+	"golang.org/x/sync/errgroup"
+
+	"madang/internal/fault"
+	"madang/internal/worker"
+)
+
+const (
+	handlersAtOnce = 8
+	handlerTimeout = 8 * time.Second
+	// retriesBeforeParking applies to errors other than outages, which are retried for ever.
+	retriesBeforeParking = 3
+	firstRetryDelay      = 200 * time.Millisecond
+	maxRetryDelay        = 3 * time.Second
+)
+
+// Handler applies an event. It must give the same result for any order and repetition of events.
+type Handler[T any] func(context.Context, T) error
+
+type consumer struct {
+	bus         *Bus
+	name, topic string
+	handle      func(context.Context, []byte) error
+}
+
+// Consumer returns the loop that feeds a topic to the named subgraph. Copies of a subgraph share
+// the events between them.
+func Consumer[T any](bus *Bus, name string, topic Topic[T], handle Handler[T]) func(context.Context) {
+	if !slices.Contains(bus.topology[topic.Name], name) {
+		panic(fmt.Sprintf("%s consumes %s without declaring it", name, topic.Name))
+	}
+	return consumer{bus: bus, name: name, topic: topic.Name, handle: func(ctx context.Context, payload []byte) error {
+		var event T
+		if err := json.Unmarshal(payload, &event); err != nil {
+			return err
+		}
+		return handle(ctx, event)
+	}}.run
+}
+
+func (c consumer) run(ctx context.Context) {
+	for ok := true; ok; ok = worker.Sleep(ctx, firstRetryDelay) {
+		err := c.pull(ctx)
+		if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) {
+			c.bus.declared.Store(false)
+		}
+	}
+}
+
+// pull handles events until the link to the broker is in doubt.
+func (c consumer) pull(ctx context.Context) error {
+	interrupted := c.bus.Interrupted()
+	if err := c.bus.declare(ctx); err != nil {
+		return err
+	}
+	durable, err := c.bus.js.Consumer(ctx, c.bus.streamName(c.topic), c.name)
+	if err != nil {
+		return err
+	}
+	// A larger prefetch would let events time out while they wait for a handler.
+	messages, err := durable.Messages(jetstream.PullMaxMessages(2*handlersAtOnce), jetstream.PullHeartbeat(brokerTimeout))
+	if err != nil {
+		return err
+	}
+	defer messages.Stop()
+
+	pulling, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		select {
+		case <-interrupted:
+		case <-pulling.Done():
+		}
+		messages.Drain()
+	}()
+
+	var handlers errgroup.Group
+	handlers.SetLimit(handlersAtOnce)
+	for {
+		message, err := messages.Next(jetstream.NextContext(pulling))
+		if err != nil {
+			return errors.Join(err, handlers.Wait())
+		}
+		handlers.Go(func() error { return c.settle(ctx, message) })
+	}
+}
+
+// settle ends one delivery. If the broker misses the outcome, it only delivers the event again.
+func (c consumer) settle(ctx context.Context, message jetstream.Msg) error {
+	err := c.attempt(ctx, message.Data())
+	if err != nil && !fault.Is(err, fault.Unavailable) {
+		err = c.park(ctx, message, err)
+	}
+	if err == nil {
+		return message.Ack()
+	}
+	delay := maxRetryDelay
+	if delivery, err := message.Metadata(); err == nil {
+		delay = min(delay, time.Duration(delivery.NumDelivered)*firstRetryDelay)
+	}
+	return message.NakWithDelay(delay)
+}
+
+func (c consumer) attempt(ctx context.Context, payload []byte) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
+	defer cancel()
+	backoff := retry.WithMaxRetries(retriesBeforeParking, retry.NewConstant(firstRetryDelay))
+	return retry.Do(ctx, backoff, func(ctx context.Context) error {
+		err := c.handle(ctx, payload)
+		if err != nil && !fault.Is(err, fault.Unavailable) {
+			return retry.RetryableError(err)
+		}
+		return err
+	})
+}
+
+// park sets aside an event that cannot be handled, so that it neither blocks the rest nor is lost.
+func (c consumer) park(ctx context.Context, message jetstream.Msg, cause error) error {
+	_, err := c.bus.js.PublishMsg(ctx, &nats.Msg{
+		Subject: c.bus.subject(parked, c.topic, c.name),
+		Header:  nats.Header{"Madang-Subject": {message.Subject()}, "Madang-Error": {fmt.Sprintf("%.500q", cause)}},
+		Data:    message.Data(),
+	})
+	if err == nil {
+		c.bus.log.Error("parked an event that cannot be handled", "topic", c.topic, "consumer", c.name, "error", cause)
+	}
+	return err
+}
+
+// Parked counts the events that were set aside.
+func (b *Bus) Parked(ctx context.Context) (uint64, error) {
+	stream, err := b.js.Stream(ctx, b.streamName(parked))
+	if err != nil {
+		return 0, err
+	}
+	return stream.CachedInfo().State.Msgs, nil
+}

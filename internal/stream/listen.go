@@ -1,0 +1,63 @@
+package stream
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/nats-io/nats.go"
+
+	"madang/internal/fault"
+	"madang/internal/ids"
+)
+
+// Signal is a kind of announcement: something about an ID has changed, so look again.
+type Signal string
+
+// Announce tells every process that is listening now. It is not stored, and may be lost; listeners
+// make up for that when Interrupted fires.
+func (b *Bus) Announce(signal Signal, about ids.ID) {
+	_ = b.conn.Publish(b.subject("signals", string(signal), about.String()), nil)
+}
+
+// Listen calls heard, which must not block, for each announcement about an ID.
+func (b *Bus) Listen(signal Signal, about ids.ID, heard func()) (stop func(), err error) {
+	return b.subscribe(b.subject("signals", string(signal), about.String()), func(*nats.Msg) { heard() })
+}
+
+// Watch overhears one shard's events as they are published, without consuming them. seen must not block.
+func Watch[T any](b *Bus, topic Topic[T], shard ids.ID, seen func(T)) (stop func(), err error) {
+	return b.subscribe(b.subject("events", topic.Name, shard.String()), func(message *nats.Msg) {
+		// An event that does not decode is its consumers' to park.
+		var event T
+		if json.Unmarshal(message.Data, &event) == nil {
+			seen(event)
+		}
+	})
+}
+
+func (b *Bus) subscribe(subject string, handle nats.MsgHandler) (stop func(), err error) {
+	subscription, err := b.conn.Subscribe(subject, handle)
+	if err != nil {
+		return nil, fault.Outage("the event broker", err)
+	}
+	return func() { _ = subscription.Unsubscribe() }, nil
+}
+
+// Sync returns once the broker has registered every Listen and Watch so far.
+func (b *Bus) Sync(ctx context.Context) error {
+	if !b.Up() {
+		return errBrokerDown
+	}
+	ctx, cancel := context.WithTimeout(ctx, brokerTimeout)
+	defer cancel()
+	if err := b.conn.FlushWithContext(ctx); err != nil {
+		return fault.Outage("the event broker", err)
+	}
+	return nil
+}
+
+// Interrupted is closed the next time that listeners may have missed something: when the link to
+// the broker drops, comes back or overflows.
+func (b *Bus) Interrupted() <-chan struct{} { return *b.link.Load() }
+
+func (b *Bus) interrupt() { close(*b.link.Swap(new(make(chan struct{})))) }

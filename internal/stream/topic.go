@@ -1,0 +1,37 @@
+// Package stream carries events over JetStream, at least once and in no promised order, and sends
+// announcements that only matter to whoever is listening at the time.
+package stream
+
+import "madang/internal/ids"
+
+// Topic is a kind of event, with its payload's type.
+type Topic[T any] struct {
+	Name string
+	// Projector, if set, is the subgraph whose copy of the data answers queries. A writer waits for
+	// it, so that the writer's next query sees the write.
+	Projector string
+}
+
+// Event is an event that is yet to be stored in an outbox.
+type Event struct {
+	Topic     string
+	Projector string
+	Shard     ids.ID
+	Payload   any
+}
+
+// Event wraps a payload. The shard key is that of the rows written with it, or zero if they have none.
+func (t Topic[T]) Event(shard ids.ID, payload T) Event {
+	return Event{Topic: t.Name, Projector: t.Projector, Shard: shard, Payload: payload}
+}
+
+// Message is an event on its way to the broker.
+type Message struct {
+	ID      ids.ID
+	Topic   string
+	Shard   ids.ID
+	Payload []byte
+}
+
+// Topology lists, for each topic, the subgraphs that consume it. Every process knows all of it.
+type Topology map[string][]string

@@ -1,0 +1,71 @@
+// Package worker runs a process's background work, and stops it together.
+package worker
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+)
+
+// passTimeout bounds one pass of a periodic job.
+const passTimeout = 30 * time.Second
+
+// Group is a set of goroutines with one lifetime.
+type Group struct {
+	log     *slog.Logger
+	ctx     context.Context
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+}
+
+// NewGroup makes an empty group.
+func NewGroup(log *slog.Logger) *Group {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &Group{log: log, ctx: ctx, cancel: cancel}
+}
+
+// Go runs work, which must return soon after its context ends.
+func (g *Group) Go(work func(context.Context)) {
+	g.running.Go(func() { work(g.ctx) })
+}
+
+// Pass does one bounded batch of a job, and reports whether more is waiting.
+type Pass func(context.Context) (more bool, err error)
+
+// Every runs a pass at each interval, and again at once while there is more. An outage is logged
+// when it begins and when it ends, not on every pass.
+func (g *Group) Every(interval time.Duration, job string, runOnce Pass) {
+	g.Go(func(ctx context.Context) {
+		for more, failing := false, false; more || Sleep(ctx, interval); {
+			pass, cancel := context.WithTimeout(ctx, passTimeout)
+			left, err := runOnce(pass)
+			cancel()
+			switch {
+			case ctx.Err() != nil:
+				return
+			case err != nil && !failing:
+				g.log.Warn("job is failing, and will be retried", "job", job, "error", err)
+			case err == nil && failing:
+				g.log.Info("job works again", "job", job)
+			}
+			more, failing = left && err == nil, err != nil
+		}
+	})
+}
+
+// Stop ends the group's work and waits for it.
+func (g *Group) Stop() {
+	g.cancel()
+	g.running.Wait()
+}
+
+// Sleep pauses for d, and reports false if the context ended first.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
