@@ -1,0 +1,43 @@
+// Command madang runs a community site.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	_ "time/tzdata" // --time-zone must work on a machine that has no zone files.
+
+	"github.com/alecthomas/kong"
+)
+
+type commands struct {
+	Serve serveCommand `cmd:"" help:"Run the site."`
+}
+
+func main() {
+	if err := run(); err != nil {
+		fmt.Fprintln(os.Stderr, "madang:", strings.ReplaceAll(err.Error(), "\n", "; "))
+		os.Exit(1)
+	}
+}
+
+func run() error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal does not wait.
+
+	parser := kong.Must(&commands{},
+		kong.Name("madang"),
+		kong.Description("A community server: boards, comments and likes behind one GraphQL API."),
+		kong.DefaultEnvars("MADANG"),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	command, err := parser.Parse(os.Args[1:])
+	if err != nil {
+		return fmt.Errorf("%w (see madang --help)", err)
+	}
+	return command.Run()
+}

@@ -1,0 +1,58 @@
+package site
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"time"
+
+	"madang/internal/text"
+	"madang/subgraphs/account"
+)
+
+// Settings is what the operator chooses. The tags make each a flag and a MADANG_ variable.
+type Settings struct {
+	SiteName      string   `default:"Madang" placeholder:"NAME" help:"The site's name (${default})."`
+	TimeZone      TimeZone `default:"UTC" placeholder:"ZONE" help:"The site's time zone, such as Asia/Seoul (${default})."`
+	AdminPassword string   `placeholder:"PASSWORD" help:"For the user admin, whom the first start creates. Without it, a random one is printed."`
+
+	Data      string `group:"Stores" default:"madang-data" placeholder:"DIR" help:"Where the embedded stores keep their data (${default})."`
+	MySQL     string `group:"Stores" name:"mysql" placeholder:"DSN" help:"Use MySQL instead of SQLite: user:password@tcp(host:3306)/"`
+	Redis     string `group:"Stores" placeholder:"URL" help:"Use a Redis server: redis://host:6379"`
+	NATS      string `group:"Stores" name:"nats" placeholder:"URL" help:"Use a NATS server with JetStream: nats://host:4222"`
+	Namespace string `group:"Stores" default:"madang" placeholder:"NAME" help:"Starts the name of every database, key and stream, so that sites can share servers (${default})."`
+
+	ReadYourWrites time.Duration `group:"Stores" default:"250ms" placeholder:"DURATION" help:"The longest that a mutation waits for its change to show in queries (${default})."`
+}
+
+const maxSiteName = 100
+
+var namespacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+
+func (s Settings) check() error {
+	if !namespacePattern.MatchString(s.Namespace) {
+		return errors.New("--namespace must be a letter and then up to 39 of a-z, 0-9 and the underscore")
+	}
+	if s.ReadYourWrites < 0 {
+		return errors.New("--read-your-writes must not be negative")
+	}
+	if s.AdminPassword != "" {
+		if err := account.CheckPassword("--admin-password", s.AdminPassword); err != nil {
+			return err
+		}
+	}
+	_, err := text.Required("--site-name", s.SiteName, maxSiteName)
+	return err
+}
+
+// TimeZone is a flag that holds an IANA zone.
+type TimeZone struct{ *time.Location }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (z *TimeZone) UnmarshalText(name []byte) (err error) {
+	// Go also knows "Local", which would mean nothing to a client.
+	if z.Location, err = time.LoadLocation(string(name)); err != nil || z.Location == time.Local {
+		return fmt.Errorf("%q is not an IANA time zone, such as Asia/Seoul", name)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+// Package site wires stores, subgraphs and the gateway into a running site. It is apart from main so
+// that tests can start one.
+package site
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"madang/event"
+	"madang/gateway"
+	"madang/graph"
+	"madang/internal/batch"
+	"madang/internal/clock"
+	"madang/internal/inprocess"
+	"madang/internal/rpc"
+	"madang/internal/signing"
+	"madang/internal/stream"
+)
+
+// Environment is what a site takes from its process. The fields after RevealPassword are optional.
+type Environment struct {
+	Log            *slog.Logger
+	RevealPassword func(handle, password string)
+
+	Now clock.Clock
+	// WrapTransport stands between every caller and every subgraph.
+	WrapTransport func(http.RoundTripper) http.RoundTripper
+	RedisHook     redis.Hook
+	ObserveSQL    func(subgraph, statement string)
+}
+
+// Site is a running site.
+type Site struct {
+	// Redis and Bus are the connections that all its subgraphs share.
+	Redis *redis.Client
+	Bus   *stream.Bus
+
+	settings  Settings
+	env       Environment
+	key       signing.Key
+	subgraphs *inprocess.Transport
+	transport http.RoundTripper
+	gateway   *gateway.Gateway
+	closers   []func() error
+}
+
+// Open connects the stores and starts everything but the listener.
+func Open(ctx context.Context, settings Settings, env Environment) (*Site, error) {
+	if err := settings.check(); err != nil {
+		return nil, err
+	}
+	if env.Now == nil {
+		env.Now = clock.System
+	}
+	// Requests to subgraphs never leave this process, so nobody else needs the key.
+	s := &Site{settings: settings, env: env, key: signing.Key(rand.Text()), subgraphs: &inprocess.Transport{}}
+	if s.transport = s.subgraphs; env.WrapTransport != nil {
+		s.transport = env.WrapTransport(s.transport)
+	}
+	if err := s.start(ctx, Subgraphs(settings, env)); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) (err error) {
+	if err := s.connectStores(ctx, topologyOf(subgraphs)); err != nil {
+		return err
+	}
+	for _, subgraph := range subgraphs {
+		if err := s.startSubgraph(ctx, subgraph); err != nil {
+			return err
+		}
+	}
+	s.gateway, err = gateway.New(gateway.Config{
+		Subgraphs: batch.Map(subgraphs, func(g graph.Subgraph) gateway.Subgraph { return gateway.Subgraph{Name: g.Name, SDL: g.SDL()} }),
+		Transport: s.transport,
+		Key:       s.key,
+		Identify:  event.Identify.Via(rpc.NewClient(s.transport, s.key)),
+		Log:       s.env.Log,
+	})
+	if err == nil {
+		s.onStop(s.gateway.Close)
+	}
+	return err
+}
+
+func topologyOf(subgraphs []graph.Subgraph) stream.Topology {
+	topology := stream.Topology{}
+	for _, subgraph := range subgraphs {
+		for _, topic := range subgraph.Consumes {
+			topology[topic] = append(topology[topic], subgraph.Name)
+		}
+	}
+	return topology
+}
+
+func (s *Site) onClose(closer func() error) { s.closers = append(s.closers, closer) }
+
+func (s *Site) onStop(stop func()) { s.onClose(func() error { stop(); return nil }) }
+
+// Close stops everything, in the reverse of the order that it started in.
+func (s *Site) Close() (err error) {
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	s.closers = nil
+	return err
+}

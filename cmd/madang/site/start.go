@@ -1,0 +1,68 @@
+package site
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"madang/graph"
+	"madang/internal/cache"
+	"madang/internal/host"
+	"madang/internal/projection"
+	"madang/internal/rpc"
+	"madang/internal/sqldb"
+	"madang/internal/store"
+	"madang/internal/worker"
+)
+
+const leaveTimeout = 2 * time.Second
+
+func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error {
+	log := s.env.Log.With("subgraph", subgraph.Name)
+	h := &host.Host{
+		Name:    subgraph.Name,
+		Log:     log,
+		Now:     s.env.Now,
+		Cache:   cache.NewStore(s.Redis, s.settings.Namespace+":"+subgraph.Name, s.env.Now),
+		Bus:     s.Bus,
+		Peers:   rpc.NewClient(s.transport, s.key),
+		Calls:   rpc.NewServer(s.key, log),
+		Workers: worker.NewGroup(log),
+	}
+	if subgraph.Database != nil {
+		if err := s.startDatabase(ctx, h, *subgraph.Database); err != nil {
+			return err
+		}
+	}
+	s.onStop(h.Workers.Stop)
+	schema, err := subgraph.Start(ctx, h)
+	if err != nil {
+		return err
+	}
+	routes := http.NewServeMux()
+	routes.Handle("POST /graphql", graph.NewServer(schema, s.key, log))
+	routes.Handle("POST "+rpc.PathPrefix, h.Calls)
+	s.subgraphs.Mount(subgraph.Name, routes)
+	return nil
+}
+
+func (s *Site) startDatabase(ctx context.Context, h *host.Host, schema sqldb.Schema) error {
+	db, err := s.settings.OpenDatabase(ctx, h.Name, schema)
+	if err != nil {
+		return err
+	}
+	s.onClose(db.Close)
+	if observe := s.env.ObserveSQL; observe != nil {
+		db.Observe = func(statement string) { observe(h.Name, statement) }
+	}
+	courier := projection.Courier{Peers: h.Peers, Patience: s.settings.ReadYourWrites}
+	if h.Database, err = store.Start(ctx, db, s.Bus, courier, h.Now, h.Workers); err != nil {
+		return err
+	}
+	s.onStop(func() {
+		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
+		defer cancel()
+		_ = h.Database.Leave(ctx) // Otherwise the others notice in a few seconds.
+	})
+	return nil
+}

@@ -1,0 +1,24 @@
+package site
+
+import (
+	"madang/graph"
+	"madang/subgraphs/account"
+	accountapi "madang/subgraphs/account/api"
+	articleapi "madang/subgraphs/article/api"
+	commentapi "madang/subgraphs/comment/api"
+	likeapi "madang/subgraphs/like/api"
+	readapi "madang/subgraphs/read/api"
+)
+
+// Subgraphs is the one table of them, in the order that they start.
+func Subgraphs(s Settings, env Environment) []graph.Subgraph {
+	return []graph.Subgraph{
+		readapi.Subgraph(),
+		accountapi.Subgraph(account.Settings{
+			SiteName: s.SiteName, TimeZone: s.TimeZone.Location, AdminPassword: s.AdminPassword, RevealPassword: env.RevealPassword,
+		}),
+		articleapi.Subgraph(),
+		commentapi.Subgraph(),
+		likeapi.Subgraph(),
+	}
+}

@@ -1,0 +1,62 @@
+package graph
+
+import (
+	"strings"
+
+	"madang/event"
+	"madang/internal/ids"
+)
+
+// A public ID is a type prefix, the Snowflake and then its shard key, so a lookup goes to one shard.
+// They stand in links, so this format is for good.
+//
+// The parsers return the zero value for anything else. That names nothing, and so a malformed ID
+// is answered like any other unknown one, at the same step of a use case.
+const (
+	userPrefix    = "u_"
+	boardPrefix   = "b_"
+	articlePrefix = "a_"
+	commentPrefix = "c_"
+)
+
+// UserID is a user's public ID.
+func UserID(id ids.ID) string { return userPrefix + id.String() }
+
+// ParseUserID reverses UserID.
+func ParseUserID(public string) (id ids.ID) {
+	parseID(public, userPrefix, &id)
+	return id
+}
+
+// BoardID is a board's public ID.
+func BoardID(id ids.ID) string { return boardPrefix + id.String() }
+
+// ParseBoardID reverses BoardID.
+func ParseBoardID(public string) (id ids.ID) {
+	parseID(public, boardPrefix, &id)
+	return id
+}
+
+// ArticleID is an article's public ID.
+func ArticleID(ref event.ArticleRef) string { return articlePrefix + ids.Join(ref.ID, ref.Board) }
+
+// ParseArticleID reverses ArticleID.
+func ParseArticleID(public string) (ref event.ArticleRef) {
+	parseID(public, articlePrefix, &ref.ID, &ref.Board)
+	return ref
+}
+
+// CommentID is a comment's public ID.
+func CommentID(ref event.CommentRef) string { return commentPrefix + ids.Join(ref.ID, ref.Article) }
+
+// ParseCommentID reverses CommentID.
+func ParseCommentID(public string) (ref event.CommentRef) {
+	parseID(public, commentPrefix, &ref.ID, &ref.Article)
+	return ref
+}
+
+func parseID(public, prefix string, parts ...*ids.ID) {
+	if encoded, ok := strings.CutPrefix(public, prefix); ok {
+		ids.Split(encoded, parts...)
+	}
+}

@@ -1,0 +1,33 @@
+package graph
+
+import (
+	"context"
+
+	"madang/event"
+	"madang/internal/fault"
+	"madang/internal/rpc"
+)
+
+// ErrNoArticle is the same for an article that was deleted and one that never was.
+var ErrNoArticle = fault.New(fault.NotFound, "there is no such article")
+
+// RequireArticle fails with ErrNoArticle unless the article is live at this moment. Asking, where a
+// local copy would lag, means that nothing attaches to an article once its delete has returned.
+func RequireArticle(ctx context.Context, peers *rpc.Client, ref event.ArticleRef) (event.Placement, error) {
+	if ref.ID == 0 {
+		return event.Placement{}, ErrNoArticle
+	}
+	placement, err := event.PlaceArticle.Do(ctx, peers, ref)
+	if err == nil && !placement.Live {
+		err = ErrNoArticle
+	}
+	return placement, err
+}
+
+// CheckVersion refuses an edit that was made to an older version than the stored one.
+func CheckVersion(expected, stored int) error {
+	if expected != stored {
+		return fault.New(fault.Conflict, "expectedVersion is %d, but this is now at version %d; load it again", expected, stored)
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+// Package account owns users, their sessions, roles and bans, and the site's own settings.
+//
+// It publishes UserChanged, and consumes it too, to keep its cache of profiles current. The gateway
+// asks it who holds a token.
+package account
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"time"
+
+	"madang/ent/accountdb"
+	"madang/event"
+	"madang/internal/cache"
+	"madang/internal/clock"
+	"madang/internal/host"
+	"madang/internal/ids"
+	"madang/internal/store"
+	"madang/subgraphs/account/password"
+)
+
+// Schema is this subgraph's part of the API.
+//
+//go:embed schema.graphqls
+var Schema string
+
+// Consumes names the topics that New subscribes to.
+var Consumes = []string{event.UserChanged.Name}
+
+// Settings is what the operator chooses.
+type Settings struct {
+	SiteName string
+	TimeZone *time.Location
+	// AdminPassword is for the user that the first start creates. If it is empty, that user gets a
+	// random one, and RevealPassword is called with it.
+	AdminPassword  string
+	RevealPassword func(handle, password string)
+}
+
+// Service holds the use cases.
+type Service struct {
+	db        *store.Store[*accountdb.Client]
+	profiles  *cache.Part[ids.ID, event.User]
+	passwords *password.Hasher
+	now       clock.Clock
+	site      Site
+}
+
+// Site describes the site to its clients.
+type Site struct{ Name, TimeZone string }
+
+type transaction = store.Tx[*accountdb.Client]
+
+// New starts the service.
+func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error) {
+	s := &Service{
+		db:        store.New(h.Database, accountdb.Connect),
+		passwords: password.NewHasher(),
+		now:       h.Now,
+		site:      Site{Name: settings.SiteName, TimeZone: settings.TimeZone.String()},
+	}
+	users := cache.NewTable(h.Cache, "user", ids.ID.String)
+	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadUsers)
+	event.Identify.Serve(h.Calls, s.identify)
+	host.Consume(h, event.UserChanged, s.cacheUser)
+	h.Workers.Every(time.Hour, "sweep expired sessions", s.sweepSessions)
+	return s, s.createFirstAdmin(ctx, settings)
+}
+
+// Site returns the site's description.
+func (s *Service) Site() Site { return s.site }

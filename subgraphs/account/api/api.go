@@ -1,0 +1,29 @@
+// Package api serves the account subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/accountdb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/account"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen account
+
+// Subgraph is this service's row in the command's table.
+func Subgraph(settings account.Settings) graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "account",
+		Schema:   account.Schema,
+		Database: accountdb.Definition,
+		Consumes: account.Consumes,
+		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			service, err := account.New(ctx, h, settings)
+			return NewExecutableSchema(Config{Resolvers: resolver{service}}), err
+		},
+	}
+}

@@ -1,0 +1,57 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"time"
+
+	"madang/ent/accountdb"
+	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/user"
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/store"
+)
+
+const sessionLifetime = 30 * 24 * time.Hour
+
+// Session is a new sign-in. This is the only time that its token is known.
+type Session struct {
+	Token     string
+	ExpiresAt time.Time
+	User      *event.User
+}
+
+func (s *Service) openSession(ctx context.Context, tx *transaction, row *accountdb.User) (*Session, error) {
+	opened := &Session{Token: rand.Text(), ExpiresAt: s.now().Add(sessionLifetime), User: userOf(row)}
+	return opened, tx.DB.Session.Create().SetID(tx.NewID()).SetUserID(row.ID).
+		SetTokenHash(hashToken(opened.Token)).SetExpiresAt(opened.ExpiresAt).Exec(ctx)
+}
+
+// identify reads the database and not the cache, so that a ban or a sign-out holds at once.
+func (s *Service) identify(ctx context.Context, token string) (viewer.Viewer, error) {
+	open, err := s.db.Read.Session.Query().Where(session.TokenHash(hashToken(token)), session.ExpiresAtGT(s.now())).Only(ctx)
+	if err != nil {
+		return viewer.Viewer{}, accountdb.MaskNotFound(err)
+	}
+	holder, err := s.db.Read.User.Query().Where(user.ID(open.UserID)).Select(user.FieldRole, user.FieldBanned).Only(ctx)
+	if err != nil {
+		return viewer.Viewer{}, err
+	}
+	return viewer.Viewer{User: holder.ID, Session: open.ID, Role: viewer.Role(holder.Role), Banned: holder.Banned}, nil
+}
+
+// hashToken needs no salt and no slowness, as a token is 128 random bits.
+func hashToken(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(token))) }
+
+func (s *Service) sweepSessions(ctx context.Context) (more bool, err error) {
+	return false, store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {
+		expired, err := tx.DB.Session.Query().Where(session.ExpiresAtLTE(s.now())).Limit(limit).IDs(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return tx.DB.Session.Delete().Where(session.IDIn(expired...)).Exec(ctx)
+	})
+}

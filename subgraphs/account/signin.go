@@ -1,0 +1,73 @@
+package account
+
+import (
+	"context"
+
+	"madang/ent/accountdb"
+	"madang/ent/accountdb/session"
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/store"
+	"madang/internal/text"
+	"madang/subgraphs/account/password"
+)
+
+var errWrongCredentials = fault.New(fault.Unauthenticated, "the handle or the password is wrong")
+
+// SignIn opens a session. It takes as long, and says the same, whichever of the two was wrong.
+func (s *Service) SignIn(ctx context.Context, typedHandle, typedPassword string) (*Session, error) {
+	if err := text.Verbatim("password", typedPassword, 0, maxPassword); err != nil {
+		return nil, err
+	}
+	row, err := s.findByHandle(ctx, typedHandle)
+	if err != nil {
+		return nil, err
+	}
+	if row == nil {
+		row = &accountdb.User{PasswordHash: password.Decoy}
+	}
+	if err := s.verify(ctx, row, typedPassword, errWrongCredentials); err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (*Session, error) {
+		current, err := lockVerified(ctx, tx, row, errWrongCredentials)
+		if err != nil {
+			return nil, err
+		}
+		return s.openSession(ctx, tx, current)
+	})
+}
+
+// SignOut ends the viewer's session.
+func (s *Service) SignOut(ctx context.Context, by viewer.Viewer) (*event.User, error) {
+	if err := by.MustSignIn(); err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (*event.User, error) {
+		row, err := lockUser(ctx, tx, by.User)
+		if err != nil {
+			return nil, err
+		}
+		_, err = tx.DB.Session.Delete().Where(session.ID(by.Session)).Exec(ctx)
+		return userOf(row), err
+	})
+}
+
+func (s *Service) verify(ctx context.Context, row *accountdb.User, typed string, wrong error) error {
+	matches, err := s.passwords.Matches(ctx, typed, row.PasswordHash)
+	if err == nil && !matches {
+		return wrong
+	}
+	return err
+}
+
+// lockVerified fails if the password changed while it was being checked. Otherwise a sign-in with
+// the old one could open a session just after the change had ended them all.
+func lockVerified(ctx context.Context, tx *transaction, verified *accountdb.User, wrong error) (*accountdb.User, error) {
+	current, err := lockUser(ctx, tx, verified.ID)
+	if err == nil && current.PasswordHash != verified.PasswordHash {
+		return nil, wrong
+	}
+	return current, err
+}

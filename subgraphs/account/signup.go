@@ -1,0 +1,81 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+
+	"madang/ent/accountdb"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/store"
+	"madang/internal/text"
+	"madang/subgraphs/account/handle"
+)
+
+const (
+	minPassword = 8
+	maxPassword = 256
+	adminHandle = "admin"
+)
+
+// CheckPassword refuses a password that may not be set. field is the input that it came from.
+func CheckPassword(field, password string) error {
+	return text.Verbatim(field, password, minPassword, maxPassword)
+}
+
+// SignUp creates a member and signs them in.
+func (s *Service) SignUp(ctx context.Context, typedHandle, password string) (*Session, error) {
+	insert, err := s.prepareUser(ctx, typedHandle, password, viewer.Member)
+	if err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (*Session, error) {
+		row, err := insert(tx)
+		if err != nil {
+			return nil, err
+		}
+		return s.openSession(ctx, tx, row)
+	})
+}
+
+// prepareUser does the checks and the slow hash, and leaves only the insert to the transaction.
+func (s *Service) prepareUser(ctx context.Context, typedHandle, password string, role viewer.Role) (func(*transaction) (*accountdb.User, error), error) {
+	name, badHandle := handle.Parse(typedHandle)
+	if err := cmp.Or(badHandle, CheckPassword("password", password)); err != nil {
+		return nil, err
+	}
+	hash, err := s.passwords.Hash(ctx, password)
+	return func(tx *transaction) (*accountdb.User, error) {
+		row, err := tx.DB.User.Create().SetID(tx.NewID()).SetHandle(name.Display).SetHandleKey(name.Key).
+			SetPasswordHash(hash).SetRole(string(role)).SetDisplayName("").SetBio("").Save(ctx)
+		if accountdb.IsConstraintError(err) {
+			return nil, fault.New(fault.Conflict, "the handle %q is taken", name.Display)
+		} else if err != nil {
+			return nil, err
+		}
+		announce(tx, row)
+		return row, nil
+	}, err
+}
+
+// createFirstAdmin gives a new site someone to run it.
+func (s *Service) createFirstAdmin(ctx context.Context, settings Settings) error {
+	if exists, err := s.db.Read.User.Query().Exist(ctx); exists || err != nil {
+		return err
+	}
+	password := cmp.Or(settings.AdminPassword, rand.Text())
+	insert, err := s.prepareUser(ctx, adminHandle, password, viewer.Admin)
+	if err == nil {
+		_, err = store.Write(ctx, s.db, insert)
+	}
+	switch {
+	case fault.Is(err, fault.Conflict): // Another process was first.
+	case err != nil:
+		return fmt.Errorf("create the user %s: %w", adminHandle, err)
+	case settings.AdminPassword == "":
+		settings.RevealPassword(adminHandle, password)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package account
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/accountdb/session"
+	"madang/event"
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/store"
+	"madang/internal/text"
+)
+
+const (
+	maxDisplayName = 50
+	maxBio         = 500
+)
+
+var errWrongPassword = fault.BadInput("currentPassword", "is wrong")
+
+// ProfileUpdate holds the fields to change.
+type ProfileUpdate struct {
+	DisplayName graphql.Omittable[*string]
+	Bio         graphql.Omittable[*string]
+}
+
+// UpdateProfile changes the viewer's own profile.
+func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update ProfileUpdate) (*event.User, error) {
+	name, badName := graph.PatchText("displayName", update.DisplayName, maxDisplayName)
+	if badName == nil && update.DisplayName.Value() != nil && *name == "" {
+		badName = fault.BadInput("displayName", "must not be blank; null goes back to the handle")
+	}
+	bio, badBio := graph.PatchText("bio", update.Bio, maxBio)
+	if err := cmp.Or(by.MustSignIn(), badName, badBio, by.MayWrite()); err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (*event.User, error) {
+		return revise(ctx, tx, tx.DB.User.UpdateOneID(by.User).SetNillableDisplayName(name).SetNillableBio(bio))
+	})
+}
+
+// ChangePassword replaces the viewer's password, and ends their other sessions.
+func (s *Service) ChangePassword(ctx context.Context, by viewer.Viewer, current, replacement string) (*event.User, error) {
+	badCurrent := text.Verbatim("currentPassword", current, 0, maxPassword)
+	if err := cmp.Or(by.MustSignIn(), badCurrent, CheckPassword("newPassword", replacement)); err != nil {
+		return nil, err
+	}
+	row, err := s.db.Read.User.Get(ctx, by.User)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(s.verify(ctx, row, current, errWrongPassword), by.MayWrite()); err != nil {
+		return nil, err
+	}
+	hash, err := s.passwords.Hash(ctx, replacement)
+	if err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (*event.User, error) {
+		locked, err := lockVerified(ctx, tx, row, errWrongPassword)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := tx.DB.Session.Delete().Where(session.UserID(by.User), session.IDNEQ(by.Session)).Exec(ctx); err != nil {
+			return nil, err
+		}
+		return revise(ctx, tx, locked.Update().SetPasswordHash(hash))
+	})
+}

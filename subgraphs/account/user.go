@@ -1,0 +1,87 @@
+package account
+
+import (
+	"context"
+
+	"madang/ent/accountdb"
+	"madang/ent/accountdb/user"
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/batch"
+	"madang/internal/fault"
+	"madang/internal/ids"
+	"madang/internal/sqldb"
+	"madang/internal/text"
+	"madang/subgraphs/account/handle"
+)
+
+// Users reads profiles through the cache, since every page shows its authors.
+func (s *Service) Users(ctx context.Context, users []ids.ID) []batch.Result[event.User] {
+	return s.profiles.Get(ctx, users)
+}
+
+// Self is the viewer's own profile, or nil for a guest.
+func (s *Service) Self(ctx context.Context, by viewer.Viewer) (*event.User, error) {
+	if by.IsGuest() {
+		return nil, nil
+	}
+	return s.profiles.One(ctx, by.User)
+}
+
+// ByHandle finds a user, or returns nil.
+func (s *Service) ByHandle(ctx context.Context, typed string) (*event.User, error) {
+	row, err := s.findByHandle(ctx, typed)
+	if row == nil {
+		return nil, err
+	}
+	return userOf(row), nil
+}
+
+func (s *Service) findByHandle(ctx context.Context, typed string) (*accountdb.User, error) {
+	name, malformed := handle.Parse(typed)
+	if malformed != nil {
+		// Text that could not be a handle names nobody, unless it is not text at all.
+		return nil, text.CheckCharacters("handle", typed)
+	}
+	row, err := s.db.Read.User.Query().Where(user.HandleKey(name.Key)).Only(ctx)
+	return row, accountdb.MaskNotFound(err)
+}
+
+func (s *Service) loadUsers(ctx context.Context, users []ids.ID) ([]*event.User, error) {
+	rows, err := s.db.Read.User.Query().Where(user.IDIn(users...)).All(ctx)
+	return batch.Align(users, rows, func(row *accountdb.User) (ids.ID, event.User) { return row.ID, *userOf(row) }), err
+}
+
+func (s *Service) cacheUser(ctx context.Context, changed event.User) error {
+	_, err := s.profiles.Put(ctx, changed.ID, &changed)
+	return err
+}
+
+func lockUser(ctx context.Context, tx *transaction, id ids.ID) (*accountdb.User, error) {
+	row, err := tx.DB.User.Query().Where(user.ID(id), sqldb.ForUpdate).Only(ctx)
+	if accountdb.IsNotFound(err) {
+		return nil, fault.New(fault.NotFound, "there is no such user")
+	}
+	return row, err
+}
+
+// revise saves an update as the user's next version.
+func revise(ctx context.Context, tx *transaction, update *accountdb.UserUpdateOne) (*event.User, error) {
+	row, err := update.AddVersion(1).Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	announce(tx, row)
+	return userOf(row), nil
+}
+
+func announce(tx *transaction, row *accountdb.User) {
+	tx.Emit(event.UserChanged.Event(0, *userOf(row)))
+}
+
+func userOf(row *accountdb.User) *event.User {
+	return &event.User{
+		ID: row.ID, Version: row.Version, Handle: row.Handle, DisplayName: row.DisplayName,
+		Bio: row.Bio, Role: viewer.Role(row.Role), Banned: row.Banned,
+	}
+}

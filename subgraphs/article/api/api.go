@@ -1,0 +1,28 @@
+// Package api serves the article subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/articledb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/article"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen article
+
+// Subgraph is this service's row in the command's table.
+func Subgraph() graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "article",
+		Schema:   article.Schema,
+		Database: articledb.Definition,
+		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			service, err := article.New(ctx, h)
+			return NewExecutableSchema(Config{Resolvers: resolver{service}}), err
+		},
+	}
+}

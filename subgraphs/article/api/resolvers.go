@@ -1,0 +1,43 @@
+package api
+
+import (
+	"context"
+
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/subgraphs/article"
+)
+
+type resolver struct{ articles *article.Service }
+
+func (r resolver) Query() QueryResolver       { return r }
+func (r resolver) Mutation() MutationResolver { return r }
+
+func (resolver) RenderMarkdown(ctx context.Context, body string) (*string, error) {
+	html, err := article.Preview(viewer.From(ctx), body)
+	return &html, err
+}
+
+func (r resolver) CreateBoard(ctx context.Context, input CreateBoardInput) (*BoardPayload, error) {
+	board, err := r.articles.CreateBoard(ctx, viewer.From(ctx), input)
+	return graph.Present(board, err, boardPayload)
+}
+
+func (r resolver) UpdateBoard(ctx context.Context, input UpdateBoardInput) (*BoardPayload, error) {
+	board, err := r.articles.UpdateBoard(ctx, viewer.From(ctx), graph.ParseBoardID(input.ID), input.BoardUpdate)
+	return graph.Present(board, err, boardPayload)
+}
+
+func (r resolver) CreateArticle(ctx context.Context, input CreateArticleInput) (*ArticlePayload, error) {
+	created, err := r.articles.Create(ctx, viewer.From(ctx), graph.ParseBoardID(input.BoardID), input.Draft)
+	return graph.Present(created, err, articlePayload)
+}
+
+func (r resolver) UpdateArticle(ctx context.Context, input UpdateArticleInput) (*ArticlePayload, error) {
+	edited, err := r.articles.Edit(ctx, viewer.From(ctx), graph.ParseArticleID(input.ID), input.Edit)
+	return graph.Present(edited, err, articlePayload)
+}
+
+func (r resolver) DeleteArticle(ctx context.Context, id string) (*graph.DeletePayload, error) {
+	return &graph.DeletePayload{DeletedID: id}, r.articles.Delete(ctx, viewer.From(ctx), graph.ParseArticleID(id))
+}

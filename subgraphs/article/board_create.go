@@ -1,0 +1,90 @@
+package article
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"madang/ent/articledb"
+	"madang/event"
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/store"
+	"madang/internal/text"
+)
+
+const (
+	maxBoardName        = 100
+	maxBoardDescription = 1000
+	maxCommentDepth     = 50
+	defaultCommentDepth = 10
+)
+
+// NewBoard is a request for a board.
+type NewBoard struct {
+	Slug            string
+	Name            string
+	Description     *string
+	MaxCommentDepth *int
+}
+
+// CreateBoard adds a board.
+func (s *Service) CreateBoard(ctx context.Context, by viewer.Viewer, request NewBoard) (*event.Board, error) {
+	board, invalid := request.check()
+	if err := cmp.Or(by.MustSignIn(), invalid, by.MayAdminister()); err != nil {
+		return nil, err
+	}
+	return s.insertBoard(ctx, board)
+}
+
+func (r NewBoard) check() (board event.Board, err error) {
+	if board.Slug = strings.TrimSpace(r.Slug); !event.SlugPattern.MatchString(board.Slug) {
+		return board, fault.BadInput("slug", "must be 2 to 40 characters out of a-z, 0-9 and the hyphen")
+	}
+	if board.Name, err = checkBoardName(r.Name); err != nil {
+		return board, err
+	}
+	if board.Description, err = text.Optional("description", r.Description, maxBoardDescription); err != nil {
+		return board, err
+	}
+	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
+	return board, err
+}
+
+func checkBoardName(name string) (string, error) { return text.Required("name", name, maxBoardName) }
+
+func checkCommentDepth(depth int) (int, error) {
+	return depth, graph.CheckRange("maxCommentDepth", depth, maxCommentDepth)
+}
+
+func (s *Service) insertBoard(ctx context.Context, board event.Board) (*event.Board, error) {
+	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
+		row, err := tx.DB.Board.Create().SetID(tx.NewID()).SetSlug(board.Slug).SetName(board.Name).
+			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).Save(ctx)
+		if articledb.IsConstraintError(err) {
+			return nil, fault.New(fault.Conflict, "the slug %q is taken", board.Slug)
+		} else if err != nil {
+			return nil, err
+		}
+		return announceBoard(tx, row), nil
+	})
+}
+
+// createFirstBoard gives a new site somewhere to post.
+func (s *Service) createFirstBoard(ctx context.Context) error {
+	if exists, err := s.db.Read.Board.Query().Exist(ctx); exists || err != nil {
+		return err
+	}
+	_, err := s.insertBoard(ctx, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
+	if fault.Is(err, fault.Conflict) {
+		return nil // Another process was first.
+	}
+	return err
+}
+
+func announceBoard(tx *transaction, row *articledb.Board) *event.Board {
+	board := boardOf(row)
+	tx.Emit(event.BoardChanged.Event(0, board))
+	return &board
+}

@@ -1,0 +1,34 @@
+package article
+
+import (
+	"context"
+
+	"madang/ent/articledb"
+	"madang/ent/articledb/board"
+	"madang/event"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+func (s *Service) loadBoards(ctx context.Context, boards []ids.ID) ([]*event.Board, error) {
+	rows, err := s.db.Read.Board.Query().Where(board.IDIn(boards...)).All(ctx)
+	return batch.Align(boards, rows, func(row *articledb.Board) (ids.ID, event.Board) { return row.ID, boardOf(row) }), err
+}
+
+func (s *Service) resolveSlugs(ctx context.Context, slugs []string) ([]*ids.ID, error) {
+	rows, err := s.db.Read.Board.Query().Where(board.SlugIn(slugs...)).Select(board.FieldSlug).All(ctx)
+	return batch.Align(slugs, rows, func(row *articledb.Board) (string, ids.ID) { return row.Slug, row.ID }), err
+}
+
+func (s *Service) listBoards(ctx context.Context, wanted event.BoardRange) ([]event.BoardEntry, error) {
+	rows, err := s.db.Read.Board.Query().Where(board.SlugGT(wanted.AfterSlug)).
+		Order(board.BySlug()).Limit(wanted.Limit).Select(board.FieldSlug).All(ctx)
+	return batch.Map(rows, func(row *articledb.Board) event.BoardEntry { return event.BoardEntry{ID: row.ID, Slug: row.Slug} }), err
+}
+
+func boardOf(row *articledb.Board) event.Board {
+	return event.Board{
+		ID: row.ID, Version: row.Version, Slug: row.Slug, Name: row.Name,
+		Description: row.Description, MaxCommentDepth: row.MaxCommentDepth,
+	}
+}

@@ -1,0 +1,60 @@
+package article
+
+import (
+	"cmp"
+	"net/url"
+
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/markdown"
+	"madang/internal/text"
+)
+
+const (
+	maxTitle       = 200
+	maxAttachments = 10
+	maxURL         = 2000
+	maxAlt         = 500
+)
+
+// Preview renders a body that is not posted yet.
+func Preview(by viewer.Viewer, body string) (string, error) {
+	if err := cmp.Or(by.MustSignIn(), text.Verbatim("body", body, 0, markdown.MaxLength)); err != nil {
+		return "", err
+	}
+	return markdown.HTML(body), nil
+}
+
+func checkBody(body string) (string, error) {
+	return body, text.Body("body", body, markdown.MaxLength)
+}
+
+func checkAttachments(given []event.Attachment) ([]event.Attachment, error) {
+	if len(given) > maxAttachments {
+		return nil, fault.BadInput("attachments", "may be %d at most, and are %d", maxAttachments, len(given))
+	}
+	checked := make([]event.Attachment, len(given))
+	for i, attachment := range given {
+		address, badURL := checkImageURL(attachment.URL)
+		alt, badAlt := text.Optional("alt", attachment.Alt, maxAlt)
+		if err := cmp.Or(badURL, badAlt); err != nil {
+			return nil, err
+		}
+		if checked[i].URL = address; alt != "" {
+			checked[i].Alt = &alt
+		}
+	}
+	return checked, nil
+}
+
+func checkImageURL(given string) (string, error) {
+	address, err := text.Required("url", given, maxURL)
+	if err != nil {
+		return "", err
+	}
+	if parsed, err := url.Parse(address); err != nil || parsed.Scheme != "https" || parsed.Hostname() == "" {
+		return "", fault.BadInput("url", "must be an https address, such as https://example.com/photo.jpg")
+	}
+	return address, nil
+}

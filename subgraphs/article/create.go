@@ -1,0 +1,59 @@
+package article
+
+import (
+	"cmp"
+	"context"
+
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/ids"
+	"madang/internal/markdown"
+	"madang/internal/store"
+	"madang/internal/text"
+)
+
+// Draft is a request for an article.
+type Draft struct {
+	Title          *string
+	Body           string
+	Attachments    []event.Attachment
+	IdempotencyKey *string
+}
+
+// Create posts an article. A retry with the same idempotency key returns the first one.
+func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, draft Draft) (*event.ArticleChange, error) {
+	title, badTitle := text.Optional("title", draft.Title, maxTitle)
+	body, badBody := checkBody(draft.Body)
+	attachments, badAttachments := checkAttachments(draft.Attachments)
+	request, badKey := store.NewRequest(by.User, draft.IdempotencyKey, title, body, attachments)
+	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments, badKey); err != nil {
+		return nil, err
+	}
+	// Boards are on no shard and are never deleted, so this check stays out of the transaction.
+	if err := cmp.Or(requireBoard(ctx, s.db.Read, board), by.MayWrite()); err != nil {
+		return nil, err
+	}
+	excerpt := markdown.Excerpt(body)
+	return store.Write(ctx, s.db, func(tx *transaction) (*event.ArticleChange, error) {
+		if err := lockCount(ctx, tx, board); err != nil {
+			return nil, err
+		}
+		id, isRetry, err := tx.Admit(ctx, board, request)
+		if err != nil {
+			return nil, err
+		}
+		if isRetry {
+			first, err := findLive(ctx, tx.DB, event.ArticleRef{ID: id, Board: board})
+			if err != nil {
+				return nil, err
+			}
+			return changeOf(first), nil
+		}
+		row, err := tx.DB.Article.Create().SetID(id).SetBoardID(board).SetAuthorID(by.User).
+			SetTitle(title).SetBody(body).SetExcerpt(excerpt).SetAttachments(attachments).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return countAndAnnounce(ctx, tx, row, +1)
+	})
+}

@@ -1,0 +1,90 @@
+package article
+
+import (
+	"context"
+	"slices"
+
+	"entgo.io/ent/dialect/sql"
+
+	"madang/ent/articledb"
+	"madang/ent/articledb/article"
+	"madang/ent/articledb/predicate"
+	"madang/event"
+	"madang/graph"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+var allButBody = slices.DeleteFunc(slices.Clone(article.Columns), func(column string) bool { return column == article.FieldBody })
+
+func (s *Service) loadArticles(ctx context.Context, refs []event.ArticleRef) ([]*event.Article, error) {
+	rows, err := s.db.Read.Article.Query().Where(among(refs)).Select(allButBody...).All(ctx)
+	return batch.Align(refs, rows, func(row *articledb.Article) (event.ArticleRef, event.Article) {
+		return refOf(row), summaryOf(row)
+	}), err
+}
+
+func (s *Service) loadBodies(ctx context.Context, refs []event.ArticleRef) ([]*event.Body, error) {
+	rows, err := s.db.Read.Article.Query().Where(among(refs)).
+		Select(article.FieldBoardID, article.FieldVersion, article.FieldBody).All(ctx)
+	return batch.Align(refs, rows, func(row *articledb.Article) (event.ArticleRef, event.Body) {
+		return refOf(row), event.Body{Version: row.Version, Markdown: row.Body}
+	}), err
+}
+
+// listArticles reads the covering index alone, so even a far offset touches no row.
+func (s *Service) listArticles(ctx context.Context, wanted event.ArticleRange) ([]ids.ID, error) {
+	query := s.db.Read.Article.Query().Where(article.BoardID(wanted.Board), isLive)
+	if wanted.Before != 0 {
+		query.Where(article.IDLT(wanted.Before))
+	}
+	return query.Order(article.ByID(sql.OrderDesc())).Offset(wanted.Offset).Limit(wanted.Limit).IDs(ctx)
+}
+
+func (s *Service) placeArticle(ctx context.Context, ref event.ArticleRef) (event.Placement, error) {
+	live, err := s.db.Read.Article.Query().Where(article.ID(ref.ID), article.BoardID(ref.Board), article.Deleted(false)).Exist(ctx)
+	if !live || err != nil {
+		return event.Placement{}, err
+	}
+	board, err := s.db.Read.Board.Get(ctx, ref.Board)
+	if err != nil {
+		return event.Placement{}, err
+	}
+	return event.Placement{Live: true, MaxCommentDepth: board.MaxCommentDepth}, nil
+}
+
+func find(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also ...predicate.Article) (*articledb.Article, error) {
+	row, err := db.Article.Query().Where(article.ID(ref.ID), article.BoardID(ref.Board)).Where(also...).Only(ctx)
+	if articledb.IsNotFound(err) {
+		return nil, graph.ErrNoArticle
+	}
+	return row, err
+}
+
+func findLive(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also ...predicate.Article) (*articledb.Article, error) {
+	return find(ctx, db, ref, append(also, article.Deleted(false))...)
+}
+
+// among names the boards too, so that a sharded database asks only their shards.
+func among(refs []event.ArticleRef) predicate.Article {
+	boards := batch.Map(refs, func(ref event.ArticleRef) ids.ID { return ref.Board })
+	return article.And(article.IDIn(event.ArticleIDs(refs)...), article.BoardIDIn(slices.Compact(boards)...))
+}
+
+func refOf(row *articledb.Article) event.ArticleRef {
+	return event.ArticleRef{ID: row.ID, Board: row.BoardID}
+}
+
+func summaryOf(row *articledb.Article) event.Article {
+	return event.Article{
+		ArticleRef: refOf(row), Version: row.Version, Deleted: row.Deleted, Author: row.AuthorID,
+		Title: row.Title, Excerpt: row.Excerpt, Attachments: row.Attachments, EditedAt: row.EditedAt,
+	}
+}
+
+func changeOf(row *articledb.Article) *event.ArticleChange {
+	return &event.ArticleChange{Article: summaryOf(row), Body: row.Body}
+}
+
+// isLive is an equality, which can seek in the index. ent would write NOT deleted, which cannot.
+func isLive(query *sql.Selector) { query.Where(sql.EQ(query.C(article.FieldDeleted), 0)) }

@@ -1,0 +1,28 @@
+// Package api serves the comment subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/commentdb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/comment"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen comment
+
+// Subgraph is this service's row in the command's table.
+func Subgraph() graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "comment",
+		Schema:   comment.Schema,
+		Database: commentdb.Definition,
+		Consumes: comment.Consumes,
+		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			return NewExecutableSchema(Config{Resolvers: resolver{comment.New(h)}}), nil
+		},
+	}
+}

@@ -1,0 +1,47 @@
+// Package comment owns each article's thread of comments, and their count.
+//
+// It publishes ThreadChanged, and consumes ArticleChanged to drop the thread of a deleted article.
+package comment
+
+import (
+	_ "embed" // for the schema
+	"time"
+
+	"madang/ent/commentdb"
+	"madang/event"
+	"madang/internal/clock"
+	"madang/internal/host"
+	"madang/internal/live"
+	"madang/internal/rpc"
+	"madang/internal/store"
+	"madang/internal/stream"
+)
+
+// Schema is this subgraph's part of the API.
+//
+//go:embed schema.graphqls
+var Schema string
+
+// Consumes names the topics that New subscribes to.
+var Consumes = []string{event.ArticleChanged.Name}
+
+// Service holds the use cases.
+type Service struct {
+	db      *store.Store[*commentdb.Client]
+	peers   *rpc.Client
+	bus     *stream.Bus
+	now     clock.Clock
+	changes *live.Hub[event.ArticleRef, *Change]
+}
+
+type transaction = store.Tx[*commentdb.Client]
+
+// New starts the service.
+func New(h *host.Host) *Service {
+	s := &Service{db: store.New(h.Database, commentdb.Connect), peers: h.Peers, bus: h.Bus, now: h.Now}
+	s.changes = live.NewHub(s.watchThread)
+	event.CountComments.Serve(h.Calls, s.countComments)
+	host.Consume(h, event.ArticleChanged, s.purgeIfDeleted)
+	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
+	return s
+}

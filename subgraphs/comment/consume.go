@@ -1,0 +1,45 @@
+package comment
+
+import (
+	"context"
+	"errors"
+
+	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/tombstone"
+	"madang/event"
+	"madang/graph"
+	"madang/internal/store"
+)
+
+// purgeIfDeleted closes a deleted article to comments that are on their way, and drops those it has.
+func (s *Service) purgeIfDeleted(ctx context.Context, change event.ArticleChange) error {
+	if !change.Article.Deleted {
+		return nil
+	}
+	article := change.Article.ArticleRef
+	err := execThread(ctx, s, article, func(tx *transaction, thread *commentdb.Thread) error {
+		thread.Closed, thread.Comments = true, 0
+		return saveThread(ctx, tx, thread, event.Deleted)
+	})
+	if alreadyClosed := errors.Is(err, graph.ErrNoArticle); err != nil && !alreadyClosed {
+		return err
+	}
+	err = store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {
+		comments, err := inThread(tx.DB, article.ID).Limit(limit).IDs(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return tx.DB.Comment.Delete().Where(comment.ArticleID(article.ID), comment.IDIn(comments...)).Exec(ctx)
+	})
+	if err != nil {
+		return err
+	}
+	return store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {
+		tombstones, err := tx.DB.Tombstone.Query().Where(tombstone.ArticleID(article.ID)).Limit(limit).IDs(ctx)
+		if err != nil {
+			return 0, err
+		}
+		return tx.DB.Tombstone.Delete().Where(tombstone.ArticleID(article.ID), tombstone.IDIn(tombstones...)).Exec(ctx)
+	})
+}

@@ -1,0 +1,100 @@
+package comment
+
+import (
+	"cmp"
+	"context"
+
+	"madang/ent/commentdb"
+	"madang/event"
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/ids"
+	"madang/internal/markdown"
+	"madang/internal/store"
+	"madang/internal/text"
+	"madang/subgraphs/comment/path"
+)
+
+// Draft is a request for a comment.
+type Draft struct {
+	Article event.ArticleRef
+	// Parent is nil for a top-level comment.
+	Parent         *event.CommentRef
+	Body           string
+	IdempotencyKey *string
+}
+
+// Create adds a comment to a thread. A retry with the same idempotency key returns the first one.
+func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*Comment, error) {
+	request, badKey := store.NewRequest(by.User, draft.IdempotencyKey, draft.Parent, draft.Body)
+	if err := cmp.Or(by.MustSignIn(), checkBody(draft.Body), badKey); err != nil {
+		return nil, err
+	}
+	placement, err := graph.RequireArticle(ctx, s.peers, draft.Article)
+	if err != nil {
+		return nil, err
+	}
+	row, err := writeThread(ctx, s, draft.Article, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
+		id, isRetry, err := tx.Admit(ctx, thread.ID, request)
+		if err != nil {
+			return nil, err
+		}
+		if isRetry {
+			return findLive(ctx, tx.DB, event.CommentRef{ID: id, Article: thread.ID})
+		}
+		parent, place, err := takePlace(ctx, tx, thread, draft.Parent)
+		if err != nil {
+			return nil, err
+		}
+		if err := cmp.Or(checkDepth(place, placement.MaxCommentDepth), by.MayWrite()); err != nil {
+			return nil, err
+		}
+		row, err := tx.DB.Comment.Create().SetID(id).SetArticleID(thread.ID).SetParentID(parent).SetAuthorID(by.User).
+			SetPath(string(place)).SetBody(draft.Body).Save(ctx)
+		if err != nil {
+			return nil, err
+		}
+		thread.Comments++
+		return row, saveThread(ctx, tx, thread, event.Created, id)
+	})
+	return s.single(draft.Article, row, err)
+}
+
+// takePlace hands out the next path below the parent.
+func takePlace(ctx context.Context, tx *transaction, thread *commentdb.Thread, ref *event.CommentRef) (ids.ID, path.Path, error) {
+	if ref == nil {
+		place, err := childOf("", thread.RepliesIssued)
+		thread.RepliesIssued++
+		return 0, place, err
+	}
+	if ref.Article != thread.ID {
+		return 0, "", errNoComment
+	}
+	parent, err := findLive(ctx, tx.DB, *ref)
+	if err != nil {
+		return 0, "", err
+	}
+	place, err := childOf(path.Path(parent.Path), parent.RepliesIssued)
+	if err != nil {
+		return 0, "", err
+	}
+	return parent.ID, place, update(parent).AddRepliesIssued(1).Exec(ctx)
+}
+
+func childOf(parent path.Path, earlier int64) (path.Path, error) {
+	place, err := parent.Child(earlier)
+	if err != nil {
+		return "", fault.BadInput("parentId", "is full: %v", err)
+	}
+	return place, nil
+}
+
+func checkDepth(place path.Path, limit int) error {
+	if place.Depth() > limit {
+		return fault.BadInput("parentId", "is too deep to reply to: this board allows %d levels", limit)
+	}
+	return nil
+}
+
+func checkBody(body string) error { return text.Body("body", body, markdown.MaxLength) }

@@ -1,0 +1,87 @@
+package comment
+
+import (
+	"context"
+	"errors"
+
+	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/tombstone"
+	"madang/event"
+	"madang/graph/viewer"
+	"madang/internal/ids"
+	"madang/subgraphs/comment/path"
+)
+
+// Delete erases a comment's text. Its row stays, as a placeholder, for as long as it has replies.
+// Deleting it again changes nothing.
+func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.CommentRef) error {
+	if err := by.MustSignIn(); err != nil {
+		return err
+	}
+	article, err := s.liveArticleOf(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return execThread(ctx, s, article, func(tx *transaction, thread *commentdb.Thread) error {
+		row, err := find(ctx, tx.DB, ref)
+		if errors.Is(err, errNoComment) {
+			return deleteAgain(ctx, tx, by, ref)
+		} else if err != nil {
+			return err
+		}
+		if err := by.MayDelete(row.AuthorID); err != nil || row.Deleted {
+			return err
+		}
+		if row, err = update(row).SetDeleted(true).SetBody("").AddVersion(1).Save(ctx); err != nil {
+			return err
+		}
+		affected, err := prune(ctx, tx, row)
+		if err != nil {
+			return err
+		}
+		if len(affected) == 0 {
+			affected = []ids.ID{row.ID}
+		}
+		thread.Comments--
+		return saveThread(ctx, tx, thread, event.Deleted, affected...)
+	})
+}
+
+func deleteAgain(ctx context.Context, tx *transaction, by viewer.Viewer, ref event.CommentRef) error {
+	gone, err := tx.DB.Tombstone.Query().Where(tombstone.ArticleID(ref.Article), tombstone.ID(ref.ID)).Only(ctx)
+	if commentdb.IsNotFound(err) {
+		return errNoComment
+	} else if err != nil {
+		return err
+	}
+	return by.MayDelete(gone.AuthorID)
+}
+
+// prune removes a placeholder that has no replies, and then each ancestor that this leaves so.
+func prune(ctx context.Context, tx *transaction, row *commentdb.Comment) (removed []ids.ID, err error) {
+	for row.Deleted {
+		hasReplies, err := inThread(tx.DB, row.ArticleID).
+			Where(comment.PathGT(row.Path), comment.PathLT(string(path.Path(row.Path).End()))).Exist(ctx)
+		if hasReplies || err != nil {
+			return removed, err
+		}
+		if err := bury(ctx, tx, row); err != nil {
+			return nil, err
+		}
+		if removed = append(removed, row.ID); row.ParentID == 0 {
+			break
+		}
+		if row, err = find(ctx, tx.DB, event.CommentRef{ID: row.ParentID, Article: row.ArticleID}); err != nil {
+			return nil, err
+		}
+	}
+	return removed, nil
+}
+
+func bury(ctx context.Context, tx *transaction, row *commentdb.Comment) error {
+	if err := tx.DB.Comment.DeleteOne(row).Where(comment.ArticleID(row.ArticleID)).Exec(ctx); err != nil {
+		return err
+	}
+	return tx.DB.Tombstone.Create().SetID(row.ID).SetArticleID(row.ArticleID).SetAuthorID(row.AuthorID).Exec(ctx)
+}

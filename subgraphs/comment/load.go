@@ -1,0 +1,93 @@
+package comment
+
+import (
+	"context"
+	"sync"
+
+	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/predicate"
+	"madang/event"
+	"madang/graph"
+	"madang/internal/fault"
+	"madang/internal/ids"
+)
+
+var errNoComment = fault.New(fault.NotFound, "there is no such comment")
+
+// Comment is a comment, or a placeholder, in its thread.
+type Comment struct {
+	*commentdb.Comment
+	Article event.ArticleRef
+	run     *run
+	index   int
+}
+
+// run is comments that follow each other in a thread. One count places them all.
+type run struct {
+	once   sync.Once
+	count  func(context.Context) (int, error)
+	before int
+	err    error
+}
+
+// PageNumber is the numbered page of the given size that holds the comment.
+func (c *Comment) PageNumber(ctx context.Context, size int) (int, error) {
+	if err := graph.CheckRange("size", size, graph.MaxPageSize); err != nil {
+		return 0, err
+	}
+	// The subscribers of a thread share its comments, and one who leaves must not fail the others.
+	c.run.once.Do(func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		c.run.before, c.run.err = c.run.count(ctx)
+	})
+	return (c.run.before+c.index)/size + 1, c.run.err
+}
+
+// Find returns a comment or its placeholder, or nil if that or its article is gone.
+func (s *Service) Find(ctx context.Context, ref event.CommentRef) (*Comment, error) {
+	var row *commentdb.Comment
+	article, err := s.liveArticleOf(ctx, ref)
+	if err == nil {
+		row, err = find(ctx, s.db.Read, ref)
+	}
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil
+	}
+	return s.single(article, row, err)
+}
+
+func (s *Service) single(article event.ArticleRef, row *commentdb.Comment, err error) (*Comment, error) {
+	if err != nil {
+		return nil, err
+	}
+	return s.consecutive(article, []*commentdb.Comment{row})[0], nil
+}
+
+func (s *Service) consecutive(article event.ArticleRef, rows []*commentdb.Comment) []*Comment {
+	shared := &run{count: func(ctx context.Context) (int, error) {
+		return inThread(s.db.Read, article.ID).Where(comment.PathLT(rows[0].Path)).Count(ctx)
+	}}
+	comments := make([]*Comment, len(rows))
+	for i, row := range rows {
+		comments[i] = &Comment{Comment: row, Article: article, run: shared, index: i}
+	}
+	return comments
+}
+
+func inThread(db *commentdb.Client, article ids.ID) *commentdb.CommentQuery {
+	return db.Comment.Query().Where(comment.ArticleID(article))
+}
+
+func find(ctx context.Context, db *commentdb.Client, ref event.CommentRef, also ...predicate.Comment) (*commentdb.Comment, error) {
+	row, err := inThread(db, ref.Article).Where(comment.ID(ref.ID)).Where(also...).Only(ctx)
+	if commentdb.IsNotFound(err) {
+		return nil, errNoComment
+	}
+	return row, err
+}
+
+func findLive(ctx context.Context, db *commentdb.Client, ref event.CommentRef) (*commentdb.Comment, error) {
+	return find(ctx, db, ref, comment.Deleted(false))
+}

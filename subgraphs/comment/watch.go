@@ -1,0 +1,104 @@
+package comment
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"madang/event"
+	"madang/graph"
+	"madang/internal/fault"
+	"madang/internal/live"
+	"madang/internal/stream"
+)
+
+const (
+	// pendingChanges bounds both the events that wait to be loaded and those remembered as seen.
+	pendingChanges = 256
+	loadTimeout    = 5 * time.Second
+)
+
+// Unlike a count, a missed comment is not made up for by a later message. So the subscription ends.
+var errMissedChanges = fault.New(fault.Unavailable, "some comments may have been missed; subscribe and read the thread again")
+
+// Change is something that happened to a comment.
+type Change struct {
+	Kind event.ChangeKind
+	Ref  event.CommentRef
+	// Comment is as it stands now, and nil if it is gone.
+	Comment *Comment
+}
+
+type feed = live.Feed[event.ArticleRef, *Change]
+
+// Watch follows a thread until its article is deleted.
+func (s *Service) Watch(ctx context.Context, article event.ArticleRef) (*live.Subscription[*Change], error) {
+	// Listening first means that a delete which the check just misses still ends the subscription.
+	// A refusal ends the context, and with it the listening.
+	subscription, err := s.changes.Subscribe(ctx, article)
+	if err == nil {
+		err = s.bus.Sync(ctx)
+	}
+	if err == nil {
+		_, err = graph.RequireArticle(ctx, s.peers, article)
+	}
+	return subscription, err
+}
+
+// watchThread is the one source for all of an article's subscribers in this process.
+func (s *Service) watchThread(to *feed) (stop func(), err error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	interrupted, pending := s.bus.Interrupted(), make(chan event.ThreadChange, pendingChanges)
+	unwatch, err := stream.Watch(s.bus, event.ThreadChanged, to.Key.ID, func(change event.ThreadChange) {
+		select {
+		case pending <- change:
+		default:
+			cancel()
+		}
+	})
+	if err != nil {
+		cancel()
+		return nil, err
+	}
+	go func() { to.End(s.forward(ctx, pending, interrupted, to)) }()
+	return func() { unwatch(); cancel() }, nil
+}
+
+func (s *Service) forward(ctx context.Context, pending <-chan event.ThreadChange, interrupted <-chan struct{}, to *feed) error {
+	seen, err := simplelru.NewLRU[int, struct{}](pendingChanges, nil)
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return errMissedChanges
+		case <-interrupted:
+			return errMissedChanges
+		case change := <-pending:
+			if change.Closed {
+				return nil
+			}
+			// The relay may publish an event twice.
+			if !seen.Contains(change.Comments.Version) {
+				seen.Add(change.Comments.Version, struct{}{})
+				err = s.send(ctx, change, to)
+			}
+		}
+	}
+	return err
+}
+
+func (s *Service) send(ctx context.Context, change event.ThreadChange, to *feed) error {
+	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
+	defer cancel()
+	for _, id := range change.Affected {
+		ref := event.CommentRef{ID: id, Article: change.Article.ID}
+		row, err := find(ctx, s.db.Read, ref)
+		current, err := s.single(change.Article, row, err)
+		if err != nil && !errors.Is(err, errNoComment) {
+			return err
+		}
+		to.Send(&Change{Kind: change.Kind, Ref: ref, Comment: current})
+	}
+	return nil
+}

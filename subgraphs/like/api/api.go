@@ -1,0 +1,28 @@
+// Package api serves the like subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/likedb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/like"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen like
+
+// Subgraph is this service's row in the command's table.
+func Subgraph() graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "like",
+		Schema:   like.Schema,
+		Database: likedb.Definition,
+		Consumes: like.Consumes,
+		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			return NewExecutableSchema(Config{Resolvers: resolver{like.New(h)}}), nil
+		},
+	}
+}

@@ -1,0 +1,38 @@
+package like
+
+import (
+	"context"
+
+	"madang/ent/likedb"
+	"madang/ent/likedb/likecount"
+	"madang/event"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// lockCount makes the article's count if need be, and holds it until the transaction ends. An
+// upsert takes the lock outright, where a hundred first likes that each tried an insert would deadlock.
+func lockCount(ctx context.Context, tx *transaction, article event.ArticleRef) (*likedb.LikeCount, error) {
+	err := tx.DB.LikeCount.Create().SetID(article.ID).SetBoardID(article.Board).OnConflictColumns(likecount.FieldID).
+		Update(func(u *likedb.LikeCountUpsert) { u.SetIgnore(likecount.FieldVersion) }).Exec(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tx.DB.LikeCount.Get(ctx, article.ID)
+}
+
+func moveCount(ctx context.Context, tx *transaction, locked *likedb.LikeCount, by int) (int, error) {
+	likes := event.Count{Value: locked.Likes + by, Version: locked.Version + 1}
+	tx.Emit(event.LikesChanged.Event(locked.ID, event.LikeChange{
+		Article: event.ArticleRef{ID: locked.ID, Board: locked.BoardID}, Likes: likes,
+	}))
+	return likes.Value, tx.DB.LikeCount.Update().Where(likecount.ID(locked.ID)).SetLikes(likes.Value).SetVersion(likes.Version).Exec(ctx)
+}
+
+func (s *Service) countLikes(ctx context.Context, refs []event.ArticleRef) ([]*event.Count, error) {
+	articles := event.ArticleIDs(refs)
+	rows, err := s.db.Read.LikeCount.Query().Where(likecount.IDIn(articles...)).All(ctx)
+	return batch.OrZero(batch.Align(articles, rows, func(row *likedb.LikeCount) (ids.ID, event.Count) {
+		return row.ID, event.Count{Value: row.Likes, Version: row.Version}
+	})), err
+}

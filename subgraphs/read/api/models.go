@@ -1,0 +1,96 @@
+package api
+
+import (
+	"time"
+
+	"madang/event"
+	"madang/graph"
+	"madang/subgraphs/read"
+)
+
+// The lists, and the types that need no presenting.
+type (
+	ArticleConnection = graph.Connection[Article]
+	ArticleEdge       = graph.Edge[Article]
+	ArticlePage       = graph.Page[Article]
+	BoardConnection   = graph.Connection[Board]
+	BoardEdge         = graph.Edge[Board]
+	Attachment        = event.Attachment
+)
+
+// Article is an article as the API shows it. Its methods load their part only if they are called.
+type Article struct {
+	ID, Excerpt string
+	Title       *string
+	Attachments []Attachment
+	Version     int
+	CreatedAt   time.Time
+	EditedAt    *time.Time
+	Author      *User
+	source      *read.Article
+}
+
+func presentArticle(a *read.Article) *Article {
+	return &Article{
+		ID: graph.ArticleID(a.ArticleRef), Title: graph.Optional(a.Title), Excerpt: a.Excerpt, Attachments: a.Attachments,
+		Version: a.Version, CreatedAt: a.ID.Time(), EditedAt: a.EditedAt, Author: &User{ID: graph.UserID(a.Author)}, source: a,
+	}
+}
+
+func (Article) IsEntity()                      {}
+func (a *Article) LikeCount() (*int, error)    { return a.source.Likes() }
+func (a *Article) CommentCount() (*int, error) { return a.source.Comments() }
+
+func (a *Article) Body() (string, error) {
+	body, err := a.source.Body()
+	return body.Markdown, err
+}
+
+func (a *Article) BodyHTML() (string, error) {
+	body, err := a.source.Body()
+	return body.HTML, err
+}
+
+func (a *Article) Board() (*Board, error) {
+	board, err := a.source.OnBoard()
+	return graph.Present(board, err, presentBoard)
+}
+
+// Board is a board as the API shows it.
+type Board struct {
+	ID, Slug, Name  string
+	Description     *string
+	MaxCommentDepth int
+	source          *read.Board
+}
+
+func presentBoard(b *read.Board) *Board {
+	return &Board{
+		ID: graph.BoardID(b.ID), Slug: b.Slug, Name: b.Name,
+		Description: graph.Optional(b.Description), MaxCommentDepth: b.MaxCommentDepth, source: b,
+	}
+}
+
+func (Board) IsEntity()                      {}
+func (b *Board) ArticleCount() (*int, error) { return b.source.ArticleCount() }
+
+// ArticleCounts is one message of the subscription.
+type ArticleCounts struct {
+	ArticleID string
+	Deleted   bool
+	source    *read.Counts
+}
+
+func presentCounts(c *read.Counts) *ArticleCounts {
+	return &ArticleCounts{ArticleID: graph.ArticleID(c.Article), Deleted: c.Deleted, source: c}
+}
+
+func (c *ArticleCounts) LikeCount() (*int, error)    { return c.show(c.source.Likes) }
+func (c *ArticleCounts) CommentCount() (*int, error) { return c.show(c.source.Comments) }
+
+func (c *ArticleCounts) show(tally read.Tally) (*int, error) {
+	if c.Deleted {
+		return nil, nil
+	}
+	return &tally.Value, tally.Err
+}

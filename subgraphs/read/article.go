@@ -1,0 +1,109 @@
+package read
+
+import (
+	"context"
+	"sync"
+
+	"madang/event"
+	"madang/graph"
+	"madang/internal/batch"
+	"madang/internal/cache"
+	"madang/internal/ids"
+)
+
+// Article is a live article. Its other parts load when they are first asked for, and then for all
+// the articles that were read with it. So a page costs the same few calls whatever its size, and
+// none for a part that the query leaves out.
+type Article struct {
+	*event.Article
+	page  *articlePage
+	index int
+}
+
+type articlePage struct {
+	likes, comments func() []batch.Result[event.Count]
+	bodies          func() []batch.Result[Body]
+	boards          func() []batch.Result[Board]
+}
+
+// Likes is the like count.
+func (a *Article) Likes() (*int, error) { return countOf(a.page.likes()[a.index]) }
+
+// Comments is the comment count.
+func (a *Article) Comments() (*int, error) { return countOf(a.page.comments()[a.index]) }
+
+// Body is the article's text.
+func (a *Article) Body() (Body, error) {
+	body := a.page.bodies()[a.index]
+	if body.Err != nil {
+		return Body{}, body.Err
+	}
+	if body.Value == nil || body.Value.Markdown == "" {
+		return Body{}, graph.ErrNoArticle // It was deleted just now.
+	}
+	return *body.Value, nil
+}
+
+// OnBoard is the board that it was posted to.
+func (a *Article) OnBoard() (*Board, error) { return a.page.boards()[a.index].Unpack() }
+
+func (s *Service) declareArticles(store *cache.Store) {
+	s.articles = cache.NewTable(store, "article", refText)
+	s.summaries = cache.NewPart(s.articles, "summary", func(a *event.Article) int { return a.Version }, event.LoadArticles.Via(s.peers))
+	s.likes = cache.NewPart(s.articles, "likes", countVersion, event.CountLikes.Via(s.peers))
+	s.comments = cache.NewPart(s.articles, "comments", countVersion, event.CountComments.Via(s.peers))
+	s.bodies = cache.NewPart(cache.NewTable(store, "body", refText), "body", func(b *Body) int { return b.Version }, s.loadBodies)
+}
+
+// Articles reads articles in one round trip. One that was deleted is nil, like one that never was.
+func (s *Service) Articles(ctx context.Context, refs []event.ArticleRef) []batch.Result[Article] {
+	rows := s.articles.Read(ctx, refs)
+	page, results := &articlePage{}, make([]batch.Result[Article], len(refs))
+	var liveRows []cache.Row[event.ArticleRef]
+	var live []*event.Article
+	for i, summary := range s.summaries.From(ctx, rows) {
+		if results[i].Err = summary.Err; summary.Value != nil && !summary.Value.Deleted {
+			results[i].Value = &Article{Article: summary.Value, page: page, index: len(live)}
+			liveRows, live = append(liveRows, rows[i]), append(live, summary.Value)
+		}
+	}
+	page.likes = sync.OnceValue(func() []batch.Result[event.Count] { return s.likes.From(ctx, liveRows) })
+	page.comments = sync.OnceValue(func() []batch.Result[event.Count] { return s.comments.From(ctx, liveRows) })
+	page.bodies = sync.OnceValue(func() []batch.Result[Body] { return s.bodiesOf(ctx, live) })
+	page.boards = sync.OnceValue(func() []batch.Result[Board] {
+		return s.Boards(ctx, batch.Map(live, func(a *event.Article) ids.ID { return a.Board }))
+	})
+	return results
+}
+
+// Article reads one article.
+func (s *Service) Article(ctx context.Context, ref event.ArticleRef) (*Article, error) {
+	if ref.ID == 0 {
+		return nil, nil
+	}
+	return s.Articles(ctx, []event.ArticleRef{ref})[0].Unpack()
+}
+
+// placeArticle answers in the owner's stead while that is down.
+func (s *Service) placeArticle(ctx context.Context, ref event.ArticleRef) (event.Placement, error) {
+	article, err := s.Article(ctx, ref)
+	if article == nil {
+		return event.Placement{}, err
+	}
+	board, err := article.OnBoard()
+	if board == nil {
+		return event.Placement{}, err
+	}
+	return event.Placement{Live: true, MaxCommentDepth: board.MaxCommentDepth}, nil
+}
+
+func refText(ref event.ArticleRef) string { return ids.Join(ref.ID, ref.Board) }
+
+func countVersion(count *event.Count) int { return count.Version }
+
+func countOf(count batch.Result[event.Count]) (*int, error) {
+	if count.Value == nil {
+		return nil, count.Err
+	}
+	return &count.Value.Value, nil
+}

@@ -1,0 +1,66 @@
+package read
+
+import (
+	"context"
+
+	"madang/event"
+	"madang/internal/cache"
+)
+
+func (s *Service) applyBoard(ctx context.Context, board event.Board) error {
+	if _, err := s.settings.Put(ctx, board.ID, &board); err != nil {
+		return err
+	}
+	if _, err := s.slugs.Put(ctx, board.Slug, &board.ID); err != nil {
+		return err
+	}
+	return s.directory.Expire(ctx, firstPage)
+}
+
+func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {
+	ref := change.Article.ArticleRef
+	if _, err := s.bodies.Put(ctx, ref, render(&event.Body{Version: change.Article.Version, Markdown: change.Body})); err != nil {
+		return err
+	}
+	// Adding before the summary is put, and removing after, leaves a deleted article out of the
+	// window however its create and its delete interleave.
+	if change.IsCreate() {
+		if err := s.newest.Add(ctx, ref.ID.String(), ref.Board); err != nil {
+			return err
+		}
+	}
+	current, err := s.summaries.Put(ctx, ref, &change.Article)
+	if err != nil {
+		return err
+	}
+	if current.Deleted {
+		if err := s.newest.Remove(ctx, ref.Board, ref.ID.String()); err != nil {
+			return err
+		}
+		s.bus.Announce(event.CountsChanged, ref.ID)
+	}
+	if change.BoardCount != nil {
+		_, err = s.articleCounts.Put(ctx, ref.Board, change.BoardCount)
+	}
+	return err
+}
+
+func (s *Service) applyLikes(ctx context.Context, change event.LikeChange) error {
+	return s.applyCount(ctx, s.likes, change.Article, change.Likes)
+}
+
+func (s *Service) applyThread(ctx context.Context, change event.ThreadChange) error {
+	if change.Closed {
+		return nil // The article's own event tells of the delete.
+	}
+	return s.applyCount(ctx, s.comments, change.Article, change.Comments)
+}
+
+// applyCount announces a repeat too, since the first attempt may have died before it could.
+func (s *Service) applyCount(ctx context.Context, part *cache.Part[event.ArticleRef, event.Count], article event.ArticleRef, count event.Count) error {
+	_, err := part.Put(ctx, article, &count)
+	if err == nil {
+		s.bus.Announce(event.CountsChanged, article.ID)
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package read
+
+import (
+	"context"
+
+	"madang/event"
+	"madang/graph"
+	"madang/internal/batch"
+	"madang/internal/fault"
+	"madang/internal/live"
+)
+
+// Counts is an article's counts at one moment.
+type Counts struct {
+	Article         event.ArticleRef
+	Deleted         bool
+	Likes, Comments Tally
+}
+
+// Tally is one count, or why it is not known.
+type Tally struct {
+	Value int
+	Err   error
+}
+
+func tally(count *int, err error) Tally {
+	if count == nil {
+		return Tally{Err: err}
+	}
+	return Tally{Value: *count}
+}
+
+func (t Tally) same(other Tally) bool {
+	return t.Value == other.Value && (t.Err == nil) == (other.Err == nil)
+}
+
+func (c *Counts) same(other *Counts) bool {
+	return other != nil && c.Deleted == other.Deleted && c.Likes.same(other.Likes) && c.Comments.same(other.Comments)
+}
+
+func (c *Counts) complete() bool { return c.Likes.Err == nil && c.Comments.Err == nil }
+
+// WatchCounts follows the counts of some articles, starting with their present ones.
+func (s *Service) WatchCounts(ctx context.Context, articles []event.ArticleRef) (*live.Subscription[*Counts], error) {
+	if len(articles) < 1 || len(articles) > graph.MaxPageSize {
+		return nil, fault.BadInput("articleIds", "must hold 1 to %d IDs, and holds %d", graph.MaxPageSize, len(articles))
+	}
+	return s.counts.hub.Subscribe(ctx, articles...)
+}
+
+func (s *Service) readCounts(ctx context.Context, refs []event.ArticleRef) []batch.Result[Counts] {
+	counts := make([]batch.Result[Counts], len(refs))
+	for i, article := range s.Articles(ctx, refs) {
+		switch a := article.Value; {
+		case article.Err != nil:
+			counts[i].Err = article.Err
+		case a == nil:
+			counts[i].Value = &Counts{Article: refs[i], Deleted: true}
+		default:
+			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes()), Comments: tally(a.Comments())}
+		}
+	}
+	return counts
+}
