@@ -144,12 +144,3 @@ func (c consumer) park(ctx context.Context, message jetstream.Msg, cause error) 
 	}
 	return err
 }
-
-// Parked counts the events that were set aside.
-func (b *Bus) Parked(ctx context.Context) (uint64, error) {
-	stream, err := b.js.Stream(ctx, b.streamName(parked))
-	if err != nil {
-		return 0, err
-	}
-	return stream.CachedInfo().State.Msgs, nil
-}

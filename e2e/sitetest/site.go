@@ -1,0 +1,94 @@
+// Package sitetest starts a whole site for one test, and talks to it as a client does.
+package sitetest
+
+import (
+	"context"
+	"net"
+	"testing"
+	"time"
+
+	"github.com/alecthomas/kong"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"madang/cmd/madang/site"
+	"madang/internal/clock"
+	"madang/internal/teststores"
+)
+
+// Password is every test user's password.
+const Password = "correct horse battery"
+
+// Patience bounds each wait for something that must happen. It is long, for busy machines.
+const Patience = time.Minute
+
+// Site is a running site on real stores, with a clock that stands still until the test moves it.
+type Site struct {
+	*site.Site
+	*Taps
+	URL    string
+	Clock  *clock.Manual
+	Stores teststores.Stores
+
+	t        testing.TB
+	settings site.Settings
+	started  time.Time
+	stop     func()
+}
+
+// Start runs a new, empty site with the given flags of `madang serve`, until the test ends.
+func Start(t testing.TB, flags ...string) *Site {
+	return StartOn(t, teststores.New(t), clock.NewManual(time.Now()), flags...)
+}
+
+// StartOn is Start on stores that another site may be using too.
+func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ...string) *Site {
+	s := &Site{t: t, Stores: stores, Clock: now, Taps: newTaps()}
+	_, err := kong.Must(&s.settings).Parse(append([]string{
+		"--data", stores.Folder, "--namespace", stores.Namespace, "--mysql", stores.MySQL, "--redis", stores.Redis, "--nats", stores.NATS,
+		"--admin-password", Password,
+		// No test may depend on how busy the machine is.
+		"--read-your-writes", Patience.String(),
+	}, flags...))
+	require.NoError(t, err)
+	s.start()
+	t.Cleanup(func() { s.stop() })
+	return s
+}
+
+func (s *Site) start() {
+	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
+	require.NoError(s.t, err)
+	s.Site, err = site.Open(s.t.Context(), s.settings, site.Environment{
+		Log: teststores.Log(s.t), Now: s.Clock.Now, WrapTransport: s.wrap, RedisHook: redisTap{s.Taps}, ObserveSQL: s.observeSQL,
+	})
+	require.NoError(s.t, err)
+	s.URL, s.started = "http://"+listener.Addr().String(), time.Now()
+
+	ctx, cancel := context.WithCancel(context.WithoutCancel(s.t.Context()))
+	served := make(chan error, 1)
+	go func() { served <- s.Serve(ctx, listener) }()
+	s.stop = func() {
+		httpClient.CloseIdleConnections()
+		cancel()
+		assert.NoError(s.t, <-served)
+		assert.NoError(s.t, s.Close())
+	}
+}
+
+// Restart stops the site cleanly and starts it on the same stores. The embedded Redis comes back empty.
+func (s *Site) Restart() {
+	s.stop()
+	// IDs kept up with real time while the clock stood still.
+	s.Clock.Advance(time.Since(s.started) + time.Second)
+	s.start()
+}
+
+// WipeRedis empties the site's Redis.
+func (s *Site) WipeRedis() { s.Stores.Wipe(s.t, s.Redis) }
+
+// Eventually waits until check passes.
+func Eventually(t testing.TB, check func(*assert.CollectT)) {
+	t.Helper()
+	require.EventuallyWithT(t, check, Patience, 20*time.Millisecond)
+}

@@ -1,0 +1,51 @@
+package sitetest
+
+import (
+	"database/sql"
+	"path/filepath"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"madang/cmd/madang/site"
+)
+
+// Database opens a subgraph's database, for what the API cannot show: that a row is gone, say.
+func (s *Site) Database(subgraph string) *sql.DB {
+	driver, source := "mysql", s.Stores.MySQL+s.Stores.Namespace+"_"+subgraph
+	if s.Stores.MySQL == "" {
+		driver, source = "sqlite", filepath.Join(s.Stores.Folder, subgraph+".db")+"?_pragma=busy_timeout(30000)"
+	}
+	db, err := sql.Open(driver, source)
+	require.NoError(s.t, err)
+	return db
+}
+
+// Rows counts the rows of a table. from may go on with a WHERE clause.
+func (s *Site) Rows(subgraph, from string, args ...any) (count int) {
+	db := s.Database(subgraph)
+	defer db.Close()
+	assert.NoError(s.t, db.QueryRowContext(s.t.Context(), "SELECT COUNT(*) FROM "+from, args...).Scan(&count))
+	return count
+}
+
+// Settle waits until every event has been published and handled, and checks that none was parked.
+func (s *Site) Settle() {
+	s.t.Helper()
+	Eventually(s.t, func(t *assert.CollectT) {
+		// Twice, since handling one event may emit another.
+		for range 2 {
+			for _, subgraph := range site.Subgraphs(s.settings, site.Environment{}) {
+				if subgraph.Database != nil {
+					require.Zero(t, s.Rows(subgraph.Name, "outbox"), "the outbox of %s", subgraph.Name)
+				}
+			}
+			backlog, err := s.Bus.Backlog(s.t.Context())
+			require.NoError(t, err)
+			require.Zero(t, backlog, "events in the broker")
+		}
+	})
+	parked, err := s.Bus.Parked(s.t.Context())
+	require.NoError(s.t, err)
+	require.Zero(s.t, parked, "parked events")
+}

@@ -1,0 +1,153 @@
+package sitetest
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Taps count what a site asks of its subgraphs and stores, and can come between them.
+type Taps struct {
+	mu           sync.Mutex
+	cost         Cost
+	interceptors map[string]Interceptor
+	redisDown    atomic.Bool
+}
+
+// Cost is the work done during a Measure.
+type Cost struct {
+	// Requests counts by route, such as "read/graphql" or "article/internal/load_articles".
+	Requests map[string]int
+	// Reads and Writes count SQL statements by subgraph, without those that run on a timer.
+	Reads, Writes   map[string]int
+	RedisRoundTrips int
+}
+
+func newCost() Cost {
+	return Cost{Requests: map[string]int{}, Reads: map[string]int{}, Writes: map[string]int{}}
+}
+
+func newTaps() *Taps { return &Taps{cost: newCost(), interceptors: map[string]Interceptor{}} }
+
+// Measure counts what the whole site does while work runs. Settle it first.
+func (t *Taps) Measure(work func()) Cost {
+	t.takeCost()
+	work()
+	return t.takeCost()
+}
+
+func (t *Taps) takeCost() (cost Cost) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	cost, t.cost = t.cost, newCost()
+	return cost
+}
+
+// Interceptor handles a request to a subgraph. next is the subgraph.
+type Interceptor func(request *http.Request, next http.RoundTripper) (*http.Response, error)
+
+// Intercept takes the requests for a route, or for all routes of a subgraph, until undo is called.
+func (t *Taps) Intercept(routeOrSubgraph string, interceptor Interceptor) (undo func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.interceptors[routeOrSubgraph] = interceptor
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		delete(t.interceptors, routeOrSubgraph)
+	}
+}
+
+// TakeDown refuses the requests for a route or a subgraph. Its consumers go on running.
+func (t *Taps) TakeDown(routeOrSubgraph string) (restore func()) {
+	return t.Intercept(routeOrSubgraph, func(*http.Request, http.RoundTripper) (*http.Response, error) {
+		return nil, errors.New("connection refused")
+	})
+}
+
+// TakeRedisDown fails every Redis command.
+func (t *Taps) TakeRedisDown() (restore func()) {
+	t.redisDown.Store(true)
+	return func() { t.redisDown.Store(false) }
+}
+
+type roundTripper func(*http.Request) (*http.Response, error)
+
+func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
+
+func (t *Taps) wrap(next http.RoundTripper) http.RoundTripper {
+	return roundTripper(func(request *http.Request) (*http.Response, error) {
+		route := request.URL.Host + request.URL.Path
+		t.mu.Lock()
+		t.cost.Requests[route]++
+		intercept, ok := t.interceptors[route]
+		if !ok {
+			intercept, ok = t.interceptors[request.URL.Host]
+		}
+		t.mu.Unlock()
+		if ok {
+			return intercept(request, next)
+		}
+		return next.RoundTrip(request)
+	})
+}
+
+// onTimer matches the pings, the relay's poll and the sweep of idempotency keys.
+var onTimer = regexp.MustCompile("`instances`|^SELECT .* FROM `outbox`|^SELECT `receipts`.`id` FROM")
+
+func (t *Taps) observeSQL(subgraph, statement string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case onTimer.MatchString(statement):
+	case strings.HasPrefix(statement, "SELECT"):
+		t.cost.Reads[subgraph]++
+	default:
+		t.cost.Writes[subgraph]++
+	}
+}
+
+type redisTap struct{ *Taps }
+
+func (redisTap) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (t redisTap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, command redis.Cmder) error {
+		if err := t.roundTrip(command); err != nil {
+			return err
+		}
+		return next(ctx, command)
+	}
+}
+
+func (t redisTap) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, commands []redis.Cmder) error {
+		if err := t.roundTrip(commands...); err != nil {
+			return err
+		}
+		return next(ctx, commands)
+	}
+}
+
+func (t redisTap) roundTrip(commands ...redis.Cmder) error {
+	if t.redisDown.Load() {
+		err := errors.New("connection refused")
+		for _, command := range commands {
+			command.SetErr(err)
+		}
+		return err
+	}
+	// A new connection's greeting is not the site's doing.
+	if name := commands[0].Name(); name != "hello" && name != "client" {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.cost.RedisRoundTrips++
+	}
+	return nil
+}

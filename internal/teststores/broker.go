@@ -1,0 +1,45 @@
+package teststores
+
+import (
+	"net"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/stretchr/testify/require"
+)
+
+// Broker is a NATS server of one test's own, which it may stop and start.
+type Broker struct {
+	t       testing.TB
+	options server.Options
+	server  *server.Server
+	// URL stays the same across restarts.
+	URL string
+}
+
+// StartBroker runs a broker on loopback until the test ends.
+func StartBroker(t testing.TB) *Broker {
+	b := &Broker{t: t, options: server.Options{
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true,
+	}}
+	b.Start()
+	b.URL, b.options.Port = b.server.ClientURL(), b.server.Addr().(*net.TCPAddr).Port
+	t.Cleanup(b.Stop)
+	return b
+}
+
+// Start brings a stopped broker back, with its streams.
+func (b *Broker) Start() {
+	var err error
+	b.server, err = server.NewServer(b.options.Clone())
+	require.NoError(b.t, err)
+	b.server.Start()
+	require.True(b.t, b.server.ReadyForConnections(time.Minute))
+}
+
+// Stop takes the broker down.
+func (b *Broker) Stop() {
+	b.server.Shutdown()
+	b.server.WaitForShutdown()
+}

@@ -1,0 +1,72 @@
+package teststores
+
+import (
+	"log/slog"
+	"path/filepath"
+	"testing"
+
+	"github.com/go-sql-driver/mysql"
+	"github.com/nats-io/nats.go"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"madang/internal/cache"
+	"madang/internal/embedded"
+	"madang/internal/sqldb"
+	"madang/internal/stream"
+)
+
+// Log writes to the test's output.
+func Log(t testing.TB) *slog.Logger { return slog.New(slog.NewTextHandler(t.Output(), nil)) }
+
+// OpenSQL connects to the named database. Each call is a pool of its own, as another process has.
+func (s Stores) OpenSQL(t testing.TB, name string, schema sqldb.Schema) *sqldb.DB {
+	db, err := s.openSQL(t, name, schema)
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	return db
+}
+
+func (s Stores) openSQL(t testing.TB, name string, schema sqldb.Schema) (*sqldb.DB, error) {
+	if s.MySQL == "" {
+		return sqldb.OpenSQLite(t.Context(), filepath.Join(s.Folder, name+".db"), schema)
+	}
+	server, err := mysql.ParseDSN(s.MySQL)
+	require.NoError(t, err)
+	return sqldb.OpenMySQL(t.Context(), server, s.Namespace+"_"+name, schema)
+}
+
+// OpenRedis connects to Redis.
+func (s Stores) OpenRedis(t testing.TB) *redis.Client {
+	client, err := cache.Connect(t.Context(), s.redisOptions(t))
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = client.Close() }) // A test may have closed it, to play an outage.
+	return client
+}
+
+func (s Stores) redisOptions(t testing.TB) *redis.Options {
+	if s.Redis != "" {
+		options, err := redis.ParseURL(s.Redis)
+		require.NoError(t, err)
+		return options
+	}
+	server, err := embedded.StartRedis(Log(t))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, server.Close()) })
+	return server.Options()
+}
+
+// OpenBus connects to the broker.
+func (s Stores) OpenBus(t testing.TB, topology stream.Topology) *stream.Bus {
+	var options []nats.Option
+	if s.NATS == "" {
+		server, err := embedded.StartNATS(t.TempDir())
+		require.NoError(t, err)
+		t.Cleanup(func() { require.NoError(t, server.Close()) })
+		options = append(options, server.Option())
+	}
+	bus, err := stream.Connect(t.Context(), s.NATS, s.Namespace, topology, Log(t), options...)
+	require.NoError(t, err)
+	t.Cleanup(bus.Close)
+	return bus
+}
