@@ -44,7 +44,7 @@ func NewServer(schema graphql.ExecutableSchema, key signing.Key, log *slog.Logge
 
 func boundOperation(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription {
-		return explainEnd(ctx, next)
+		return reportErrors(ctx, next)
 	}
 	respond := next(ctx)
 	return func(ctx context.Context) *graphql.Response {

@@ -10,14 +10,20 @@ import (
 	"madang/internal/live"
 )
 
-type endingKey struct{}
+type streamKey struct{}
 
-// ending carries the error that ended a subscription, for which gqlgen's channels have no place.
-type ending chan *gqlerror.Error
+// streamState carries what gqlgen's channels have no place for.
+type streamState struct {
+	// root is the subscription's field. gqlgen leaves it out of the paths of a message's errors.
+	root *graphql.FieldContext
+	// failure is the error that ended the subscription.
+	failure chan *gqlerror.Error
+}
 
 // Stream turns a subscription into what its resolver returns.
 func Stream[From, To any](ctx context.Context, subscription *live.Subscription[From], convert func(From) To) <-chan To {
-	messages := make(chan To)
+	state, messages := ctx.Value(streamKey{}).(*streamState), make(chan To)
+	state.root = graphql.GetFieldContext(ctx)
 	go func() {
 		defer close(messages)
 		for message := range subscription.Messages {
@@ -28,22 +34,26 @@ func Stream[From, To any](ctx context.Context, subscription *live.Subscription[F
 			}
 		}
 		if err := subscription.Err(); err != nil {
-			ctx.Value(endingKey{}).(ending) <- clientError(fault.From(err), graphql.GetPath(ctx))
+			state.failure <- clientError(fault.From(err), graphql.GetPath(ctx))
 		}
 	}()
 	return messages
 }
 
-// explainEnd sends that error as a last message, so that a subscription never just falls silent.
-func explainEnd(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	end := make(ending, 1)
-	respond := next(context.WithValue(ctx, endingKey{}, end))
+// reportErrors gives errors their true paths, and sends the one that ends a subscription as a last
+// message, so that it never just falls silent.
+func reportErrors(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+	state := &streamState{failure: make(chan *gqlerror.Error, 1)}
+	respond := next(context.WithValue(ctx, streamKey{}, state))
 	return func(ctx context.Context) *graphql.Response {
+		if state.root != nil {
+			ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{Field: state.root.Field})
+		}
 		if response := respond(ctx); response != nil {
 			return response
 		}
 		select {
-		case err := <-end:
+		case err := <-state.failure:
 			return &graphql.Response{Errors: gqlerror.List{err}}
 		default:
 			return nil

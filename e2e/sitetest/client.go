@@ -29,7 +29,9 @@ type Client struct {
 func (s *Site) Guest() *Client { return &Client{site: s, Header: http.Header{}} }
 
 // On is the same user at another site that shares the stores.
-func (c *Client) On(s *Site) *Client { return &Client{ID: c.ID, Token: c.Token, Header: c.Header, site: s} }
+func (c *Client) On(s *Site) *Client {
+	return &Client{ID: c.ID, Token: c.Token, Header: c.Header, site: s}
+}
 
 // Send returns the whole response, with its data and errors.
 func (c *Client) Send(query string, vars Vars) gjson.Result {

@@ -56,11 +56,10 @@ func (s *Service) applyThread(ctx context.Context, change event.ThreadChange) er
 	return s.applyCount(ctx, s.comments, change.Article, change.Comments)
 }
 
-// applyCount announces a repeat too, since the first attempt may have died before it could.
+// applyCount announces a repeat too, since the first attempt may have died before it could. It even
+// announces a failure: with Redis down, listeners read the count from its owner.
 func (s *Service) applyCount(ctx context.Context, part *cache.Part[event.ArticleRef, event.Count], article event.ArticleRef, count event.Count) error {
 	_, err := part.Put(ctx, article, &count)
-	if err == nil {
-		s.bus.Announce(event.CountsChanged, article.ID)
-	}
+	s.bus.Announce(event.CountsChanged, article.ID)
 	return err
 }

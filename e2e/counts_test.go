@@ -1,0 +1,135 @@
+package e2e
+
+import (
+	"net/http"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	st "madang/e2e/sitetest"
+	"madang/internal/teststores"
+)
+
+const (
+	liveCounts = `subscription($ids: [ID!]!) { counts: articleCounts(articleIds: $ids) { articleId deleted likeCount commentCount } }`
+	liveLikes  = "data.counts.likeCount"
+)
+
+func TestLiveCountsStartWithASnapshotAndEndWithTheDelete(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	author := site.Admin()
+	articles := fillBoard(site, author, 2)
+	author.Ask(st.DeleteArticle, st.Vars{"id": articles[1]})
+	author.Ask(st.Like, st.Vars{"id": articles[0]})
+
+	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{"nonsense", articles[1], articles[0], articles[0], author.ID}})
+	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":false,"likeCount":1,"commentCount":0}`, counts.Next().Get("data.counts").Raw)
+
+	author.Comment(articles[0], "", "hello")
+	assert.EqualValues(t, 1, counts.Next().Get("data.counts.commentCount").Int())
+
+	author.Ask(st.DeleteArticle, st.Vars{"id": articles[0]})
+	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":true,"likeCount":null,"commentCount":null}`, counts.Next().Get("data.counts").Raw)
+	assert.False(t, counts.Next().Exists())
+}
+
+func TestLiveCountsTakeOneToAHundredIDs(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	for _, n := range []int{0, 101} {
+		refusal := site.Guest().Subscribe(liveCounts, st.Vars{"ids": make([]string, n)}).Next()
+		assert.JSONEq(t, `{"code":"BAD_USER_INPUT","field":"articleIds"}`, refusal.Get("errors.0.extensions").Raw)
+	}
+}
+
+func TestBurstOfLikesIsMergedIntoItsFinalCount(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	fans := site.Crowd(10)
+	article := fans[0].Post(site.General(), "hello")
+	site.Settle()
+	site.WipeRedis()
+
+	// The snapshot is held up for the whole burst, so that all of it has to fit in one more message.
+	held, release := site.HoldAnswer("comment/internal/count_comments")
+	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
+	<-held
+	st.Together(len(fans), func(i int) { fans[i].Ask(st.Like, st.Vars{"id": article}) })
+	release()
+
+	assert.Len(t, counts.Until(liveLikes, "10"), 2)
+}
+
+func TestLiveCountsGoOnThroughOutages(t *testing.T) {
+	t.Parallel()
+	broker := teststores.StartBroker(t)
+	site := st.Start(t, "--nats", broker.URL)
+	fans := site.Crowd(4)
+	article := fans[0].Post(site.General(), "hello")
+	like := func(i int) { fans[i].Ask(st.Like, st.Vars{"id": article}) }
+
+	restore := site.Refuse("like/internal/count_likes")
+	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
+	assert.Equal(t, `[null,"UNAVAILABLE"]`, counts.Next().Get("["+liveLikes+",errors.0.extensions.code]").Raw)
+	restore()
+	counts.Until(liveLikes, "0")
+
+	broker.Stop()
+	like(0)
+	counts.Until(liveLikes, "1")
+	broker.Start()
+	like(1)
+	counts.Until(liveLikes, "2")
+
+	site.WipeRedis()
+	like(2)
+	counts.Until(liveLikes, "3")
+
+	site.TakeRedisDown()
+	like(3)
+	counts.Until(liveLikes, "4")
+}
+
+func TestSubscriptionEndsWithAnErrorWhenItsSubgraphGoes(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	article := site.Admin().Post(site.General(), "hello")
+	streams := make(chan *http.Response, 1)
+	site.Intercept("read/graphql", func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		response, err := next.RoundTrip(request)
+		streams <- response
+		return response, err
+	})
+	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
+	counts.Next()
+
+	assert.NoError(t, (<-streams).Body.Close())
+
+	assert.Equal(t, "UNAVAILABLE", counts.Next().Get("errors.0.extensions.code").Str)
+	assert.False(t, counts.Next().Exists())
+}
+
+// It counts the goroutines of the whole process, and so does not run in parallel.
+func TestDroppedSubscriptionsLeaveNoGoroutines(t *testing.T) {
+	site := st.Start(t)
+	articles := fillBoard(site, site.Admin(), 50)
+	site.Settle()
+	baseline := runtime.NumGoroutine()
+
+	var open []*st.Subscription
+	for i := range 250 {
+		id := articles[i%len(articles)]
+		open = append(open, site.Guest().Subscribe(`subscription($id: ID!) { commentChanged(articleId: $id) { kind } }`, st.Vars{"id": id}))
+		open = append(open, site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{id}}))
+	}
+	open[len(open)-1].Next()
+	assert.Greater(t, runtime.NumGoroutine(), baseline+len(open))
+	for _, subscription := range open {
+		subscription.Close()
+	}
+
+	// Pools keep a few idle connections, and a leak would be one for each article at least.
+	st.Eventually(t, func(t *assert.CollectT) { assert.Less(t, runtime.NumGoroutine(), baseline+len(articles)) })
+}
