@@ -21,13 +21,14 @@ func Log(t testing.TB) *slog.Logger { return slog.New(slog.NewTextHandler(t.Outp
 
 // OpenSQL connects to the named database. Each call is a pool of its own, as another process has.
 func (s Stores) OpenSQL(t testing.TB, name string, schema sqldb.Schema) *sqldb.DB {
-	db, err := s.openSQL(t, name, schema)
+	db, err := s.TrySQL(t, name, schema)
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, db.Close()) })
 	return db
 }
 
-func (s Stores) openSQL(t testing.TB, name string, schema sqldb.Schema) (*sqldb.DB, error) {
+// TrySQL is OpenSQL for a test that expects it to fail.
+func (s Stores) TrySQL(t testing.TB, name string, schema sqldb.Schema) (*sqldb.DB, error) {
 	if s.MySQL == "" {
 		return sqldb.OpenSQLite(t.Context(), filepath.Join(s.Folder, name+".db"), schema)
 	}
