@@ -7,6 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"madang/internal/batch"
 	"madang/internal/worker"
 )
 
@@ -50,12 +51,16 @@ func Refresh[C Copy](ctx context.Context, s *Store, copies []C, fill func(token 
 	for poll := firstPoll; len(copies) > 0; poll = min(2*poll, maxPoll) {
 		turn, err := contend(ctx, s, token, copies)
 		if err != nil {
+			if ctx.Err() != nil {
+				// Redis may have granted locks whose answer this caller did not stay for.
+				s.unlock(ctx, token, batch.Map(copies, C.Lock))
+			}
 			break
 		}
 		if len(turn.won) > 0 {
 			fill(token, turn.won)
 		}
-		s.unlock(ctx, turn.locks)
+		s.unlock(ctx, token, turn.locks)
 		copies = turn.waiting
 		if len(copies) == 0 || time.Now().After(giveUp) || !worker.Sleep(ctx, poll) {
 			break
@@ -97,12 +102,16 @@ func contend[C Copy](ctx context.Context, s *Store, token string, copies []C) (t
 	return t, nil
 }
 
-// unlock does not check the token. Ending another caller's lock costs one extra load, and no more.
-func (s *Store) unlock(ctx context.Context, locks []string) {
+// unlockScript is short enough to send whole.
+const unlockScript = `if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end return 0`
+
+// unlock ends only the caller's own locks. A late loader that ended its successor's lock would void
+// that load, whose end would void the next, and under steady traffic none would ever be stored.
+func (s *Store) unlock(ctx context.Context, token string, locks []string) {
 	ctx = context.WithoutCancel(ctx)
 	_ = s.Pipeline(ctx, func(pipe redis.Pipeliner) { // A lock that is left expires.
 		for _, lock := range locks {
-			pipe.Del(ctx, lock)
+			pipe.Eval(ctx, unlockScript, []string{lock}, token)
 		}
 	})
 }

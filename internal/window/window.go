@@ -61,6 +61,9 @@ func (w *Windows) Page(ctx context.Context, list ids.ID, before string, limit in
 
 // Cached is Page without the entries past the floor. enough says that Page would give no more.
 func (w *Windows) Cached(ctx context.Context, list ids.ID, before string, limit int) (entries []string, enough bool, err error) {
+	if limit <= 0 {
+		return nil, true, nil // go-redis takes a count of zero for no limit.
+	}
 	r := &reading{windows: w, list: list, before: before, limit: limit}
 	if r.read(ctx) != cache.Fresh {
 		cache.Refresh(ctx, w.store, []*reading{r}, func(token string, _ []*reading) { err = r.fill(ctx, token) })

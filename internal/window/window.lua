@@ -15,11 +15,14 @@ local function trim(floor)
   end
 end
 
--- While a fill reads the store, changes go in a journal too, for the fill to replay.
+-- While a fill reads the store, changes go in a journal too, for the fill to replay. One that
+-- a failed fill left is dropped: it would be wrong without this change, and grow for ever with it.
 local function record(command, entry, change)
-  if redis.call('EXISTS', lock, journal) > 0 then
+  if redis.call('EXISTS', lock) == 1 then
     redis.call(command, journal, entry, change)
     redis.call('PEXPIRE', journal, lockTTL)
+  else
+    redis.call('DEL', journal)
   end
 end
 
