@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 
 	"madang/internal/fault"
 )
@@ -28,14 +28,14 @@ type Bus struct {
 	topology  Topology
 	log       *slog.Logger
 
-	declaring sync.Mutex
+	declaring *semaphore.Weighted
 	declared  atomic.Bool
 	link      atomic.Pointer[chan struct{}]
 }
 
 // Connect reaches the broker and declares the topology. From then on it reconnects for ever.
 func Connect(ctx context.Context, url, namespace string, topology Topology, log *slog.Logger, options ...nats.Option) (*Bus, error) {
-	b := &Bus{namespace: namespace, topology: topology, log: log}
+	b := &Bus{namespace: namespace, topology: topology, log: log, declaring: semaphore.NewWeighted(1)}
 	b.link.Store(new(make(chan struct{})))
 	conn, err := nats.Connect(url, append(options,
 		nats.Name("madang"),

@@ -134,11 +134,17 @@ func (c consumer) attempt(ctx context.Context, payload []byte) (err error) {
 
 // park sets aside an event that cannot be handled, so that it neither blocks the rest nor is lost.
 func (c consumer) park(ctx context.Context, message jetstream.Msg, cause error) error {
+	if err := c.bus.declare(ctx); err != nil {
+		return err
+	}
 	_, err := c.bus.js.PublishMsg(ctx, &nats.Msg{
 		Subject: c.bus.subject(parked, c.topic, c.name),
 		Header:  nats.Header{"Madang-Subject": {message.Subject()}, "Madang-Error": {fmt.Sprintf("%.500q", cause)}},
 		Data:    message.Data(),
 	})
+	if errors.Is(err, jetstream.ErrNoStreamResponse) {
+		c.bus.declared.Store(false)
+	}
 	if err == nil {
 		c.bus.log.Error("parked an event that cannot be handled", "topic", c.topic, "consumer", c.name, "error", cause)
 	}

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -25,33 +26,56 @@ func (b *Bus) declare(ctx context.Context) error {
 	if !b.Up() {
 		return errBrokerDown
 	}
-	b.declaring.Lock()
-	defer b.declaring.Unlock()
+	if err := b.declaring.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer b.declaring.Release(1)
 	if b.declared.Load() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 4*brokerTimeout)
 	defer cancel()
-	if err := b.declareStream(ctx, parked, b.subject(parked, ">"), jetstream.LimitsPolicy, maxParked); err != nil {
-		return err
+	if err := b.declareStream(ctx, b.streamConfig(parked, b.subject(parked, ">"), jetstream.LimitsPolicy, maxParked), nil); err != nil {
+		return fmt.Errorf("declare the JetStream stream %s: %w", b.streamName(parked), err)
 	}
 	for topic, consumers := range b.topology {
-		if err := b.declareStream(ctx, topic, b.subject("events", topic, "*"), jetstream.InterestPolicy, maxBacklog); err != nil {
-			return err
-		}
-		for _, name := range consumers {
-			config := jetstream.ConsumerConfig{Durable: name, AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait}
-			if _, err := b.js.CreateOrUpdateConsumer(ctx, b.streamName(topic), config); err != nil {
-				return fmt.Errorf("declare %s as a consumer of %s: %w", name, topic, err)
-			}
+		config := b.streamConfig(topic, b.subject("events", topic, "*"), jetstream.InterestPolicy, maxBacklog)
+		if err := b.declareStream(ctx, config, consumers); err != nil {
+			return fmt.Errorf("declare the JetStream stream %s: %w", config.Name, err)
 		}
 	}
 	b.declared.Store(true)
 	return nil
 }
 
-func (b *Bus) declareStream(ctx context.Context, name, subject string, retention jetstream.RetentionPolicy, limit int64) error {
-	_, err := b.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
+// declareStream gives a new stream its subject last. Until it has all its consumers it would confirm
+// another process's event and keep it for only some of them, or for none.
+func (b *Bus) declareStream(ctx context.Context, config jetstream.StreamConfig, consumers []string) error {
+	closed := config
+	closed.Subjects = []string{b.subject("closed", config.Name)}
+	stream, err := b.js.Stream(ctx, config.Name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		if stream, err = b.js.CreateStream(ctx, closed); errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+			stream, err = b.js.Stream(ctx, config.Name) // Another process was quicker.
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for _, name := range consumers {
+		consumer := jetstream.ConsumerConfig{Durable: name, AckPolicy: jetstream.AckExplicitPolicy, AckWait: ackWait}
+		if _, err := stream.CreateOrUpdateConsumer(ctx, consumer); err != nil {
+			return fmt.Errorf("add the consumer %s: %w", name, err)
+		}
+	}
+	// Replication is the operator's choice, which a restart must not undo.
+	config.Replicas = stream.CachedInfo().Config.Replicas
+	_, err = b.js.UpdateStream(ctx, config)
+	return err
+}
+
+func (b *Bus) streamConfig(name, subject string, retention jetstream.RetentionPolicy, limit int64) jetstream.StreamConfig {
+	return jetstream.StreamConfig{
 		Name:      b.streamName(name),
 		Subjects:  []string{subject},
 		Retention: retention,
@@ -59,11 +83,7 @@ func (b *Bus) declareStream(ctx context.Context, name, subject string, retention
 		Discard:   jetstream.DiscardNew,
 		// The broker holds every ID of this period in memory, and consumers cope with repeats anyway.
 		Duplicates: 10 * time.Second,
-	})
-	if err != nil {
-		return fmt.Errorf("declare the JetStream stream %s: %w", b.streamName(name), err)
 	}
-	return nil
 }
 
 func (b *Bus) streamName(topic string) string { return b.namespace + "_" + topic }

@@ -1,0 +1,83 @@
+package embedded_test
+
+import (
+	"errors"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	natsserver "github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"madang/internal/cache"
+	"madang/internal/embedded"
+	"madang/internal/ids"
+	"madang/internal/stream"
+	"madang/internal/teststores"
+)
+
+func TestFolderHasOneHolderAtATime(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "마당 #1?")
+	first, err := embedded.HoldFolder(dir)
+	require.NoError(t, err)
+	_, err = embedded.HoldFolder(dir)
+	require.ErrorContains(t, err, "in use")
+	require.NoError(t, first.Close())
+	second, err := embedded.HoldFolder(dir)
+	require.NoError(t, err)
+	require.NoError(t, second.Close())
+}
+
+func TestBrokerSyncsEachEventAndKeepsItAcrossARestart(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "마당 #1?")
+	for run := range 2 {
+		broker, err := embedded.StartNATS(dir)
+		require.NoError(t, err)
+		var options nats.Options
+		require.NoError(t, broker.Option()(&options))
+		// This reports the server's own option, which is the one that its streams obey.
+		require.True(t, options.InProcessServer.(*natsserver.Server).JetStreamConfig().SyncAlways)
+
+		bus, err := stream.Connect(t.Context(), "", "site", stream.Topology{"notes": {"reader"}}, teststores.Log(t), broker.Option())
+		require.NoError(t, err)
+		_, err = bus.Publish(t.Context(), []stream.Message{{ID: ids.ID(run), Topic: "notes"}})
+		require.NoError(t, err)
+		backlog, err := bus.Backlog(t.Context())
+		require.NoError(t, err)
+		require.EqualValues(t, run+1, backlog)
+		bus.Close()
+		require.NoError(t, broker.Close())
+	}
+}
+
+func TestRedisExpiresKeys(t *testing.T) {
+	t.Parallel()
+	client := teststores.Stores{}.OpenRedis(t)
+	require.NoError(t, client.Set(t.Context(), "brief", 1, time.Millisecond).Err())
+	teststores.Until(t, func() bool { return errors.Is(client.Get(t.Context(), "brief").Err(), redis.Nil) })
+}
+
+func TestRedisBoundsItsKeysAndSparesThoseWithoutATTL(t *testing.T) {
+	t.Parallel()
+	const bound, chunk = 20_000, 500
+	client, ctx := teststores.Stores{}.OpenRedis(t), t.Context()
+	for first := 0; first < bound; first += chunk {
+		lasting := map[string]any{}
+		for n := range chunk {
+			lasting[strconv.Itoa(first+n)] = 1
+		}
+		require.NoError(t, client.MSet(ctx, lasting).Err())
+	}
+	require.NoError(t, client.Set(ctx, "cached", 1, time.Hour).Err())
+	teststores.Until(t, func() bool { return client.DBSize(ctx).Val() == bound })
+	require.ErrorIs(t, client.Get(ctx, "cached").Err(), redis.Nil)
+}
+
+func TestRedisIsClosedWithoutItsPassword(t *testing.T) {
+	address := teststores.Stores{}.OpenRedis(t).Options().Addr
+	_, err := cache.Connect(t.Context(), &redis.Options{Addr: address})
+	require.ErrorContains(t, err, "NOAUTH")
+}
