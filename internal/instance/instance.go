@@ -29,6 +29,7 @@ type Instance struct {
 	holder   string
 	renewing *semaphore.Weighted
 	lease    atomic.Pointer[Lease]
+	left     atomic.Bool
 }
 
 // Join registers the process. db must commit each statement by itself.
@@ -60,14 +61,19 @@ func (i *Instance) Ping(ctx context.Context) error {
 // Rank is this process's place among the living, and their number.
 func (i *Instance) Rank(ctx context.Context) (rank, living int, err error) {
 	self := i.lease.Load().node
+	// A ping from the future was made before the clock was set back, and proves nothing.
+	now := clock.System()
+	alive := row.And(row.PingedAtGT(now.Add(-deadAfter)), row.PingedAtLT(now.Add(deadAfter)))
 	nodes, err := i.db.Instance.Query().
-		Where(row.Or(row.ID(self), row.PingedAtGT(clock.System().Add(-deadAfter)))).
+		Where(row.Or(row.ID(self), alive)).
 		Order(row.ByID()).IDs(ctx)
 	return max(0, slices.Index(nodes, self)), max(1, len(nodes)), err
 }
 
-// Leave hands back the process's lanes and unused time at once. Nothing may write after it.
+// Leave hands back the process's lanes and unused time at once. From then on its lease
+// covers no ID, so a write that is still under way fails.
 func (i *Instance) Leave(ctx context.Context) error {
+	i.left.Store(true)
 	lease := i.lease.Load()
 	return i.own(lease).SetPingedAt(time.Unix(0, 0).UTC()).SetReservedUntil(lease.Last().Time().Add(time.Millisecond)).Exec(ctx)
 }

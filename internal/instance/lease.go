@@ -3,6 +3,7 @@ package instance
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"madang/ent/basedb"
@@ -20,10 +21,11 @@ type Lease struct {
 	*ids.Generator
 	node  int64
 	until time.Time
+	left  *atomic.Bool
 }
 
 // Covers reports whether an ID that the lease made is safe to store.
-func (l *Lease) Covers(id ids.ID) bool { return id.Time().Before(l.until) }
+func (l *Lease) Covers(id ids.ID) bool { return id.Time().Before(l.until) && !l.left.Load() }
 
 // Lease returns a lease with enough time left for a transaction. It may write, so it must not be
 // called inside one.
@@ -48,7 +50,7 @@ func (i *Instance) claim(ctx context.Context) error {
 			return err
 		}
 		start := generator.Last().Time()
-		lease := &Lease{Generator: generator, node: node, until: start.Add(reservation)}
+		lease := &Lease{Generator: generator, node: node, until: start.Add(reservation), left: &i.left}
 		if taken, err := i.take(ctx, lease, start); err != nil {
 			return err
 		} else if taken {

@@ -102,9 +102,12 @@ func (o *Outbox) relayOnce(ctx context.Context) (more bool, err error) {
 	for lane := rank; lane < lanes; lane += living {
 		mine = append(mine, lane)
 	}
+	// A row from the future was written before the clock was set back, and must not wait for it.
+	now := clock.System()
+	overdue := row.Or(row.CreatedAtLT(now.Add(-relayInterval)), row.CreatedAtGT(now.Add(relayInterval)))
 	// There is no cursor, which would skip rows that commit late. Published rows are gone instead.
 	rows, err := o.reads.Outbox.Query().
-		Where(row.LaneIn(mine...), row.CreatedAtLT(clock.System().Add(-relayInterval))).
+		Where(row.LaneIn(mine...), overdue).
 		Order(row.ByID()).Limit(batchSize).All(ctx)
 	if err != nil || len(rows) == 0 {
 		return false, err

@@ -16,6 +16,8 @@ import (
 const (
 	mysqlConnections = 16
 	dialTimeout      = 3 * time.Second
+	// silenceTimeout outlasts the 50 seconds that MySQL lets a statement wait for a lock.
+	silenceTimeout = time.Minute
 	// migrationLockSeconds is how long a process waits for another one's migration.
 	migrationLockSeconds = 600
 )
@@ -45,9 +47,24 @@ func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Sc
 	}
 	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
 
+	if err := prepareDatabase(ctx, config, name, schema); err != nil {
+		return nil, err
+	}
+	// The driver watches no context during COMMIT and ROLLBACK, so only these end the wait for a
+	// server that has gone silent. They come after the migrations, which may take much longer.
+	config.ReadTimeout = cmp.Or(config.ReadTimeout, silenceTimeout)
+	config.WriteTimeout = cmp.Or(config.WriteTimeout, silenceTimeout)
 	pool, err := mysqlPool(config, name)
 	if err != nil {
 		return nil, err
+	}
+	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool}, nil
+}
+
+func prepareDatabase(ctx context.Context, config *mysql.Config, name string, schema Schema) error {
+	pool, err := mysqlPool(config, name)
+	if err != nil {
+		return err
 	}
 	// Trying first lets a user who may not create databases work with ones made for it.
 	if err = pool.PingContext(ctx); mysqlErrorNumber(err) == errUnknownDatabase {
@@ -56,10 +73,7 @@ func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Sc
 	if err == nil {
 		err = migrateAlone(ctx, pool, name, schema)
 	}
-	if err != nil {
-		return nil, errors.Join(err, pool.Close())
-	}
-	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool}, nil
+	return errors.Join(err, pool.Close())
 }
 
 func mysqlPool(config *mysql.Config, database string) (*sql.DB, error) {

@@ -79,7 +79,7 @@ func (tx *Tx[C]) prepare(ctx context.Context) error {
 		tx.messages = append(tx.messages, message)
 	}
 	if !tx.lease.Covers(tx.lastID) {
-		return fault.Outage("the database", errors.New("the clock passed the ID lease during a transaction"))
+		return fault.Outage("the database", errors.New("the ID lease ended during a transaction"))
 	}
 	return nil
 }
