@@ -20,6 +20,9 @@ func (t *Transport) Mount(host string, handler http.Handler) { t.hosts.Store(hos
 
 // RoundTrip implements http.RoundTripper.
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := request.Context().Err(); err != nil {
+		return nil, err
+	}
 	mounted, ok := t.hosts.Load(request.URL.Host)
 	if !ok {
 		return nil, fmt.Errorf("%s is not running", request.URL.Host)

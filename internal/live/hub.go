@@ -49,7 +49,8 @@ type subscriber[K comparable, V any] struct {
 
 // Subscribe follows the keys until the context ends.
 func (h *Hub[K, V]) Subscribe(ctx context.Context, keys ...K) (*Subscription[V], error) {
-	inbox := make(chan V, backlog)
+	// Each key may greet the subscriber before it has had a chance to read.
+	inbox := make(chan V, backlog+len(keys))
 	s := &subscriber[K, V]{Subscription: Subscription[V]{Messages: inbox}, inbox: inbox, feeds: map[*Feed[K, V]]struct{}{}}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -3,8 +3,10 @@ package rpc
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"log/slog"
 	"net/http"
+	"runtime/debug"
 	"strings"
 
 	"madang/internal/fault"
@@ -18,12 +20,12 @@ const statusRefused = http.StatusUnprocessableEntity
 type Server struct {
 	key      signing.Key
 	log      *slog.Logger
-	handlers map[string]func(context.Context, *json.Decoder) (any, error)
+	handlers map[string]handler
 }
 
 // NewServer makes a server that answers only callers who hold key.
 func NewServer(key signing.Key, log *slog.Logger) *Server {
-	return &Server{key: key, log: log, handlers: map[string]func(context.Context, *json.Decoder) (any, error){}}
+	return &Server{key: key, log: log, handlers: map[string]handler{}}
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -39,7 +41,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), Deadline)
 	defer cancel()
-	answer, err := handle(ctx, json.NewDecoder(http.MaxBytesReader(w, r.Body, maxMessage)))
+	answer, err := handle.guarded(ctx, json.NewDecoder(http.MaxBytesReader(w, r.Body, maxMessage)))
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		if fault.Is(err, fault.Internal) {
@@ -49,4 +51,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer = fault.From(err)
 	}
 	_ = json.NewEncoder(w).Encode(answer) // It fails only if the caller has gone.
+}
+
+type handler func(context.Context, *json.Decoder) (any, error)
+
+// guarded makes a panic this call's error. As a broken exchange it would pass for an outage, and
+// open the breaker for every other call.
+func (h handler) guarded(ctx context.Context, question *json.Decoder) (answer any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	return h(ctx, question)
 }
