@@ -40,6 +40,9 @@ linters:
     generated: strict
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # Models and resolvers mirror the schema, which is where they are described.
+      - { path: ^subgraphs/\w+/api/, linters: [revive], text: "^exported:" }
 
   settings:
     nolintlint:

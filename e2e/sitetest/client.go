@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 
 	"github.com/stretchr/testify/assert"
@@ -74,9 +75,7 @@ func (c *Client) Refusal(query string, vars Vars) string {
 func (c *Client) Pages(query string, vars Vars, path string) (pages [][]gjson.Result) {
 	c.site.t.Helper()
 	paged := Vars{}
-	for name, value := range vars {
-		paged[name] = value
-	}
+	maps.Copy(paged, vars)
 	for range 1000 {
 		connection := c.Ask(query, paged).Get(path)
 		pages = append(pages, connection.Get("nodes").Array())

@@ -7,8 +7,8 @@ import (
 
 	"entgo.io/ent/dialect"
 
-	"madang/ent/commentdb/migrate"
 	"madang/ent/basedb"
+	"madang/ent/commentdb/migrate"
 	"madang/internal/sqldb"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"entgo.io/ent/dialect"
 
-	"madang/ent/likedb/migrate"
 	"madang/ent/basedb"
+	"madang/ent/likedb/migrate"
 	"madang/internal/sqldb"
 )
 
