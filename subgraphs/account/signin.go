@@ -1,6 +1,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 
 	"madang/ent/accountdb"
@@ -17,8 +18,12 @@ var errWrongCredentials = fault.New(fault.Unauthenticated, "the handle or the pa
 
 // SignIn opens a session. It takes as long, and says the same, whichever of the two was wrong.
 func (s *Service) SignIn(ctx context.Context, typedHandle, typedPassword string) (*Session, error) {
-	if err := text.Verbatim("password", typedPassword, 0, maxPassword); err != nil {
+	if err := cmp.Or(text.CheckCharacters("handle", typedHandle), text.CheckCharacters("password", typedPassword)); err != nil {
 		return nil, err
+	}
+	// A password too long to have been set is just a wrong one, and is not worth a hash.
+	if text.Verbatim("password", typedPassword, 0, maxPassword) != nil {
+		return nil, errWrongCredentials
 	}
 	row, err := s.findByHandle(ctx, typedHandle)
 	if err != nil {
