@@ -37,10 +37,11 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 	}
 	row, err := writeThread(ctx, s, draft.Article, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
 		id, isRetry, err := tx.Admit(ctx, thread.ID, request)
-		if err != nil {
-			return nil, err
-		}
-		if isRetry {
+		if isRetry || err != nil {
+			// As for an article, a ban outranks whatever the key has to say.
+			if err := cmp.Or(by.MayWrite(), err); err != nil {
+				return nil, err
+			}
 			return findLive(ctx, tx.DB, event.CommentRef{ID: id, Article: thread.ID})
 		}
 		parent, place, err := takePlace(ctx, tx, thread, draft.Parent)
