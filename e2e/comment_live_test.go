@@ -1,0 +1,80 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	st "madang/e2e/sitetest"
+	"madang/internal/teststores"
+)
+
+const commentChanges = `subscription($id: ID!) { commentChanged(articleId: $id) { kind commentId comment { body author { handle } } } }`
+
+// watch returns once the subscription is listening. Nothing acknowledges that to a client, but the
+// subgraph asks about the article only after it has begun to listen.
+func (d discussion) watch(t *testing.T) *st.Subscription {
+	t.Helper()
+	listening := make(chan struct{})
+	signal := sync.OnceFunc(func() { close(listening) })
+	defer d.Intercept("article/internal/place_article", func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		defer signal()
+		return next.RoundTrip(request)
+	})()
+	subscription := d.Guest().Subscribe(commentChanges, st.Vars{"id": d.article})
+	select {
+	case <-listening:
+	case <-time.After(st.Patience):
+		require.FailNow(t, "the subscription never started")
+	}
+	return subscription
+}
+
+func TestCommentChangesArriveUntilTheArticleIsDeleted(t *testing.T) {
+	t.Parallel()
+	d := startDiscussion(t)
+	changes := d.watch(t)
+	expect := func(kind, id, comment string) {
+		t.Helper()
+		require.JSONEq(t, fmt.Sprintf(`{"data":{"commentChanged":{"kind":%q,"commentId":%q,"comment":%s}}}`, kind, id, comment), changes.Next().Raw)
+	}
+
+	d.admin.Comment(d.admin.Post(d.General(), "another"), "", "elsewhere")
+	parent := d.reply("", "a")
+	expect("CREATED", parent, `{"body":"a","author":{"handle":"admin"}}`)
+	d.admin.Ask(commentUpdate, st.Vars{"input": st.Vars{"id": parent, "expectedVersion": 1, "body": "b"}})
+	expect("EDITED", parent, `{"body":"b","author":{"handle":"admin"}}`)
+	reply := d.reply(parent, "c")
+	expect("CREATED", reply, `{"body":"c","author":{"handle":"admin"}}`)
+	d.delete(parent)
+	expect("DELETED", parent, `{"body":null,"author":null}`)
+	d.delete(reply)
+	expect("DELETED", reply, "null")
+	expect("DELETED", parent, "null")
+
+	d.admin.Ask(st.DeleteArticle, st.Vars{"id": d.article})
+	assert.Empty(t, changes.Next().Raw)
+	for _, unknown := range []string{d.article, d.admin.ID, "nonsense"} {
+		refused := d.Guest().Subscribe(commentChanges, st.Vars{"id": unknown})
+		assert.Equal(t, "NOT_FOUND", refused.Next().Get("errors.0.extensions.code").Str)
+		assert.Empty(t, refused.Next().Raw)
+	}
+}
+
+func TestBrokerRestartEndsCommentChangesWithAnError(t *testing.T) {
+	t.Parallel()
+	broker := teststores.StartBroker(t)
+	d := startDiscussion(t, "--nats", broker.URL)
+	changes := d.watch(t)
+
+	broker.Stop()
+	broker.Start()
+
+	assert.Equal(t, "UNAVAILABLE", changes.Next().Get("errors.0.extensions.code").Str)
+	assert.Empty(t, changes.Next().Raw)
+}
