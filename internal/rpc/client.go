@@ -110,7 +110,7 @@ func (c *Client) exchange(ctx context.Context, url string, question []byte) (rep
 	if err != nil {
 		return reply{}, err
 	}
-	defer response.Body.Close() //nolint:errcheck // It was only read.
+	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK && response.StatusCode != statusRefused {
 		return reply{}, fmt.Errorf("%s answered %d", url, response.StatusCode)
 	}

@@ -106,7 +106,7 @@ func migrateAlone(ctx context.Context, pool *sql.DB, name string, schema Schema)
 	if err != nil {
 		return err
 	}
-	defer holder.Close() //nolint:errcheck // It only returns the connection to the pool.
+	defer holder.Close()
 	var locked bool
 	if err := holder.QueryRowContext(ctx, "SELECT GET_LOCK(?, ?)", name, migrationLockSeconds).Scan(&locked); err != nil {
 		return err
