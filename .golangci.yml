@@ -57,7 +57,7 @@ linters:
           list-mode: lax
           files:
             - ${config-path}/subgraphs/*/**
-            - "!${config-path}/subgraphs/{account,article,comment,like,read}/**"
+            - "!${config-path}/subgraphs/{account,article,comment,hot,like,read,view}/**"
           deny:
             - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
         account:
@@ -76,6 +76,11 @@ linters:
           files: ["${config-path}/subgraphs/comment/**"]
           allow: [madang/subgraphs/comment, madang/ent/commentdb, madang/graph, madang/event, madang/internal]
           deny: *the-rest
+        hot:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/hot/**"]
+          allow: [madang/subgraphs/hot, madang/ent/hotdb, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
         like:
           list-mode: lax
           files: ["${config-path}/subgraphs/like/**"]
@@ -85,6 +90,11 @@ linters:
           list-mode: lax
           files: ["${config-path}/subgraphs/read/**"]
           allow: [madang/subgraphs/read, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+        view:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/view/**"]
+          allow: [madang/subgraphs/view, madang/ent/viewdb, madang/graph, madang/event, madang/internal]
           deny: *the-rest
 
         gateway:

@@ -20,6 +20,8 @@ services:
       MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
       MADANG_REDIS: redis://redis:6379
       MADANG_NATS: nats://nats:4222
+      MADANG_SECRET: ${MADANG_SECRET:-}
+      MADANG_TRUSTED_PROXIES: ${MADANG_TRUSTED_PROXIES:-}
       MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
     ports: ["${MADANG_PUBLISH:-127.0.0.1:8080}:8080"]
     networks: [default, stores]

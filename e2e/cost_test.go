@@ -9,7 +9,7 @@ import (
 )
 
 const fullPage = `query($size: Int!) { board(slug: "general") { articles(first: $size) { nodes {
-	id title excerpt author { handle displayName } likeCount commentCount viewerHasLiked } } } }`
+	id title excerpt author { handle displayName } likeCount commentCount viewCount viewerHasLiked } } } }`
 
 func TestPageCostsTheSameAtAnySize(t *testing.T) {
 	t.Parallel()
@@ -36,20 +36,20 @@ func TestPageCostsTheSameAtAnySize(t *testing.T) {
 		site.WipeRedis()
 		assert.Equal(t, st.Cost{
 			Requests: map[string]int{
-				"account/internal/identify": 1, "read/graphql": 1, "account/graphql": 1, "like/graphql": 1,
+				"account/internal/identify": 1, "read/graphql": 1, "account/graphql": 1, "like/graphql": 1, "view/graphql": 1,
 				"article/internal/resolve_slugs": 1, "article/internal/load_boards": 1, "article/internal/list_articles": 1,
 				"article/internal/load_articles": 1, "like/internal/count_likes": 1, "comment/internal/count_comments": 1,
 			},
-			Reads:           map[string]int{"account": 3, "article": 4, "like": 2, "comment": 1},
+			Reads:           map[string]int{"account": 3, "article": 4, "like": 2, "comment": 1, "view": 1},
 			Writes:          map[string]int{},
-			RedisRoundTrips: 27,
+			RedisRoundTrips: 31,
 		}, read(size), "a cold page of %d", size)
 
 		assert.Equal(t, st.Cost{
-			Requests:        map[string]int{"account/internal/identify": 1, "read/graphql": 1, "account/graphql": 1, "like/graphql": 1},
+			Requests:        map[string]int{"account/internal/identify": 1, "read/graphql": 1, "account/graphql": 1, "like/graphql": 1, "view/graphql": 1},
 			Reads:           map[string]int{"account": 2, "like": 1},
 			Writes:          map[string]int{},
-			RedisRoundTrips: 5,
+			RedisRoundTrips: 6,
 		}, read(size), "a warm page of %d", size)
 	}
 	guest := site.Measure(func() { site.Guest().Ask(fullPage, st.Vars{"size": 30}) })

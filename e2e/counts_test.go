@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	liveCounts = `subscription($ids: [ID!]!) { counts: articleCounts(articleIds: $ids) { articleId deleted likeCount commentCount } }`
+	liveCounts = `subscription($ids: [ID!]!) { counts: articleCounts(articleIds: $ids) { articleId deleted likeCount commentCount viewCount } }`
 	liveLikes  = "data.counts.likeCount"
 )
 
@@ -25,13 +25,13 @@ func TestLiveCountsStartWithASnapshotAndEndWithTheDelete(t *testing.T) {
 	author.Ask(st.Like, st.Vars{"id": articles[0]})
 
 	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{"nonsense", articles[1], articles[0], articles[0], author.ID}})
-	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":false,"likeCount":1,"commentCount":0}`, counts.Next().Get("data.counts").Raw)
+	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":false,"likeCount":1,"commentCount":0,"viewCount":0}`, counts.Next().Get("data.counts").Raw)
 
 	author.Comment(articles[0], "", "hello")
 	assert.EqualValues(t, 1, counts.Next().Get("data.counts.commentCount").Int())
 
 	author.Ask(st.DeleteArticle, st.Vars{"id": articles[0]})
-	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":true,"likeCount":null,"commentCount":null}`, counts.Next().Get("data.counts").Raw)
+	assert.JSONEq(t, `{"articleId":"`+articles[0]+`","deleted":true,"likeCount":null,"commentCount":null,"viewCount":null}`, counts.Next().Get("data.counts").Raw)
 	assert.False(t, counts.Next().Exists())
 }
 
@@ -132,4 +132,50 @@ func TestDroppedSubscriptionsLeaveNoGoroutines(t *testing.T) {
 
 	// Pools keep a few idle connections, and a leak would be one for each article at least.
 	st.Eventually(t, func(t *assert.CollectT) { assert.Less(t, runtime.NumGoroutine(), baseline+len(articles)) })
+}
+
+func TestLiveCountsCrossProcesses(t *testing.T) {
+	t.Parallel()
+	writer, watcher := st.StartPair(t)
+	author := writer.Admin()
+	article := author.Post(writer.General(), "hello")
+	counts := watcher.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
+	counts.Until(liveLikes, "0")
+
+	author.Ask(st.Like, st.Vars{"id": article})
+	author.Comment(article, "", "hello")
+	view(author, article)
+	view(writer.Guest(), article)
+	assert.Equal(t, 2, view(watcher.Guest(), article), "both know the guest's address by one hash")
+	counts.Until("data.counts.[likeCount,commentCount,viewCount]", "[1,1,2]")
+
+	author.Ask(st.DeleteArticle, st.Vars{"id": article})
+	counts.Until("data.counts.deleted", "true")
+}
+
+func TestThousandSubscribersCostTheReadsOfOne(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	author := site.Admin()
+	costOf := func(subscribers int) st.Cost {
+		article := author.Post(site.General(), "hello")
+		site.Settle()
+		cost := site.Measure(func() {
+			open := make([]*st.Subscription, subscribers)
+			for i := range open {
+				open[i] = site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
+				open[i].Until("data.counts.viewCount", "0")
+			}
+			view(author, article)
+			for _, counts := range open {
+				counts.Until("data.counts.viewCount", "1")
+				counts.Close()
+			}
+		})
+		delete(cost.Requests, "read/graphql") // That is each subscriber's stream.
+		return cost
+	}
+	costOf(1) // Redis has the scripts and the board from here on.
+
+	assert.Equal(t, costOf(1), costOf(1000))
 }

@@ -83,4 +83,6 @@ var (
 	ListArticles = rpc.NewCall[ArticleRange, []ids.ID]("list_articles", "article")
 	// PlaceArticle asks the owner, who is exact, and the projection only if the owner is down.
 	PlaceArticle = rpc.NewCall[ArticleRef, Placement]("place_article", "article", "read")
+	// GlimpseArticle asks them the other way round, where speed matters more.
+	GlimpseArticle = rpc.NewCall[ArticleRef, Placement]("place_article", "read", "article")
 )

@@ -42,6 +42,7 @@ func (a *access) vouch(ctx context.Context) (http.Header, error) {
 	if err != nil {
 		return nil, err
 	}
+	v.Address = addressFrom(ctx)
 	proof, err := v.Sign(a.key)
 	return http.Header{viewer.Header: {proof}}, err
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql/handler"
@@ -45,6 +46,8 @@ type Config struct {
 	// an error is an outage.
 	Identify func(ctx context.Context, token string) (viewer.Viewer, error)
 	Log      *slog.Logger
+	// TrustedProxies are believed when their X-Forwarded-For names the client.
+	TrustedProxies []netip.Prefix
 
 	// FetchTimeout bounds each request to a subgraph. The default is 10 s.
 	FetchTimeout time.Duration
@@ -56,8 +59,9 @@ type Config struct {
 
 // Gateway is the handler for /graphql.
 type Gateway struct {
-	server  *handler.Server
-	streams *streams
+	server    *handler.Server
+	streams   *streams
+	addresses addresses
 }
 
 // New composes the subgraphs. It does not call them, so they need not be up yet.
@@ -95,12 +99,12 @@ func New(config Config) (*Gateway, error) {
 	server.SetErrorPresenter(present)
 	server.SetRecoverFunc(recoverTo(log))
 	server.AroundOperations(access.guard)
-	return &Gateway{server: server, streams: streams}, nil
+	return &Gateway{server: server, streams: streams, addresses: addresses{trusted: config.TrustedProxies, key: config.Key}}, nil
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token := bearerToken(r.Header.Get("Authorization"))
-	g.server.ServeHTTP(w, r.WithContext(withToken(r.Context(), token)))
+	g.server.ServeHTTP(w, r.WithContext(withAddress(withToken(r.Context(), token), g.addresses.of(r))))
 }
 
 // Close ends every event stream and socket, refuses new ones, and waits until they are gone. Call it

@@ -79,7 +79,9 @@ func (e *edge) viewers() []viewer.Viewer {
 	e.t.Helper()
 	var seen []viewer.Viewer
 	record := viewer.Require(key, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		seen = append(seen, viewer.From(r.Context()))
+		v := viewer.From(r.Context())
+		v.Address = "" // It depends on where the test runs.
+		seen = append(seen, v)
 	}))
 	for _, request := range e.Requests() {
 		recorder := httptest.NewRecorder()

@@ -5,7 +5,6 @@ import (
 
 	"madang/event"
 	"madang/internal/fault"
-	"madang/internal/rpc"
 )
 
 // ErrNoArticle is the same for an article that was deleted and one that never was.
@@ -13,11 +12,11 @@ var ErrNoArticle = fault.New(fault.NotFound, "there is no such article")
 
 // RequireArticle fails with ErrNoArticle unless the article is live at this moment. Asking, where a
 // local copy would lag, means that nothing attaches to an article once its delete has returned.
-func RequireArticle(ctx context.Context, peers *rpc.Client, ref event.ArticleRef) (event.Placement, error) {
+func RequireArticle(ctx context.Context, ask func(context.Context, event.ArticleRef) (event.Placement, error), ref event.ArticleRef) (event.Placement, error) {
 	if ref.ID == 0 {
 		return event.Placement{}, ErrNoArticle
 	}
-	placement, err := event.PlaceArticle.Do(ctx, peers, ref)
+	placement, err := ask(ctx, ref)
 	if err == nil && !placement.Live {
 		err = ErrNoArticle
 	}

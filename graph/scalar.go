@@ -2,9 +2,12 @@ package graph
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"madang/internal/fault"
 )
 
 // MarshalDateTime always writes three decimals, so that the text sorts as the instants do.
@@ -15,4 +18,19 @@ func MarshalDateTime(t time.Time) graphql.Marshaler {
 // UnmarshalDateTime is only here because gqlgen wants the pair.
 func UnmarshalDateTime(any) (time.Time, error) {
 	return time.Time{}, errors.New("no input takes a DateTime")
+}
+
+// MarshalDate is only here because gqlgen wants the pair.
+func MarshalDate(t time.Time) graphql.Marshaler {
+	return graphql.MarshalString(t.Format(time.DateOnly))
+}
+
+// UnmarshalDate reads a calendar day as its midnight in UTC. Every argument of this type is named date.
+func UnmarshalDate(given any) (time.Time, error) {
+	text, _ := given.(string)
+	date, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
+	if err != nil {
+		return date, fault.BadInput("date", "must be a calendar day, written YYYY-MM-DD")
+	}
+	return date, nil
 }

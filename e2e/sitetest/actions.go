@@ -20,6 +20,7 @@ const (
 	CreateComment = `mutation($input: CreateCommentInput!) { createComment(input: $input) { comment { id } } }`
 	DeleteComment = `mutation($id: ID!) { deleteComment(id: $id) { deletedId } }`
 	Like          = `mutation($id: ID!) { likeArticle(articleId: $id) { article { likeCount viewerHasLiked } } }`
+	View          = `mutation($id: ID!) { recordView(articleId: $id) { article { viewCount } } }`
 	Unlike        = `mutation($id: ID!) { unlikeArticle(articleId: $id) { article { likeCount viewerHasLiked } } }`
 )
 

@@ -4,6 +4,7 @@ package sitetest
 import (
 	"context"
 	"net"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,6 +32,7 @@ type Site struct {
 	Stores teststores.Stores
 
 	t        testing.TB
+	flags    []string
 	settings site.Settings
 	started  time.Time
 	stop     func()
@@ -44,16 +46,22 @@ func Start(t testing.TB, flags ...string) *Site {
 // StartOn is Start on stores that another site may be using too.
 func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ...string) *Site {
 	s := &Site{t: t, Stores: stores, Clock: now, Taps: newTaps()}
-	_, err := kong.Must(&s.settings).Parse(append([]string{
+	s.flags = []string{
 		"--data", stores.Folder, "--namespace", stores.Namespace, "--mysql", stores.MySQL, "--redis", stores.Redis, "--nats", stores.NATS,
-		"--admin-password", Password,
+		"--admin-password", Password, "--secret", strings.Repeat("s", 32),
 		// No test may depend on how busy the machine is.
 		"--read-your-writes", Patience.String(),
-	}, flags...))
-	require.NoError(t, err)
+	}
+	s.configure(flags)
 	s.start()
 	t.Cleanup(func() { s.stop() })
 	return s
+}
+
+func (s *Site) configure(flags []string) {
+	s.flags, s.settings = append(s.flags, flags...), site.Settings{}
+	_, err := kong.Must(&s.settings).Parse(s.flags)
+	require.NoError(s.t, err)
 }
 
 func (s *Site) start() {
@@ -76,9 +84,11 @@ func (s *Site) start() {
 	}
 }
 
-// Restart stops the site cleanly and starts it on the same stores. The embedded Redis comes back empty.
-func (s *Site) Restart() {
+// Restart stops the site cleanly and starts it on the same stores, with any changed flags.
+// The embedded Redis comes back empty.
+func (s *Site) Restart(flags ...string) {
 	s.stop()
+	s.configure(flags)
 	// IDs kept up with real time while the clock stood still.
 	s.Clock.Advance(time.Since(s.started) + time.Second)
 	s.start()

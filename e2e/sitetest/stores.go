@@ -3,11 +3,13 @@ package sitetest
 import (
 	"database/sql"
 	"path/filepath"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"madang/cmd/madang/site"
+	"madang/graph"
 )
 
 // Database opens a subgraph's database, for what the API cannot show: that a row is gone, say.
@@ -48,4 +50,22 @@ func (s *Site) Settle() {
 	parked, err := s.Bus.Parked(s.t.Context())
 	require.NoError(s.t, err)
 	require.Zero(s.t, parked, "parked events")
+}
+
+// SaveViews moves the clock on to the next write-back, and waits until the article's backup has the
+// given count and that has been handled.
+func (s *Site) SaveViews(article string, views int) {
+	s.t.Helper()
+	s.Clock.Advance(5 * time.Second)
+	Eventually(s.t, func(t *assert.CollectT) {
+		assert.Equal(t, 1, s.Rows("view", "view_counts WHERE id = ? AND views = ?", graph.ParseArticleID(article).ID, views))
+	})
+	s.Settle()
+}
+
+// RedisKeys lists a subgraph's keys.
+func (s *Site) RedisKeys(subgraph string) []string {
+	keys, err := s.Redis.Keys(s.t.Context(), s.Stores.Namespace+":"+subgraph+":*").Result()
+	require.NoError(s.t, err)
+	return keys
 }

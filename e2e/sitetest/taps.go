@@ -143,8 +143,8 @@ func (t redisTap) roundTrip(commands ...redis.Cmder) error {
 		}
 		return err
 	}
-	// A new connection's greeting is not the site's doing.
-	if name := commands[0].Name(); name != "hello" && name != "client" {
+	// Neither a new connection's greeting nor the poll for unsaved views is a request's doing.
+	if name := commands[0].Name(); name != "hello" && name != "client" && name != "hrandfield" {
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.cost.RedisRoundTrips++

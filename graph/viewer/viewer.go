@@ -37,6 +37,16 @@ type Viewer struct {
 	Session ids.ID `json:"session,omitempty"`
 	Role    Role   `json:"role,omitempty"`
 	Banned  bool   `json:"banned,omitempty"`
+	// Address is a keyed hash of where the request came from.
+	Address string `json:"address,omitempty"`
+}
+
+// Identity tells visitors apart: users by their ID, and guests by their address.
+func (v Viewer) Identity() string {
+	if v.IsGuest() {
+		return "@" + v.Address
+	}
+	return v.User.String()
 }
 
 // IsGuest reports whether nobody is signed in.

@@ -23,6 +23,7 @@ func init() {
 // Connect reaches Redis with the settings that the cache relies on.
 func Connect(ctx context.Context, options *redis.Options) (*redis.Client, error) {
 	options.MaxRetries = -1 // A retried command may already have run.
+	options.Protocol = 2    // In RESP3, miniredis answers HRANDFIELD with the wrong type.
 	options.DialerRetries = 1
 	options.ContextTimeoutEnabled = true
 	options.DialTimeout, options.ReadTimeout = commandTimeout, commandTimeout

@@ -40,6 +40,23 @@ type Copy interface {
 	Peek(context.Context, redis.Pipeliner) (read func() State)
 }
 
+// Read peeks at the copies in one round trip, and refreshes those that are not fresh.
+func Read[C Copy](ctx context.Context, s *Store, copies []C, fill func(token string, won []C)) {
+	var reads []func() State
+	_ = s.Pipeline(ctx, func(pipe redis.Pipeliner) { // A failed read is a cold one.
+		reads = batch.Map(copies, func(c C) func() State { return c.Peek(ctx, pipe) })
+	})
+	var due []C
+	for i, read := range reads {
+		if read() != Fresh {
+			due = append(due, copies[i])
+		}
+	}
+	if len(due) > 0 {
+		Refresh(ctx, s, due, fill)
+	}
+}
+
 // Refresh keeps a crowd off the origin. It calls fill with the copies whose lock this caller won,
 // takes stale copies as they are, and waits for the cold ones that another caller is loading.
 //

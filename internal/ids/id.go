@@ -3,6 +3,7 @@ package ids
 
 import (
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"time"
 
@@ -33,6 +34,12 @@ func FirstAt(t time.Time) ID {
 // String has a fixed width, so that IDs sort as text. They always travel as text, because they do
 // not fit the numbers of JavaScript and Lua, or a Redis score.
 func (id ID) String() string { return base62.Encode(int64(id), Width) }
+
+// Lanes is how many lanes there are. Lane numbers are stored, so it cannot change.
+const Lanes = 64
+
+// Lane spreads IDs evenly. It hashes them, as the low bits of a Snowflake are nearly always zero.
+func (id ID) Lane() int { return int(crc32.ChecksumIEEE([]byte(id.String())) % Lanes) }
 
 // MarshalText implements encoding.TextMarshaler.
 func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }

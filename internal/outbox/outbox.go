@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"time"
 
 	"madang/ent/basedb"
@@ -21,7 +20,6 @@ import (
 )
 
 const (
-	lanes     = 64
 	batchSize = 256
 	queueSize = 1024
 	// maxPayload leaves room for headers in the broker's limit of 1 MiB.
@@ -57,13 +55,10 @@ func Add(ctx context.Context, tx *basedb.Client, id ids.ID, event stream.Event) 
 	if len(payload) > maxPayload {
 		return stream.Message{}, fmt.Errorf("a %s event of %d bytes is too large", event.Topic, len(payload))
 	}
-	err = tx.Outbox.Create().SetID(id).SetShardKey(event.Shard).SetLane(laneOf(event.Shard)).
+	err = tx.Outbox.Create().SetID(id).SetShardKey(event.Shard).SetLane(event.Shard.Lane()).
 		SetTopic(event.Topic).SetPayload(payload).SetCreatedAt(clock.System()).Exec(ctx)
 	return stream.Message{ID: id, Topic: event.Topic, Shard: event.Shard, Payload: payload}, err
 }
-
-// laneOf hashes the key, as the low bits of a Snowflake are nearly always zero.
-func laneOf(shard ids.ID) int { return int(crc32.ChecksumIEEE([]byte(shard.String())) % lanes) }
 
 // Committed publishes a message without making its writer wait. If the queue is full, the relay will.
 func (o *Outbox) Committed(message stream.Message) {
@@ -99,7 +94,7 @@ func (o *Outbox) relayOnce(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	var mine []int
-	for lane := rank; lane < lanes; lane += living {
+	for lane := rank; lane < ids.Lanes; lane += living {
 		mine = append(mine, lane)
 	}
 	// A row from the future was written before the clock was set back, and must not wait for it.

@@ -10,6 +10,7 @@ import (
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
+	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/sethvargo/go-retry"
 )
 
@@ -40,7 +41,7 @@ func (db *DB) Transact(ctx context.Context, work func(dialect.Driver) error) err
 	backoff := retry.WithJitterPercent(retryDelayPercent, retry.NewExponential(firstRetryDelay))
 	return retry.Do(ctx, retry.WithMaxRetries(deadlockRetries, backoff), func(ctx context.Context) error {
 		err := db.transactOnce(ctx, work)
-		if isDeadlock(err) {
+		if isDeadlock(err) || errors.Is(err, errRaced) {
 			return retry.RetryableError(err)
 		}
 		return err
@@ -65,6 +66,17 @@ func ForUpdate(query *entsql.Selector) {
 	if query.Dialect() == dialect.MySQL {
 		query.ForUpdate()
 	}
+}
+
+var errRaced = errors.New("another transaction inserted the row first")
+
+// RetryIfTaken is for the insert of a row that was just found missing. If another transaction has
+// made it since, this one runs again and finds it.
+func RetryIfTaken(insert error) error {
+	if sqlgraph.IsUniqueConstraintError(insert) {
+		return errors.Join(errRaced, insert)
+	}
+	return insert
 }
 
 // Close closes the pools.

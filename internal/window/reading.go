@@ -2,11 +2,11 @@ package window
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/redis/go-redis/v9"
 
 	"madang/internal/cache"
-	"madang/internal/ids"
 )
 
 // The first byte of a member, as in window.lua.
@@ -16,9 +16,9 @@ const (
 )
 
 // reading is one caller's look at one window.
-type reading struct {
-	windows *Windows
-	list    ids.ID
+type reading[L fmt.Stringer] struct {
+	windows *Windows[L]
+	list    L
 	before  string
 	limit   int
 
@@ -26,14 +26,14 @@ type reading struct {
 	entries        []string
 }
 
-func (r *reading) Lock() string {
+func (r *reading[L]) Lock() string {
 	_, lock, _, _ := r.windows.keys(r.list)
 	return lock
 }
 
 // Peek reads entries and floor with one command, so that they agree: the floor's marker sorts below
 // every entry, and ends any range that reaches it.
-func (r *reading) Peek(ctx context.Context, pipe redis.Pipeliner) func() cache.State {
+func (r *reading[L]) Peek(ctx context.Context, pipe redis.Pipeliner) func() cache.State {
 	set, _, _, fresh := r.windows.keys(r.list)
 	upper := "+"
 	if r.before != "" {
@@ -50,7 +50,7 @@ func (r *reading) Peek(ctx context.Context, pipe redis.Pipeliner) func() cache.S
 	}
 }
 
-func (r *reading) keep(members []string) {
+func (r *reading[L]) keep(members []string) {
 	r.exists, r.enough, r.entries = len(members) > 0, len(members) > 0, make([]string, 0, len(members))
 	for _, member := range members {
 		if mark, text := member[:1], member[1:]; mark == floorMark {
@@ -61,15 +61,9 @@ func (r *reading) keep(members []string) {
 	}
 }
 
-func (r *reading) read(ctx context.Context) cache.State {
-	var state func() cache.State
-	_ = r.windows.store.Pipeline(ctx, func(pipe redis.Pipeliner) { state = r.Peek(ctx, pipe) }) // A failed read is a cold one.
-	return state()
-}
-
 // fill loads the window. Its lock was taken first, and opens the journal, so no change that races
 // the load is lost. If Redis will not take the result, the reader goes on to the store.
-func (r *reading) fill(ctx context.Context, token string) error {
+func (r *reading[L]) fill(ctx context.Context, token string) error {
 	if token == "" {
 		return nil
 	}
@@ -87,6 +81,8 @@ func (r *reading) fill(ctx context.Context, token string) error {
 		args = append(args, entry)
 	}
 	_ = w.run(ctx, []cache.Invocation{w.invoke(r.list, "fill", args...)})
-	r.read(ctx)
+	var read func() cache.State
+	_ = w.store.Pipeline(ctx, func(pipe redis.Pipeliner) { read = r.Peek(ctx, pipe) })
+	read()
 	return nil
 }

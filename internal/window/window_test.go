@@ -30,7 +30,7 @@ func entry(n int) string { return ids.ID(1<<60 + n).String() }
 
 // fixture is a window over a model of the store.
 type fixture struct {
-	*window.Windows
+	*window.Windows[ids.ID]
 	t      *testing.T
 	stores teststores.Stores
 	redis  *redis.Client

@@ -6,10 +6,16 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"madang/internal/clock"
 )
 
-// passTimeout bounds one pass of a periodic job.
-const passTimeout = 30 * time.Second
+const (
+	// passTimeout bounds one pass of a periodic job.
+	passTimeout = 30 * time.Second
+	stopTimeout = 10 * time.Second
+	clockPoll   = 500 * time.Millisecond
+)
 
 // Group is a set of goroutines with one lifetime.
 type Group struct {
@@ -50,6 +56,35 @@ func (g *Group) Every(interval time.Duration, job string, runOnce Pass) {
 				g.log.Info("job works again", "job", job)
 			}
 			more, failing = left && err == nil, err != nil
+		}
+	})
+}
+
+// OnClock is Every by the site's clock, which a test may hold still.
+func (g *Group) OnClock(now clock.Clock, interval time.Duration, job string, runOnce Pass) {
+	last := now()
+	g.Every(clockPoll, job, func(ctx context.Context) (more bool, err error) {
+		started := now()
+		if started.Sub(last).Abs() < interval {
+			return false, nil
+		}
+		if more, err = runOnce(ctx); !more && err == nil {
+			last = started
+		}
+		return more, err
+	})
+}
+
+// AtStop runs a job to its end when the group stops.
+func (g *Group) AtStop(job string, runOnce Pass) {
+	g.Go(func(ctx context.Context) {
+		<-ctx.Done()
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+		defer cancel()
+		for more, err := true, error(nil); more && err == nil; {
+			if more, err = runOnce(ctx); err != nil {
+				g.log.Warn("job failed during shutdown", "job", job, "error", err)
+			}
 		}
 	})
 }

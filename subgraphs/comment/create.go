@@ -31,7 +31,7 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 	if err := cmp.Or(by.MustSignIn(), checkBody(draft.Body), badKey); err != nil {
 		return nil, err
 	}
-	placement, err := graph.RequireArticle(ctx, s.peers, draft.Article)
+	placement, err := graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), draft.Article)
 	if err != nil {
 		return nil, err
 	}

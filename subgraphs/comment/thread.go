@@ -52,7 +52,7 @@ func (s *Service) liveArticleOf(ctx context.Context, ref event.CommentRef) (even
 		return event.ArticleRef{}, err
 	}
 	article := event.ArticleRef{ID: row.ID, Board: row.BoardID}
-	_, err = graph.RequireArticle(ctx, s.peers, article)
+	_, err = graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), article)
 	return article, err
 }
 

@@ -42,7 +42,7 @@ func (s *Service) Watch(ctx context.Context, article event.ArticleRef) (*live.Su
 		err = s.bus.Sync(ctx)
 	}
 	if err == nil {
-		_, err = graph.RequireArticle(ctx, s.peers, article)
+		_, err = graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), article)
 	}
 	return subscription, err
 }

@@ -18,7 +18,7 @@ func (s *Service) Set(ctx context.Context, by viewer.Viewer, article event.Artic
 	if err := by.MustSignIn(); err != nil {
 		return 0, err
 	}
-	_, missing := graph.RequireArticle(ctx, s.peers, article)
+	_, missing := graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), article)
 	if err := cmp.Or(missing, by.MayWrite()); err != nil {
 		return 0, err
 	}

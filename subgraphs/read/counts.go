@@ -12,9 +12,9 @@ import (
 
 // Counts is an article's counts at one moment.
 type Counts struct {
-	Article         event.ArticleRef
-	Deleted         bool
-	Likes, Comments Tally
+	Article                event.ArticleRef
+	Deleted                bool
+	Likes, Comments, Views Tally
 }
 
 // Tally is one count, or why it is not known.
@@ -35,10 +35,12 @@ func (t Tally) same(other Tally) bool {
 }
 
 func (c *Counts) same(other *Counts) bool {
-	return other != nil && c.Deleted == other.Deleted && c.Likes.same(other.Likes) && c.Comments.same(other.Comments)
+	return other != nil && c.Deleted == other.Deleted && c.Likes.same(other.Likes) && c.Comments.same(other.Comments) && c.Views.same(other.Views)
 }
 
-func (c *Counts) complete() bool { return c.Likes.Err == nil && c.Comments.Err == nil }
+func (c *Counts) complete() bool {
+	return c.Likes.Err == nil && c.Comments.Err == nil && c.Views.Err == nil
+}
 
 // WatchCounts follows the counts of some articles, starting with their present ones.
 func (s *Service) WatchCounts(ctx context.Context, articles []event.ArticleRef) (*live.Subscription[*Counts], error) {
@@ -50,6 +52,7 @@ func (s *Service) WatchCounts(ctx context.Context, articles []event.ArticleRef) 
 
 func (s *Service) readCounts(ctx context.Context, refs []event.ArticleRef) []batch.Result[Counts] {
 	counts := make([]batch.Result[Counts], len(refs))
+	var present []*Counts
 	for i, article := range s.Articles(ctx, refs) {
 		switch a := article.Value; {
 		case article.Err != nil:
@@ -58,7 +61,22 @@ func (s *Service) readCounts(ctx context.Context, refs []event.ArticleRef) []bat
 			counts[i].Value = &Counts{Article: refs[i], Deleted: true}
 		default:
 			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes()), Comments: tally(a.Comments())}
+			present = append(present, counts[i].Value)
 		}
 	}
+	s.joinViews(ctx, present)
 	return counts
+}
+
+// joinViews asks their owner, as views change too often to project.
+func (s *Service) joinViews(ctx context.Context, counts []*Counts) {
+	if len(counts) == 0 {
+		return
+	}
+	views, err := event.CountViews.Do(ctx, s.peers, batch.Map(counts, func(c *Counts) event.ArticleRef { return c.Article }))
+	for i, c := range counts {
+		if c.Views.Err = err; err == nil {
+			c.Views.Value = views[i]
+		}
+	}
 }

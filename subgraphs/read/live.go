@@ -119,6 +119,11 @@ func (l *liveCounts) announceAll() {
 	}
 }
 
+func (l *liveCounts) recheckAll(context.Context) (more bool, err error) {
+	l.announceAll()
+	return false, nil
+}
+
 func (l *liveCounts) takeDue() (due []*watch) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -164,11 +169,7 @@ func (l *liveCounts) refresh(ctx context.Context, due []*watch) {
 func (l *liveCounts) rest(w *watch, healthy bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch w.readAt = time.Now(); {
-	case w.announced:
-	case healthy:
-		w.timer.Reset(recheck)
-	default:
+	if w.readAt = time.Now(); !healthy && !w.announced {
 		w.timer.Reset(recheckInOutage)
 	}
 }

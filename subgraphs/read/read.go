@@ -40,7 +40,7 @@ type Service struct {
 	slugs         *cache.Part[string, ids.ID]
 	directory     *cache.Part[string, []event.BoardEntry]
 
-	newest *window.Windows
+	newest *window.Windows[ids.ID]
 	counts *liveCounts
 }
 
@@ -52,6 +52,7 @@ func New(h *host.Host) *Service {
 	s.newest = window.New(h.Cache, "newest", windowSize, s.loadNewest)
 	s.counts = newLiveCounts(h.Bus, s.readCounts)
 	h.Workers.Go(s.counts.run)
+	h.Workers.OnClock(h.Now, recheck, "recheck live counts", s.counts.recheckAll)
 	event.PlaceArticle.Serve(h.Calls, s.placeArticle)
 	host.Consume(h, event.BoardChanged, s.applyBoard)
 	host.Consume(h, event.ArticleChanged, s.applyArticle)

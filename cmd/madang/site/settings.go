@@ -23,9 +23,20 @@ type Settings struct {
 	Namespace string `group:"Stores" default:"madang" placeholder:"NAME" help:"Starts the name of every database, key and stream, so that sites can share servers (${default})."`
 
 	ReadYourWrites time.Duration `group:"Stores" default:"250ms" placeholder:"DURATION" help:"The longest that a mutation waits for its change to show in queries (${default})."`
+
+	TrustedProxies []Network `group:"Clients" placeholder:"ADDRESS" help:"Addresses or CIDR ranges whose X-Forwarded-For is believed."`
+	Secret         string    `group:"Clients" placeholder:"TEXT" help:"Keys signatures and the hashes of client addresses. Processes of one site must share it. Without it, each start makes one."`
+
+	HotLikeWeight    int `group:"Hot articles" default:"3" placeholder:"N" help:"What a like adds to a score (${default})."`
+	HotCommentWeight int `group:"Hot articles" default:"2" placeholder:"N" help:"What a comment adds (${default})."`
+	HotViewWeight    int `group:"Hot articles" default:"1" placeholder:"N" help:"What a view adds (${default})."`
 }
 
-const maxSiteName = 100
+const (
+	maxSiteName = 100
+	minSecret   = 32
+	maxWeight   = 1000
+)
 
 var namespacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 
@@ -36,6 +47,14 @@ func (s Settings) check() error {
 	if s.ReadYourWrites < 0 {
 		return errors.New("--read-your-writes must not be negative")
 	}
+	if s.Secret != "" && len(s.Secret) < minSecret {
+		return fmt.Errorf("--secret must be at least %d characters; try openssl rand -hex 32", minSecret)
+	}
+	for counted, weight := range map[string]int{"like": s.HotLikeWeight, "comment": s.HotCommentWeight, "view": s.HotViewWeight} {
+		if weight < 0 || weight > maxWeight {
+			return fmt.Errorf("--hot-%s-weight must be from 0 to %d", counted, maxWeight)
+		}
+	}
 	if s.AdminPassword != "" {
 		if err := account.CheckPassword("--admin-password", s.AdminPassword); err != nil {
 			return err
@@ -43,16 +62,4 @@ func (s Settings) check() error {
 	}
 	_, err := text.Required("--site-name", s.SiteName, maxSiteName)
 	return err
-}
-
-// TimeZone is a flag that holds an IANA zone.
-type TimeZone struct{ *time.Location }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (z *TimeZone) UnmarshalText(name []byte) (err error) {
-	// Go also knows "Local", which would mean nothing to a client.
-	if z.Location, err = time.LoadLocation(string(name)); err != nil || z.Location == time.Local {
-		return fmt.Errorf("%q is not an IANA time zone, such as Asia/Seoul", name)
-	}
-	return nil
 }

@@ -3,11 +3,13 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
 	"log/slog"
 	"net/http"
+	"net/netip"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
@@ -58,8 +60,7 @@ func Open(ctx context.Context, settings Settings, env Environment) (*Site, error
 	if env.Now == nil {
 		env.Now = clock.System
 	}
-	// Requests to subgraphs never leave this process, so nobody else needs the key.
-	s := &Site{settings: settings, env: env, key: signing.Key(rand.Text()), subgraphs: &inprocess.Transport{}}
+	s := &Site{settings: settings, env: env, key: signing.Key(cmp.Or(settings.Secret, rand.Text())), subgraphs: &inprocess.Transport{}}
 	if s.transport = s.subgraphs; env.WrapTransport != nil {
 		s.transport = env.WrapTransport(s.transport)
 	}
@@ -84,6 +85,8 @@ func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) (err error
 		Key:       s.key,
 		Identify:  event.Identify.Via(rpc.NewClient(s.transport, s.key)),
 		Log:       s.env.Log,
+
+		TrustedProxies: batch.Map(s.settings.TrustedProxies, func(n Network) netip.Prefix { return n.Prefix }),
 	})
 	if err == nil {
 		s.onStop(s.gateway.Close)

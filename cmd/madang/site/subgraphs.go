@@ -6,8 +6,11 @@ import (
 	accountapi "madang/subgraphs/account/api"
 	articleapi "madang/subgraphs/article/api"
 	commentapi "madang/subgraphs/comment/api"
+	"madang/subgraphs/hot"
+	hotapi "madang/subgraphs/hot/api"
 	likeapi "madang/subgraphs/like/api"
 	readapi "madang/subgraphs/read/api"
+	viewapi "madang/subgraphs/view/api"
 )
 
 // Subgraphs is the one table of them, in the order that they start.
@@ -20,5 +23,9 @@ func Subgraphs(s Settings, env Environment) []graph.Subgraph {
 		articleapi.Subgraph(),
 		commentapi.Subgraph(),
 		likeapi.Subgraph(),
+		viewapi.Subgraph(),
+		hotapi.Subgraph(hot.Settings{
+			Weights: hot.Weights{Like: s.HotLikeWeight, Comment: s.HotCommentWeight, View: s.HotViewWeight}, TimeZone: s.TimeZone.Location,
+		}),
 	}
 }

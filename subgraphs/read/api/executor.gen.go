@@ -271,6 +271,7 @@ type ArticleCounts {
   deleted: Boolean!
   likeCount: Int
   commentCount: Int
+  viewCount: Int
 }
 
 type ArticleConnection {
@@ -441,6 +442,8 @@ func (ec *executionContext) childFields_ArticleCounts(ctx context.Context, field
 		return ec.fieldContext_ArticleCounts_likeCount(ctx, field)
 	case "commentCount":
 		return ec.fieldContext_ArticleCounts_commentCount(ctx, field)
+	case "viewCount":
+		return ec.fieldContext_ArticleCounts_viewCount(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ArticleCounts", field.Name)
 }
@@ -1424,6 +1427,29 @@ func (ec *executionContext) _ArticleCounts_commentCount(ctx context.Context, fie
 	)
 }
 func (ec *executionContext) fieldContext_ArticleCounts_commentCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("ArticleCounts", field, true, false, "Int")
+}
+
+func (ec *executionContext) _ArticleCounts_viewCount(ctx context.Context, field graphql.CollectedField, obj *ArticleCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ArticleCounts_viewCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewCount()
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ArticleCounts_viewCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ArticleCounts", field, true, false, "Int")
 }
 
@@ -3956,6 +3982,11 @@ func (ec *executionContext) _ArticleCounts(ctx context.Context, sel ast.Selectio
 			}
 		case "commentCount":
 			out.Values[i] = ec._ArticleCounts_commentCount(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewCount":
+			out.Values[i] = ec._ArticleCounts_viewCount(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

@@ -87,6 +87,7 @@ func presentCounts(c *read.Counts) *ArticleCounts {
 
 func (c *ArticleCounts) LikeCount() (*int, error)    { return c.show(c.source.Likes) }
 func (c *ArticleCounts) CommentCount() (*int, error) { return c.show(c.source.Comments) }
+func (c *ArticleCounts) ViewCount() (*int, error)    { return c.show(c.source.Views) }
 
 func (c *ArticleCounts) show(tally read.Tally) (*int, error) {
 	if c.Deleted {

@@ -1,0 +1,18 @@
+package event
+
+import (
+	"madang/internal/rpc"
+	"madang/internal/stream"
+)
+
+// ViewChange is an article's view count as it was written back. The higher count is the newer.
+type ViewChange struct {
+	Article ArticleRef `json:"article"`
+	Views   int        `json:"views"`
+}
+
+// ViewsChanged is sharded by article.
+var ViewsChanged = stream.Topic[ViewChange]{Name: "views_changed"}
+
+// CountViews answers with the present count of every article.
+var CountViews = rpc.NewCall[[]ArticleRef, []int]("count_views", "view")

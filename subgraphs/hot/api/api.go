@@ -1,0 +1,28 @@
+// Package api serves the hot subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/hotdb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/hot"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen hot
+
+// Subgraph is this service's row in the command's table.
+func Subgraph(settings hot.Settings) graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "hot",
+		Schema:   hot.Schema,
+		Database: hotdb.Definition,
+		Consumes: hot.Consumes,
+		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			return NewExecutableSchema(Config{Resolvers: resolver{hot.New(h, settings)}}), nil
+		},
+	}
+}

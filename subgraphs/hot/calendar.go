@@ -1,0 +1,53 @@
+package hot
+
+import (
+	"time"
+
+	"madang/internal/clock"
+	"madang/internal/ids"
+)
+
+const daysKept = 10
+
+// day is a calendar day, as the range of the IDs made on it. An article's day is in its ID, so an
+// event that overtakes the article's own, or comes after midnight, still finds the right list.
+type day struct{ first, end ids.ID }
+
+type calendar struct {
+	zone *time.Location
+	now  clock.Clock
+}
+
+// dayOn is the day that is offset days from the date that t shows.
+func (c calendar) dayOn(t time.Time, offset int) day {
+	year, month, date := t.Date()
+	return day{first: c.midnight(year, month, date+offset), end: c.midnight(year, month, date+offset+1)}
+}
+
+func (c calendar) dayOf(article ids.ID) day { return c.dayOn(article.Time().In(c.zone), 0) }
+
+func (c calendar) daysAgo(n int) day { return c.dayOn(c.now().In(c.zone), -n) }
+
+func (c calendar) oldestKept() ids.ID { return c.daysAgo(daysKept - 1).first }
+
+// daysFor is a date's day if that is kept, or without a date today and yesterday.
+func (c calendar) daysFor(date *time.Time) []day {
+	if date == nil {
+		return []day{c.daysAgo(0), c.daysAgo(1)}
+	}
+	// Dates are compared, as one far from today has no IDs.
+	year, month, today := c.now().In(c.zone).Date()
+	if age := time.Date(year, month, today, 0, 0, 0, 0, time.UTC).Sub(*date); age < 0 || age >= daysKept*24*time.Hour {
+		return nil
+	}
+	return []day{c.dayOn(*date, 0)}
+}
+
+func (c calendar) midnight(year int, month time.Month, date int) ids.ID {
+	start := time.Date(year, month, date, 0, 0, 0, 0, c.zone)
+	// Where summer time skips midnight, as in Santiago, Go may answer with the evening before.
+	if start.Hour() > 12 {
+		_, start = start.ZoneBounds()
+	}
+	return ids.FirstAt(start)
+}

@@ -1,0 +1,48 @@
+package hot
+
+import (
+	"math"
+
+	"madang/ent/hotdb"
+	"madang/event"
+	"madang/internal/ids"
+)
+
+// Ranked is an article's place in a list, as of one revision of its counts.
+type Ranked struct {
+	Score    int
+	Article  event.ArticleRef
+	revision int
+}
+
+// maxScore is the most that a GraphQL Int holds.
+const maxScore = math.MaxInt32
+
+func (w Weights) rank(t *hotdb.Tally) Ranked {
+	ranked := Ranked{Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, revision: t.Revision}
+	if !t.Deleted {
+		ranked.Score = w.Like*t.Likes + w.Comment*t.Comments + w.View*t.Views
+	}
+	return ranked
+}
+
+// entry sorts by score and then by age. The revision makes it unique, so that adding one entry and
+// removing another commute, even when a score returns to an earlier value.
+func (r Ranked) entry() string {
+	return ids.Join(ids.ID(r.Score), r.Article.ID, r.Article.Board, ids.ID(r.revision))
+}
+
+func parseEntry(entry string) (r Ranked) {
+	var score, revision ids.ID
+	ids.Split(entry, &score, &r.Article.ID, &r.Article.Board, &revision)
+	r.Score, r.revision = int(score), int(revision)
+	return r
+}
+
+// list is one day's ranking, of a board or, where that is zero, of the site.
+type list struct {
+	day   day
+	board ids.ID
+}
+
+func (l list) String() string { return ids.Join(l.day.first, l.day.end, l.board) }

@@ -1,0 +1,65 @@
+// Package hot ranks each day's articles by their likes, comments and views.
+//
+// It knows those only from the events that it consumes, and publishes nothing. SQL holds the counts,
+// and a window in Redis the top of each list.
+package hot
+
+import (
+	_ "embed" // for the schema
+	"fmt"
+	"time"
+
+	"madang/ent/hotdb"
+	"madang/event"
+	"madang/internal/cache"
+	"madang/internal/host"
+	"madang/internal/ids"
+	"madang/internal/store"
+	"madang/internal/window"
+)
+
+// Schema is this subgraph's part of the API.
+//
+//go:embed schema.graphqls
+var Schema string
+
+// Consumes names the topics that New subscribes to.
+var Consumes = []string{event.ArticleChanged.Name, event.LikesChanged.Name, event.ThreadChanged.Name, event.ViewsChanged.Name}
+
+// Settings is what the operator chooses.
+type Settings struct {
+	Weights  Weights
+	TimeZone *time.Location
+}
+
+// Weights is what each count adds to a score.
+type Weights struct{ Like, Comment, View int }
+
+// Service holds the use cases.
+type Service struct {
+	db        *store.Store[*hotdb.Client]
+	weights   Weights
+	calendar  calendar
+	tops      *window.Windows[list]
+	revisions *cache.Part[ids.ID, int]
+	boards    *cache.Part[ids.ID, event.Board]
+}
+
+type transaction = store.Tx[*hotdb.Client]
+
+// New starts the service.
+func New(h *host.Host, settings Settings) *Service {
+	w := settings.Weights
+	s := &Service{db: store.New(h.Database, hotdb.Connect), weights: w, calendar: calendar{zone: settings.TimeZone, now: h.Now}}
+	// With the weights in the key, lists that were scored by others are never read.
+	s.tops = window.New(h.Cache, fmt.Sprintf("top:%d-%d-%d", w.Like, w.Comment, w.View), topSize, s.loadRanked)
+	s.revisions = cache.NewPart(cache.NewTable(h.Cache, "tally", ids.ID.String), "revision", func(r *int) int { return *r }, s.loadRevisions)
+	s.boards = cache.NewPart(cache.NewTable(h.Cache, "board", ids.ID.String), "board",
+		func(b *event.Board) int { return b.Version }, event.LoadBoards.Via(h.Peers))
+	host.Consume(h, event.ArticleChanged, s.applyArticle)
+	host.Consume(h, event.LikesChanged, s.applyLikes)
+	host.Consume(h, event.ThreadChanged, s.applyThread)
+	host.Consume(h, event.ViewsChanged, s.applyViews)
+	h.Workers.OnClock(h.Now, 10*time.Minute, "sweep old days", s.sweep)
+	return s
+}

@@ -1,0 +1,39 @@
+package hot
+
+import (
+	"context"
+	"fmt"
+
+	"entgo.io/ent/dialect/sql"
+
+	"madang/ent/hotdb"
+	"madang/ent/hotdb/tally"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// loadRanked scores a day's rows in SQL. Its window makes that once a minute for each list.
+func (s *Service) loadRanked(ctx context.Context, l list, before string, limit int) ([]string, error) {
+	w := s.weights
+	score := fmt.Sprintf("(%d * %s + %d * %s + %d * %s)", w.Like, tally.FieldLikes, w.Comment, tally.FieldComments, w.View, tally.FieldViews)
+	query := s.db.Read.Tally.Query().Where(tally.IDGTE(l.day.first), tally.IDLT(l.day.end), tally.Deleted(false), where(score+" > 0"))
+	if l.board != 0 {
+		query.Where(tally.BoardID(l.board))
+	}
+	if before != "" {
+		last := parseEntry(before)
+		query.Where(where("("+score+", "+tally.FieldID+") < (?, ?)", last.Score, last.Article.ID))
+	}
+	byScore := func(q *sql.Selector) { q.OrderExpr(sql.Expr(score + " DESC")) }
+	rows, err := query.Order(byScore, tally.ByID(sql.OrderDesc())).Limit(limit).All(ctx)
+	return batch.Map(rows, func(row *hotdb.Tally) string { return w.rank(row).entry() }), err
+}
+
+func where(condition string, args ...any) func(*sql.Selector) {
+	return func(q *sql.Selector) { q.Where(sql.ExprP(condition, args...)) }
+}
+
+func (s *Service) loadRevisions(ctx context.Context, articles []ids.ID) ([]*int, error) {
+	rows, err := s.db.Read.Tally.Query().Where(tally.IDIn(articles...)).Select(tally.FieldRevision).All(ctx)
+	return batch.Align(articles, rows, func(row *hotdb.Tally) (ids.ID, int) { return row.ID, row.Revision }), err
+}

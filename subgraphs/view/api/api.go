@@ -1,0 +1,27 @@
+// Package api serves the view subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/viewdb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/view"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen view
+
+// Subgraph is this service's row in the command's table.
+func Subgraph() graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "view",
+		Schema:   view.Schema,
+		Database: viewdb.Definition,
+		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			return NewExecutableSchema(Config{Resolvers: resolver{view.New(h)}}), nil
+		},
+	}
+}

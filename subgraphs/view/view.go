@@ -1,0 +1,44 @@
+// Package view owns each article's view count. Views come too often for a transaction each, so they
+// are counted in Redis and written back to SQL every few seconds.
+//
+// It publishes ViewsChanged with each write-back, announces each view, and consumes nothing.
+package view
+
+import (
+	_ "embed" // for the schema
+	"time"
+
+	"madang/ent/viewdb"
+	"madang/event"
+	"madang/internal/cache"
+	"madang/internal/clock"
+	"madang/internal/host"
+	"madang/internal/rpc"
+	"madang/internal/store"
+	"madang/internal/stream"
+)
+
+// Schema is this subgraph's part of the API.
+//
+//go:embed schema.graphqls
+var Schema string
+
+// Service holds the use cases.
+type Service struct {
+	db    *store.Store[*viewdb.Client]
+	cache *cache.Store
+	peers *rpc.Client
+	bus   *stream.Bus
+	now   clock.Clock
+}
+
+type transaction = store.Tx[*viewdb.Client]
+
+// New starts the service.
+func New(h *host.Host) *Service {
+	s := &Service{db: store.New(h.Database, viewdb.Connect), cache: h.Cache, peers: h.Peers, bus: h.Bus, now: h.Now}
+	event.CountViews.Serve(h.Calls, s.countViews)
+	h.Workers.OnClock(h.Now, 5*time.Second, "write back views", s.writeBack)
+	h.Workers.AtStop("write back views", s.writeBack)
+	return s
+}
