@@ -1,0 +1,73 @@
+// Package cassandra keeps timeline rows in Apache Cassandra. docs/cassandra.md explains the tables.
+package cassandra
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"regexp"
+	"strings"
+	"time"
+
+	"madang/internal/clock"
+	"madang/internal/ids"
+	"madang/subgraphs/timeline/rows"
+)
+
+// Store is a rows.Store in one keyspace. It is safe for concurrent use.
+type Store struct {
+	client      *client
+	posts, home *list
+	retention   retention
+	// turns holds a token for each statement that deliveries have in flight.
+	turns chan struct{}
+}
+
+var _ rows.Store = (*Store)(nil)
+
+var keyspacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,47}$`)
+
+// Open creates and migrates the keyspace. Home timelines reach back by keep from now.
+func Open(ctx context.Context, settings Settings, keyspace string, keep time.Duration, now clock.Clock, log *slog.Logger) (*Store, error) {
+	if !keyspacePattern.MatchString(keyspace) {
+		return nil, fmt.Errorf("the Cassandra keyspace %q must be a letter and then up to 47 of a-z, 0-9 and the underscore", keyspace)
+	}
+	if keep <= 0 {
+		return nil, fmt.Errorf("the retention of home timelines must be positive, not %s", keep)
+	}
+	cluster, err := settings.parse()
+	if err != nil {
+		return nil, err
+	}
+	client, err := connect(ctx, cluster, keyspace, log)
+	if err != nil {
+		return nil, fmt.Errorf("open keyspace %s on Cassandra at %s: %w", keyspace, strings.Join(settings.Hosts, ","), err)
+	}
+	return &Store{
+		client:    client,
+		posts:     newList(client, postTables),
+		home:      newList(client, homeTables),
+		retention: retention{keep: keep, now: now},
+		turns:     make(chan struct{}, storeConcurrency),
+	}, nil
+}
+
+// Close ends the connections.
+func (s *Store) Close() { s.client.session.Close() }
+
+// AddPost implements rows.Store.
+func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
+	return s.posts.add(ctx, entry.Author, entry, lifetime{row: forever, bucket: forever})
+}
+
+// Posts implements rows.Store.
+func (s *Store) Posts(ctx context.Context, author ids.ID, wanted rows.Range) ([]rows.Entry, error) {
+	return s.posts.read(ctx, author, wanted)
+}
+
+// Home implements rows.Store.
+func (s *Store) Home(ctx context.Context, reader ids.ID, wanted rows.Range) ([]rows.Entry, error) {
+	// Expired rows are tombstones until they are compacted, and a read that meets too many fails.
+	wanted.Since = max(wanted.Since, s.retention.oldest())
+	return s.home.read(ctx, reader, wanted)
+}

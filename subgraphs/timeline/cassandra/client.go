@@ -1,0 +1,96 @@
+package cassandra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	gocql "github.com/apache/cassandra-gocql-driver/v2"
+
+	"madang/internal/fault"
+)
+
+const (
+	// attemptTimeout leaves time for a second attempt within statementTimeout.
+	attemptTimeout   = time.Second
+	statementTimeout = 2 * time.Second
+)
+
+// errTooSlow tells the store's own deadline from a caller who gave up.
+var errTooSlow = errors.New("no answer in time")
+
+// client runs statements, which the driver prepares, within a bounded time.
+type client struct {
+	session *gocql.Session
+	log     *slog.Logger
+	down    atomic.Bool
+}
+
+func (c *client) exec(ctx context.Context, statement string, values ...any) error {
+	return c.try(ctx, func(ctx context.Context) error {
+		return c.session.Query(statement, values...).ExecContext(ctx)
+	})
+}
+
+// query returns all of a statement's rows or none.
+func query[Row any](ctx context.Context, c *client, fields func(*Row) []any, statement string, values ...any) ([]Row, error) {
+	var found []Row
+	err := c.try(ctx, func(ctx context.Context) error {
+		found = nil
+		iter := c.session.Query(statement, values...).IterContext(ctx)
+		var row Row
+		for into := fields(&row); iter.Scan(into...); {
+			found = append(found, row)
+		}
+		return iter.Close()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return found, nil
+}
+
+// try makes a second attempt itself, because the driver retries only on other nodes, and there
+// may be none.
+func (c *client) try(ctx context.Context, attempt func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, statementTimeout, errTooSlow)
+	defer cancel()
+	err := attempt(ctx)
+	if err != nil && !refused(err) && ctx.Err() == nil {
+		err = attempt(ctx)
+	}
+	switch {
+	case err == nil:
+		if c.down.CompareAndSwap(true, false) {
+			c.log.Info("Cassandra answers again")
+		}
+		return nil
+	case refused(err):
+		return fmt.Errorf("statement refused by Cassandra: %w", err)
+	case !abandoned(ctx) && c.down.CompareAndSwap(false, true):
+		c.log.Warn("Cassandra does not answer", "error", err)
+	}
+	return outage(err)
+}
+
+func abandoned(ctx context.Context) bool {
+	return ctx.Err() != nil && !errors.Is(context.Cause(ctx), errTooSlow)
+}
+
+func outage(cause error) error { return fault.Outage("the timeline store", cause) }
+
+// refused reports whether the statement itself is at fault, so that waiting would not help.
+func refused(err error) bool {
+	answer, ok := errors.AsType[gocql.RequestError](err)
+	if !ok {
+		return false
+	}
+	switch answer.Code() {
+	case gocql.ErrCodeSyntax, gocql.ErrCodeInvalid, gocql.ErrCodeUnauthorized:
+		return true
+	}
+	return false
+}
