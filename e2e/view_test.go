@@ -51,6 +51,19 @@ func TestViewCountsOnceInTenMinutesForEachVisitor(t *testing.T) {
 	}
 }
 
+// So it is when a request is overtaken by its retry, or when one process's clock is behind another's.
+func TestViewThatIsTimedBeforeTheLastDoesNotCount(t *testing.T) {
+	t.Parallel()
+	site := startAt(t, "2031-05-05T11:00:00Z")
+	author := site.Admin()
+	article := author.Post(site.General(), "hello")
+
+	for _, instant := range []string{"2031-05-05T12:00:00Z", "2031-05-05T11:59:59.999Z"} {
+		site.Clock.Set(parseInstant(t, instant))
+		assert.Equal(t, 1, view(author, article), instant)
+	}
+}
+
 func TestOnlyTrustedProxiesNameTheClient(t *testing.T) {
 	t.Parallel()
 	site := st.Start(t)

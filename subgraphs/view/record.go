@@ -49,6 +49,10 @@ func (s *Service) Record(ctx context.Context, by viewer.Viewer, article event.Ar
 
 func (s *Service) count(ctx context.Context, by viewer.Viewer, article event.ArticleRef) ([]int64, error) {
 	now, quiet := s.now().UnixMilli(), quietFor.Milliseconds()
-	keys := []string{s.countKey(article), s.unsavedKey(article.ID.Lane()), s.seenKey(article, now/quiet), s.seenKey(article, now/quiet-1)}
+	period := now / quiet
+	keys := []string{
+		s.countKey(article), s.unsavedKey(article.ID.Lane()),
+		s.seenKey(article, period-1), s.seenKey(article, period), s.seenKey(article, period+1),
+	}
 	return record.Run(ctx, s.cache.Redis, keys, unsavedField(article), by.Identity(), now, quiet, cache.KeptFor.Milliseconds()).Int64Slice()
 }
