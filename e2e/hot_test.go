@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -107,6 +108,33 @@ func TestNextArticleMovesUpWhenTheHottestIsDeleted(t *testing.T) {
 	assert.Empty(t, warm.Writes)
 	site.WipeRedis()
 	assert.Equal(t, ranking(pairs[2:]...), hotList(site, nil))
+}
+
+// The rows change and the lists do not, which is what a reader finds halfway through an event.
+func TestHotArticleStaysListedWhileItMoves(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	author, board := site.Admin(), site.General()
+	rising, steady, falling := postLiked(author, board), postLiked(author, board), postLiked(author, board)
+	site.Settle()
+	require.Equal(t, ranking(falling, 3, steady, 3, rising, 3), hotList(site, nil))
+
+	db := site.Database("hot")
+	defer db.Close()
+	for article, counts := range map[string]string{rising: "likes = 2", falling: "likes = 0, views = 1"} {
+		_, err := db.ExecContext(t.Context(), "UPDATE tallies SET revision = revision + 1, "+counts+" WHERE id = ?", graph.ParseArticleID(article).ID)
+		require.NoError(t, err)
+	}
+	for _, key := range site.RedisKeys("hot") {
+		if !strings.Contains(key, ":top:") {
+			require.NoError(t, site.Redis.Del(t.Context(), key).Err())
+		}
+	}
+
+	assert.Equal(t, ranking(steady, 3), hotList(site, st.Vars{"first": 1}), "one that fell makes way")
+	for range 2 {
+		assert.Equal(t, ranking(rising, 6, steady, 3, falling, 1), hotList(site, nil))
+	}
 }
 
 func TestHotDaysTurnAtMidnightInTheSitesZone(t *testing.T) {

@@ -12,14 +12,14 @@ import (
 type Ranked struct {
 	Score    int
 	Article  event.ArticleRef
-	revision int
+	Revision int
 }
 
 // maxScore is the most that a GraphQL Int holds.
 const maxScore = math.MaxInt32
 
 func (w Weights) rank(t *hotdb.Tally) Ranked {
-	ranked := Ranked{Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, revision: t.Revision}
+	ranked := Ranked{Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, Revision: t.Revision}
 	if !t.Deleted {
 		ranked.Score = w.Like*t.Likes + w.Comment*t.Comments + w.View*t.Views
 	}
@@ -29,13 +29,13 @@ func (w Weights) rank(t *hotdb.Tally) Ranked {
 // entry sorts by score and then by age. The revision makes it unique, so that adding one entry and
 // removing another commute, even when a score returns to an earlier value.
 func (r Ranked) entry() string {
-	return ids.Join(ids.ID(r.Score), r.Article.ID, r.Article.Board, ids.ID(r.revision))
+	return ids.Join(ids.ID(r.Score), r.Article.ID, r.Article.Board, ids.ID(r.Revision))
 }
 
 func parseEntry(entry string) (r Ranked) {
 	var score, revision ids.ID
 	ids.Split(entry, &score, &r.Article.ID, &r.Article.Board, &revision)
-	r.Score, r.revision = int(score), int(revision)
+	r.Score, r.Revision = int(score), int(revision)
 	return r
 }
 

@@ -37,12 +37,12 @@ type Weights struct{ Like, Comment, View int }
 
 // Service holds the use cases.
 type Service struct {
-	db        *store.Store[*hotdb.Client]
-	weights   Weights
-	calendar  calendar
-	tops      *window.Windows[list]
-	revisions *cache.Part[ids.ID, int]
-	boards    *cache.Part[ids.ID, event.Board]
+	db       *store.Store[*hotdb.Client]
+	weights  Weights
+	calendar calendar
+	tops     *window.Windows[list]
+	ranks    *cache.Part[ids.ID, Ranked]
+	boards   *cache.Part[ids.ID, event.Board]
 }
 
 type transaction = store.Tx[*hotdb.Client]
@@ -52,8 +52,9 @@ func New(h *host.Host, settings Settings) *Service {
 	w := settings.Weights
 	s := &Service{db: store.New(h.Database, hotdb.Connect), weights: w, calendar: calendar{zone: settings.TimeZone, now: h.Now}}
 	// With the weights in the key, lists that were scored by others are never read.
-	s.tops = window.New(h.Cache, fmt.Sprintf("top:%d-%d-%d", w.Like, w.Comment, w.View), topSize, s.loadRanked)
-	s.revisions = cache.NewPart(cache.NewTable(h.Cache, "tally", ids.ID.String), "revision", func(r *int) int { return *r }, s.loadRevisions)
+	scoredBy := fmt.Sprintf("%d-%d-%d", w.Like, w.Comment, w.View)
+	s.tops = window.New(h.Cache, "top:"+scoredBy, topSize, s.loadList)
+	s.ranks = cache.NewPart(cache.NewTable(h.Cache, "rank:"+scoredBy, ids.ID.String), "rank", func(r *Ranked) int { return r.Revision }, s.loadRanks)
 	s.boards = cache.NewPart(cache.NewTable(h.Cache, "board", ids.ID.String), "board",
 		func(b *event.Board) int { return b.Version }, event.LoadBoards.Via(h.Peers))
 	host.Consume(h, event.ArticleChanged, s.applyArticle)

@@ -3,6 +3,7 @@ package hot
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -55,29 +56,48 @@ func (s *Service) Top(ctx context.Context, date *time.Time, board *ids.ID, first
 	return merged, nil
 }
 
-// top passes over entries that a newer revision has replaced. They are there while an event is being
-// applied, or because that was cut short.
-func (s *Service) top(ctx context.Context, l list, first int) (top []Ranked, err error) {
-	before, listed := "", map[ids.ID]bool{}
+// top holds a list's highest articles, in no order and perhaps with some more. An entry may be out of
+// date, while an event is being applied or because that was cut short. Its article then has its latest
+// rank, and if that is below what has been read, the list is read on for those that overtook it.
+func (s *Service) top(ctx context.Context, l list, first int) ([]Ranked, error) {
+	before, listed := "", map[ids.ID]Ranked{}
 	for range maxReads {
 		entries, err := s.tops.Page(ctx, l, before, first)
 		if err != nil {
 			return nil, err
 		}
-		ranked := batch.Map(entries, parseEntry)
-		var outdated []string
-		for i, latest := range s.revisions.Get(ctx, batch.Map(ranked, func(r Ranked) ids.ID { return r.Article.ID })) {
-			if r := ranked[i]; latest.Value != nil && *latest.Value > r.revision {
-				outdated = append(outdated, entries[i])
-			} else if !listed[r.Article.ID] {
-				top, listed[r.Article.ID] = append(top, r), true
+		for _, r := range s.latestRanks(ctx, l, batch.Map(entries, parseEntry)) {
+			if r.Revision > listed[r.Article.ID].Revision {
+				listed[r.Article.ID] = r
 			}
 		}
-		_ = s.tops.Remove(ctx, l, outdated...) // Otherwise the next reader passes over them too.
-		if len(top) >= first || len(entries) < first {
+		if len(entries) < first {
 			break
 		}
-		before = entries[len(entries)-1]
+		if before = entries[len(entries)-1]; countDownTo(before, listed) >= first {
+			break
+		}
 	}
-	return top, nil
+	return slices.DeleteFunc(slices.Collect(maps.Values(listed)), func(r Ranked) bool { return r.Score == 0 }), nil
+}
+
+func countDownTo(entry string, listed map[ids.ID]Ranked) (count int) {
+	for _, r := range listed {
+		if r.entry() >= entry {
+			count++
+		}
+	}
+	return count
+}
+
+// latestRanks brings ranks up to date, and mends the list that they came from.
+func (s *Service) latestRanks(ctx context.Context, l list, ranked []Ranked) []Ranked {
+	for i, latest := range s.ranks.Get(ctx, batch.Map(ranked, func(r Ranked) ids.ID { return r.Article.ID })) {
+		if was, is := ranked[i], latest.Value; is != nil && is.Revision > was.Revision {
+			if ranked[i] = *is; is.Score == 0 || s.tops.Add(ctx, is.entry(), l) == nil {
+				_ = s.tops.Remove(ctx, l, was.entry()) // Otherwise the next reader does it.
+			}
+		}
+	}
+	return ranked
 }

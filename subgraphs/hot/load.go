@@ -12,8 +12,8 @@ import (
 	"madang/internal/ids"
 )
 
-// loadRanked scores a day's rows in SQL. Its window makes that once a minute for each list.
-func (s *Service) loadRanked(ctx context.Context, l list, before string, limit int) ([]string, error) {
+// loadList scores a day's rows in SQL. Its window makes that once a minute for each list.
+func (s *Service) loadList(ctx context.Context, l list, before string, limit int) ([]string, error) {
 	w := s.weights
 	score := fmt.Sprintf("(%d * %s + %d * %s + %d * %s)", w.Like, tally.FieldLikes, w.Comment, tally.FieldComments, w.View, tally.FieldViews)
 	query := s.db.Read.Tally.Query().Where(tally.IDGTE(l.day.first), tally.IDLT(l.day.end), tally.Deleted(false), where(score+" > 0"))
@@ -33,7 +33,7 @@ func where(condition string, args ...any) func(*sql.Selector) {
 	return func(q *sql.Selector) { q.Where(sql.ExprP(condition, args...)) }
 }
 
-func (s *Service) loadRevisions(ctx context.Context, articles []ids.ID) ([]*int, error) {
-	rows, err := s.db.Read.Tally.Query().Where(tally.IDIn(articles...)).Select(tally.FieldRevision).All(ctx)
-	return batch.Align(articles, rows, func(row *hotdb.Tally) (ids.ID, int) { return row.ID, row.Revision }), err
+func (s *Service) loadRanks(ctx context.Context, articles []ids.ID) ([]*Ranked, error) {
+	rows, err := s.db.Read.Tally.Query().Where(tally.IDIn(articles...)).All(ctx)
+	return batch.Align(articles, rows, func(row *hotdb.Tally) (ids.ID, Ranked) { return row.ID, s.weights.rank(row) }), err
 }

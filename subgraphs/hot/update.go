@@ -47,7 +47,7 @@ func save(ctx context.Context, tx *transaction, t *hotdb.Tally) error {
 		SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views).Exec(ctx)
 }
 
-// move adds the new entry before it outdates the old, so that no reader finds the article missing.
+// move adds the new entry before it removes the old, so that no reader finds the article missing.
 func (s *Service) move(ctx context.Context, was, is Ranked) error {
 	day := s.calendar.dayOf(is.Article.ID)
 	lists := []list{{day: day}, {day: day, board: is.Article.Board}}
@@ -56,7 +56,7 @@ func (s *Service) move(ctx context.Context, was, is Ranked) error {
 			return err
 		}
 	}
-	if _, err := s.revisions.Put(ctx, is.Article.ID, &is.revision); err != nil || was == is || was.Score == 0 {
+	if _, err := s.ranks.Put(ctx, is.Article.ID, &is); err != nil || was == is || was.Score == 0 {
 		return err
 	}
 	for _, l := range lists {
