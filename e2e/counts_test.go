@@ -90,6 +90,8 @@ func TestLiveCountsGoOnThroughOutages(t *testing.T) {
 	site.TakeRedisDown()
 	like(3)
 	counts.Until(liveLikes, "4")
+	fans[0].Ask(st.DeleteArticle, st.Vars{"id": article})
+	counts.Until("data.counts.deleted", "true")
 }
 
 func TestSubscriptionEndsWithAnErrorWhenItsSubgraphGoes(t *testing.T) {

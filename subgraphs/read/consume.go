@@ -19,6 +19,9 @@ func (s *Service) applyBoard(ctx context.Context, board event.Board) error {
 
 func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {
 	ref := change.Article.ArticleRef
+	if change.Article.Deleted {
+		defer s.bus.Announce(event.CountsChanged, ref.ID) // After a failure too, as in applyCount.
+	}
 	if _, err := s.bodies.Put(ctx, ref, render(&event.Body{Version: change.Article.Version, Markdown: change.Body})); err != nil {
 		return err
 	}
@@ -37,7 +40,6 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		if err := s.newest.Remove(ctx, ref.Board, ref.ID.String()); err != nil {
 			return err
 		}
-		s.bus.Announce(event.CountsChanged, ref.ID)
 	}
 	if change.BoardCount != nil {
 		_, err = s.articleCounts.Put(ctx, ref.Board, change.BoardCount)
