@@ -57,7 +57,7 @@ linters:
           list-mode: lax
           files:
             - ${config-path}/subgraphs/*/**
-            - "!${config-path}/subgraphs/{account,article,comment,hot,like,read,view}/**"
+            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,like,read,timeline,view}/**"
           deny:
             - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
         account:
@@ -76,6 +76,11 @@ linters:
           files: ["${config-path}/subgraphs/comment/**"]
           allow: [madang/subgraphs/comment, madang/ent/commentdb, madang/graph, madang/event, madang/internal]
           deny: *the-rest
+        follow:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/follow/**"]
+          allow: [madang/subgraphs/follow, madang/ent/followdb, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
         hot:
           list-mode: lax
           files: ["${config-path}/subgraphs/hot/**"]
@@ -90,6 +95,11 @@ linters:
           list-mode: lax
           files: ["${config-path}/subgraphs/read/**"]
           allow: [madang/subgraphs/read, madang/graph, madang/event, madang/internal]
+          deny: *the-rest
+        timeline:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/timeline/**"]
+          allow: [madang/subgraphs/timeline, madang/ent/timelinedb, madang/graph, madang/event, madang/internal]
           deny: *the-rest
         view:
           list-mode: lax

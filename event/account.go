@@ -23,3 +23,6 @@ var UserChanged = stream.Topic[User]{Name: "user_changed", Projector: "account"}
 
 // Identify says who holds a token: a guest, if the token is unknown, ended or expired.
 var Identify = rpc.NewCall[string, viewer.Viewer]("identify", "account")
+
+// UserExists says whether an ID names a user.
+var UserExists = rpc.NewCall[ids.ID, bool]("user_exists", "account")

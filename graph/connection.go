@@ -7,6 +7,7 @@ import (
 
 	"madang/internal/batch"
 	"madang/internal/fault"
+	"madang/internal/ids"
 )
 
 // MaxPageSize bounds `first` and `size`.
@@ -18,6 +19,19 @@ type List struct {
 	Name string
 	// IsPosition tells a position from other text.
 	IsPosition func(string) bool
+}
+
+// ListByID is a list in falling order of IDs, which are its positions.
+func ListByID(name string) List {
+	return List{Name: name, IsPosition: func(text string) bool {
+		var id ids.ID
+		return ids.Split(text, &id) && id > 0
+	}}
+}
+
+// Cursor is what a client sends to go on after a position.
+func (l List) Cursor(position string) string {
+	return base64.RawURLEncoding.EncodeToString([]byte(l.Name + ":" + position))
 }
 
 // Slice is a checked request for one page of a List.
@@ -41,6 +55,14 @@ func (l List) Slice(first int, after *string) (Slice, error) {
 	}
 	slice.After = position
 	return slice, nil
+}
+
+// Before is the ID that the page stays below, in a ListByID.
+func (s Slice) Before() (id ids.ID) {
+	if !ids.Split(s.After, &id) {
+		return ids.Max
+	}
+	return id
 }
 
 // Limit is how many items to fetch. The one beyond the page shows whether there is a next.
@@ -84,8 +106,7 @@ func Connect[T any](slice Slice, positions []string, items []batch.Result[T]) *C
 	n := min(len(items), slice.first)
 	page := &Connection[T]{items: items[:n], PageInfo: &PageInfo{HasNextPage: len(items) > n, HasPreviousPage: slice.After != ""}}
 	for i, item := range page.items {
-		cursor := base64.RawURLEncoding.EncodeToString([]byte(slice.list.Name + ":" + positions[i]))
-		page.Edges = append(page.Edges, &Edge[T]{Cursor: cursor, item: item})
+		page.Edges = append(page.Edges, &Edge[T]{Cursor: slice.list.Cursor(positions[i]), item: item})
 	}
 	if n > 0 {
 		page.PageInfo.StartCursor, page.PageInfo.EndCursor = &page.Edges[0].Cursor, &page.Edges[n-1].Cursor

@@ -10,6 +10,9 @@ import (
 // ErrNoArticle is the same for an article that was deleted and one that never was.
 var ErrNoArticle = fault.New(fault.NotFound, "there is no such article")
 
+// ErrNoUser is for a user ID that names nobody.
+var ErrNoUser = fault.New(fault.NotFound, "there is no such user")
+
 // RequireArticle fails with ErrNoArticle unless the article is live at this moment. Asking, where a
 // local copy would lag, means that nothing attaches to an article once its delete has returned.
 func RequireArticle(ctx context.Context, ask func(context.Context, event.ArticleRef) (event.Placement, error), ref event.ArticleRef) (event.Placement, error) {

@@ -32,6 +32,11 @@ type Result[V any] struct {
 // Unpack returns the result as a function would.
 func (r Result[V]) Unpack() (*V, error) { return r.Value, r.Err }
 
+// Found wraps values that could not have failed.
+func Found[V any](values []*V) []Result[V] {
+	return Map(values, func(value *V) Result[V] { return Result[V]{Value: value} })
+}
+
 // Convert changes the value of each result that has one.
 func Convert[From, To any](results []Result[From], convert func(*From) *To) []Result[To] {
 	return Map(results, func(result Result[From]) Result[To] {

@@ -35,6 +35,9 @@ func NewPart[K comparable, V any](table *Table[K], name string, version func(*V)
 	return part
 }
 
+// Unversioned is the version of a value that never changes, or that is expired when it does.
+func Unversioned[V any](*V) int { return 1 }
+
 // One reads the part for one key.
 func (p *Part[K, V]) One(ctx context.Context, key K) (*V, error) {
 	return p.Get(ctx, []K{key})[0].Unpack()
@@ -90,10 +93,12 @@ func (p *Part[K, V]) Put(ctx context.Context, key K, value *V) (*V, error) {
 
 // Expire makes the next reader ask the origin, and voids a load that is under way. It is for values
 // that no single event describes.
-func (p *Part[K, V]) Expire(ctx context.Context, key K) error {
+func (p *Part[K, V]) Expire(ctx context.Context, keys ...K) error {
 	return p.table.store.Pipeline(ctx, func(pipe redis.Pipeliner) {
-		pipe.Del(ctx, p.lock(key))
-		pipe.HDel(ctx, p.table.key(key), p.name+":fresh")
+		for _, key := range keys {
+			pipe.Del(ctx, p.lock(key))
+			pipe.HDel(ctx, p.table.key(key), p.name+":fresh")
+		}
 	})
 }
 

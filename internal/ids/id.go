@@ -4,6 +4,7 @@ package ids
 import (
 	"fmt"
 	"hash/crc32"
+	"math"
 	"strings"
 	"time"
 
@@ -14,6 +15,9 @@ import (
 
 // ID is a Snowflake: milliseconds, a node number and a sequence. Zero names nothing.
 type ID int64
+
+// Max is above every ID.
+const Max ID = math.MaxInt64
 
 // Width is the length of an ID as text.
 const Width = 11

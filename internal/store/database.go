@@ -43,12 +43,14 @@ func (db *Database) Leave(ctx context.Context) error { return db.self.Leave(ctx)
 // Store is a Database seen through a subgraph's ent client, C.
 type Store[C any] struct {
 	// Read is for queries outside a transaction.
-	Read    C
-	db      *Database
-	connect func(dialect.Driver) C
+	Read C
+	// Autocommit is for single statements that make no ID and emit nothing.
+	Autocommit C
+	db         *Database
+	connect    func(dialect.Driver) C
 }
 
 // New types a database.
 func New[C any](db *Database, connect func(dialect.Driver) C) *Store[C] {
-	return &Store[C]{Read: connect(db.sql.Driver()), db: db, connect: connect}
+	return &Store[C]{Read: connect(db.sql.Driver()), Autocommit: connect(db.sql.Autocommit()), db: db, connect: connect}
 }

@@ -86,3 +86,16 @@ func (r *reading[L]) fill(ctx context.Context, token string) error {
 	read()
 	return nil
 }
+
+func (r *reading[L]) goOnInStore(ctx context.Context) error {
+	if r.enough {
+		return nil
+	}
+	before := r.before
+	if len(r.entries) > 0 {
+		before = r.entries[len(r.entries)-1]
+	}
+	older, err := r.windows.load(ctx, r.list, before, r.limit-len(r.entries))
+	r.entries = append(r.entries, older...)
+	return err
+}

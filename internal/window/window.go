@@ -38,7 +38,25 @@ func New[L fmt.Stringer](store *cache.Store, kind string, size int, load Loader[
 
 // Add puts an entry, which the store already has, into those of the lists that have a window.
 func (w *Windows[L]) Add(ctx context.Context, entry string, lists ...L) error {
-	return w.run(ctx, batch.Map(lists, func(list L) cache.Invocation { return w.invoke(list, "add", entry) }))
+	// Most lists have none, and asking is far cheaper than a script. One that is opened after this
+	// finds the entry in the store.
+	open := make([]*redis.IntCmd, len(lists))
+	err := w.store.Pipeline(ctx, func(pipe redis.Pipeliner) {
+		for i, list := range lists {
+			set, lock, _, _ := w.keys(list)
+			open[i] = pipe.Exists(ctx, set, lock)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	var adds []cache.Invocation
+	for i, list := range lists {
+		if open[i].Val() > 0 {
+			adds = append(adds, w.invoke(list, "add", entry))
+		}
+	}
+	return w.run(ctx, adds)
 }
 
 // Remove takes entries, which the store has already lost, out of a list's window.
@@ -46,31 +64,10 @@ func (w *Windows[L]) Remove(ctx context.Context, list L, entries ...string) erro
 	return w.run(ctx, batch.Map(entries, func(entry string) cache.Invocation { return w.invoke(list, "remove", entry) }))
 }
 
-// Page reads up to limit entries below before: from the window, and past its floor from the store.
-func (w *Windows[L]) Page(ctx context.Context, list L, before string, limit int) ([]string, error) {
-	entries, enough, err := w.Cached(ctx, list, before, limit)
-	if enough || err != nil {
-		return entries, err
-	}
-	if len(entries) > 0 {
-		before = entries[len(entries)-1]
-	}
-	older, err := w.load(ctx, list, before, limit-len(entries))
-	return append(entries, older...), err
-}
-
-// Cached is Page without the entries past the floor. enough says that Page would give no more.
-func (w *Windows[L]) Cached(ctx context.Context, list L, before string, limit int) (entries []string, enough bool, err error) {
-	if limit <= 0 {
-		return nil, true, nil // go-redis takes a count of zero for no limit.
-	}
-	r := &reading[L]{windows: w, list: list, before: before, limit: limit}
-	cache.Read(ctx, w.store, []*reading[L]{r}, func(token string, _ []*reading[L]) { err = r.fill(ctx, token) })
-	// A stale window is better than an error.
-	if r.exists {
-		err = nil
-	}
-	return r.entries, r.enough, err
+// Drop makes the next reader load a list's window again, and voids a load that is under way.
+func (w *Windows[L]) Drop(ctx context.Context, list L) error {
+	set, lock, journal, fresh := w.keys(list)
+	return cache.Outage(w.store.Redis.Del(ctx, set, lock, journal, fresh).Err())
 }
 
 func (w *Windows[L]) keys(list L) (set, lock, journal, fresh string) {

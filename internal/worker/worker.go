@@ -23,6 +23,7 @@ type Group struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	running sync.WaitGroup
+	after   []func()
 }
 
 // NewGroup makes an empty group.
@@ -89,10 +90,16 @@ func (g *Group) AtStop(job string, runOnce Pass) {
 	})
 }
 
+// AfterStop calls release once all work has ended. Call it before the group can be stopped.
+func (g *Group) AfterStop(release func()) { g.after = append(g.after, release) }
+
 // Stop ends the group's work and waits for it.
 func (g *Group) Stop() {
 	g.cancel()
 	g.running.Wait()
+	for _, release := range g.after {
+		release()
+	}
 }
 
 // Sleep pauses for d, and reports false if the context ended first.

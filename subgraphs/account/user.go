@@ -6,9 +6,9 @@ import (
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/user"
 	"madang/event"
+	"madang/graph"
 	"madang/graph/viewer"
 	"madang/internal/batch"
-	"madang/internal/fault"
 	"madang/internal/ids"
 	"madang/internal/sqldb"
 	"madang/internal/text"
@@ -47,6 +47,11 @@ func (s *Service) findByHandle(ctx context.Context, typed string) (*accountdb.Us
 	return row, accountdb.MaskNotFound(err)
 }
 
+func (s *Service) userExists(ctx context.Context, id ids.ID) (bool, error) {
+	found, err := s.profiles.One(ctx, id)
+	return found != nil, err
+}
+
 func (s *Service) loadUsers(ctx context.Context, users []ids.ID) ([]*event.User, error) {
 	rows, err := s.db.Read.User.Query().Where(user.IDIn(users...)).All(ctx)
 	return batch.Align(users, rows, func(row *accountdb.User) (ids.ID, event.User) { return row.ID, *userOf(row) }), err
@@ -60,7 +65,7 @@ func (s *Service) cacheUser(ctx context.Context, changed event.User) error {
 func lockUser(ctx context.Context, tx *transaction, id ids.ID) (*accountdb.User, error) {
 	row, err := tx.DB.User.Query().Where(user.ID(id), sqldb.ForUpdate).Only(ctx)
 	if accountdb.IsNotFound(err) {
-		return nil, fault.New(fault.NotFound, "there is no such user")
+		return nil, graph.ErrNoUser
 	}
 	return row, err
 }

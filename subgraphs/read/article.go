@@ -84,6 +84,16 @@ func (s *Service) Article(ctx context.Context, ref event.ArticleRef) (*Article, 
 	return s.Articles(ctx, []event.ArticleRef{ref})[0].Unpack()
 }
 
+func (s *Service) areLive(ctx context.Context, refs []event.ArticleRef) ([]bool, error) {
+	live := make([]bool, len(refs))
+	for i, article := range s.Articles(ctx, refs) {
+		if live[i] = article.Value != nil; article.Err != nil {
+			return nil, article.Err
+		}
+	}
+	return live, nil
+}
+
 // placeArticle answers in the owner's stead while that is down.
 func (s *Service) placeArticle(ctx context.Context, ref event.ArticleRef) (event.Placement, error) {
 	article, err := s.Article(ctx, ref)

@@ -33,12 +33,9 @@ func (s *Service) declareBoards(store *cache.Store) {
 	s.boards = cache.NewTable(store, "board", ids.ID.String)
 	s.settings = cache.NewPart(s.boards, "settings", func(b *event.Board) int { return b.Version }, event.LoadBoards.Via(s.peers))
 	s.articleCounts = cache.NewPart(s.boards, "articles", countVersion, event.CountArticles.Via(s.peers))
-	s.slugs = cache.NewPart(cache.NewTable(store, "slug", strings.Clone), "board", unversioned, event.ResolveSlugs.Via(s.peers))
-	s.directory = cache.NewPart(cache.NewTable(store, "directory", strings.Clone), "boards", unversioned, s.loadDirectory)
+	s.slugs = cache.NewPart(cache.NewTable(store, "slug", strings.Clone), "board", cache.Unversioned, event.ResolveSlugs.Via(s.peers))
+	s.directory = cache.NewPart(cache.NewTable(store, "directory", strings.Clone), "boards", cache.Unversioned, s.loadDirectory)
 }
-
-// unversioned suits a value that never changes, or that is expired when it does.
-func unversioned[V any](*V) int { return 1 }
 
 // Boards reads boards in one round trip.
 func (s *Service) Boards(ctx context.Context, boards []ids.ID) []batch.Result[Board] {

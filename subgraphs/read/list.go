@@ -17,10 +17,7 @@ const (
 )
 
 // ArticleList is a board by cursor. A position is an article's ID.
-var ArticleList = graph.List{Name: "articles", IsPosition: func(text string) bool {
-	var id ids.ID
-	return ids.Split(text, &id) && id > 0
-}}
+var ArticleList = graph.ListByID("articles")
 
 // ArticleSlice reads a board from a cursor on.
 func (s *Service) ArticleSlice(ctx context.Context, board ids.ID, slice graph.Slice) (positions []string, articles []batch.Result[Article], err error) {

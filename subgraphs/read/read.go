@@ -53,6 +53,7 @@ func New(h *host.Host) *Service {
 	s.counts = newLiveCounts(h.Bus, s.readCounts)
 	h.Workers.Go(s.counts.run)
 	h.Workers.OnClock(h.Now, recheck, "recheck live counts", s.counts.recheckAll)
+	event.AreLive.Serve(h.Calls, s.areLive)
 	event.PlaceArticle.Serve(h.Calls, s.placeArticle)
 	host.Consume(h, event.BoardChanged, s.applyBoard)
 	host.Consume(h, event.ArticleChanged, s.applyArticle)

@@ -26,7 +26,7 @@ type Network struct{ netip.Prefix }
 func (n *Network) UnmarshalText(given []byte) (err error) {
 	text := strings.TrimSpace(string(given))
 	if address, err := netip.ParseAddr(text); err == nil {
-		n.Prefix = netip.PrefixFrom(address, address.BitLen())
+		n.Prefix = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())
 		return nil
 	}
 	if n.Prefix, err = netip.ParsePrefix(text); err != nil {

@@ -1,13 +1,16 @@
 package site
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"time"
 
 	"madang/internal/text"
 	"madang/subgraphs/account"
+	"madang/subgraphs/timeline/cassandra"
 )
 
 // Settings is what the operator chooses. The tags make each a flag and a MADANG_ variable.
@@ -30,12 +33,21 @@ type Settings struct {
 	HotLikeWeight    int `group:"Hot articles" default:"3" placeholder:"N" help:"What a like adds to a score (${default})."`
 	HotCommentWeight int `group:"Hot articles" default:"2" placeholder:"N" help:"What a comment adds (${default})."`
 	HotViewWeight    int `group:"Hot articles" default:"1" placeholder:"N" help:"What a view adds (${default})."`
+
+	FanoutThreshold int `group:"Timelines" default:"10000" placeholder:"N" help:"The follower count from which an author is merged on read, not fanned out (${default})."`
+	TimelineWindow  int `group:"Timelines" default:"800" placeholder:"N" help:"How many entries of a timeline Redis keeps (${default})."`
+	TimelineDays    int `group:"Timelines" default:"365" placeholder:"N" help:"How far back home timelines reach (${default})."`
+
+	Cassandra cassandra.Settings `embed:""`
 }
 
 const (
-	maxSiteName = 100
-	minSecret   = 32
-	maxWeight   = 1000
+	maxSiteName       = 100
+	minSecret         = 32
+	maxWeight         = 1000
+	maxTimelineWindow = 4000
+	// maxTimelineDays stays within the longest TTL that Cassandra takes.
+	maxTimelineDays = 3650
 )
 
 var namespacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
@@ -50,16 +62,29 @@ func (s Settings) check() error {
 	if s.Secret != "" && len(s.Secret) < minSecret {
 		return fmt.Errorf("--secret must be at least %d characters; try openssl rand -hex 32", minSecret)
 	}
-	for counted, weight := range map[string]int{"like": s.HotLikeWeight, "comment": s.HotCommentWeight, "view": s.HotViewWeight} {
-		if weight < 0 || weight > maxWeight {
-			return fmt.Errorf("--hot-%s-weight must be from 0 to %d", counted, maxWeight)
-		}
+	err := cmp.Or(
+		inRange("--hot-like-weight", s.HotLikeWeight, 0, maxWeight),
+		inRange("--hot-comment-weight", s.HotCommentWeight, 0, maxWeight),
+		inRange("--hot-view-weight", s.HotViewWeight, 0, maxWeight),
+		inRange("--fanout-threshold", s.FanoutThreshold, 1, math.MaxInt32),
+		inRange("--timeline-window", s.TimelineWindow, 1, maxTimelineWindow),
+		inRange("--timeline-days", s.TimelineDays, 1, maxTimelineDays),
+	)
+	if err != nil {
+		return err
 	}
 	if s.AdminPassword != "" {
 		if err := account.CheckPassword("--admin-password", s.AdminPassword); err != nil {
 			return err
 		}
 	}
-	_, err := text.Required("--site-name", s.SiteName, maxSiteName)
+	_, err = text.Required("--site-name", s.SiteName, maxSiteName)
 	return err
+}
+
+func inRange(flag string, value, least, most int) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s must be from %d to %d", flag, least, most)
+	}
+	return nil
 }

@@ -1,15 +1,20 @@
 package site
 
 import (
+	"time"
+
 	"madang/graph"
 	"madang/subgraphs/account"
 	accountapi "madang/subgraphs/account/api"
 	articleapi "madang/subgraphs/article/api"
 	commentapi "madang/subgraphs/comment/api"
+	followapi "madang/subgraphs/follow/api"
 	"madang/subgraphs/hot"
 	hotapi "madang/subgraphs/hot/api"
 	likeapi "madang/subgraphs/like/api"
 	readapi "madang/subgraphs/read/api"
+	"madang/subgraphs/timeline"
+	timelineapi "madang/subgraphs/timeline/api"
 	viewapi "madang/subgraphs/view/api"
 )
 
@@ -26,6 +31,11 @@ func Subgraphs(s Settings, env Environment) []graph.Subgraph {
 		viewapi.Subgraph(),
 		hotapi.Subgraph(hot.Settings{
 			Weights: hot.Weights{Like: s.HotLikeWeight, Comment: s.HotCommentWeight, View: s.HotViewWeight}, TimeZone: s.TimeZone.Location,
+		}),
+		followapi.Subgraph(),
+		timelineapi.Subgraph(timeline.Settings{
+			FanOutThreshold: s.FanoutThreshold, Window: s.TimelineWindow, Retention: time.Duration(s.TimelineDays) * 24 * time.Hour,
+			Cassandra: s.Cassandra, Keyspace: s.Namespace + "_timeline",
 		}),
 	}
 }

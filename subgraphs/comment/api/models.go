@@ -68,7 +68,7 @@ func present(c *comment.Comment) *Comment {
 }
 
 func presentAll(comments []*comment.Comment) []batch.Result[Comment] {
-	return batch.Map(comments, func(c *comment.Comment) batch.Result[Comment] { return batch.Result[Comment]{Value: present(c)} })
+	return batch.Found(batch.Map(comments, present))
 }
 
 func presentChange(change *comment.Change) *CommentChange {

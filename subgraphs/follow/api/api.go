@@ -1,0 +1,28 @@
+// Package api serves the follow subgraph over GraphQL.
+package api
+
+import (
+	"context"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/ent/followdb"
+	"madang/graph"
+	"madang/internal/host"
+	"madang/subgraphs/follow"
+)
+
+//go:generate go -C ../../../tools run ./subgraphgen follow
+
+// Subgraph is this service's row in the command's table.
+func Subgraph() graph.Subgraph {
+	return graph.Subgraph{
+		Name:     "follow",
+		Schema:   follow.Schema,
+		Database: followdb.Definition,
+		Consumes: follow.Consumes,
+		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
+			return NewExecutableSchema(Config{Resolvers: resolver{follow.New(h)}}), nil
+		},
+	}
+}

@@ -1,0 +1,31 @@
+package follow
+
+import (
+	"context"
+
+	"madang/ent/followdb"
+	"madang/ent/followdb/followcount"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// Counts is a user's two counts.
+type Counts struct{ Followers, Following int }
+
+// lockCount makes the user's counts if need be, and holds them until the transaction ends.
+func lockCount(ctx context.Context, tx *transaction, user ids.ID) (*followdb.FollowCount, error) {
+	err := tx.DB.FollowCount.Create().SetID(user).OnConflictColumns(followcount.FieldID).
+		Update(func(u *followdb.FollowCountUpsert) { u.SetIgnore(followcount.FieldVersion) }).Exec(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return tx.DB.FollowCount.Get(ctx, user)
+}
+
+// Counts reads users' counts with one query.
+func (s *Service) Counts(ctx context.Context, users []ids.ID) ([]*Counts, error) {
+	rows, err := s.db.Read.FollowCount.Query().Where(followcount.IDIn(users...)).All(ctx)
+	return batch.OrZero(batch.Align(users, rows, func(row *followdb.FollowCount) (ids.ID, Counts) {
+		return row.ID, Counts{Followers: row.Followers, Following: row.Following}
+	})), err
+}

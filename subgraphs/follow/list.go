@@ -1,0 +1,66 @@
+package follow
+
+import (
+	"context"
+
+	"entgo.io/ent/dialect/sql"
+
+	"madang/ent/followdb"
+	"madang/ent/followdb/follower"
+	"madang/ent/followdb/following"
+	"madang/event"
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// List is followers, or the followed, by cursor. A position is when a follow began.
+var List = graph.ListByID("follows")
+
+// Link is one user in such a list.
+type Link struct{ User, Since ids.ID }
+
+// Followers reads those who follow a user, from a cursor on.
+func (s *Service) Followers(ctx context.Context, user ids.ID, slice graph.Slice) ([]Link, error) {
+	rows, err := s.db.Read.Follower.Query().Where(follower.UserID(user), follower.SinceGT(0), follower.SinceLT(slice.Before())).
+		Order(follower.BySince(sql.OrderDesc())).
+		Limit(slice.Limit()).Select(follower.FieldFollowerID, follower.FieldSince).All(ctx)
+	return batch.Map(rows, func(row *followdb.Follower) Link { return Link{User: row.FollowerID, Since: row.Since} }), err
+}
+
+// Following reads those whom a user follows, from a cursor on.
+func (s *Service) Following(ctx context.Context, user ids.ID, slice graph.Slice) ([]Link, error) {
+	rows, err := s.db.Read.Following.Query().Where(following.UserID(user), following.IDLT(slice.Before())).
+		Order(following.ByID(sql.OrderDesc())).Limit(slice.Limit()).All(ctx)
+	return batch.Map(rows, func(row *followdb.Following) Link { return Link{User: row.FollowedID, Since: row.ID} }), err
+}
+
+// Followed returns those of the users whom the viewer follows, with one query.
+func (s *Service) Followed(ctx context.Context, by viewer.Viewer, users []ids.ID) ([]ids.ID, error) {
+	if by.IsGuest() {
+		return nil, nil
+	}
+	return s.listFollowed(ctx, event.FollowedQuery{Follower: by.User, Among: users})
+}
+
+func (s *Service) listFollowed(ctx context.Context, wanted event.FollowedQuery) (followed []ids.ID, err error) {
+	query := s.db.Read.Following.Query().Where(following.UserID(wanted.Follower))
+	if len(wanted.Among) > 0 {
+		query.Where(following.FollowedIDIn(wanted.Among...))
+	}
+	err = query.Select(following.FieldFollowedID).Scan(ctx, &followed)
+	return followed, err
+}
+
+func (s *Service) listFollowers(ctx context.Context, wanted event.FollowerRange) (list event.FollowerList, err error) {
+	counts, err := s.Counts(ctx, []ids.ID{wanted.User})
+	if err != nil {
+		return list, err
+	}
+	list.Total = counts[0].Followers
+	// A range on since would tempt the planner away from the index that has this order.
+	err = s.db.Read.Follower.Query().Where(follower.UserID(wanted.User), follower.FollowerIDGT(wanted.After), follower.SinceNEQ(0)).
+		Order(follower.ByFollowerID()).Limit(wanted.Limit).Select(follower.FieldFollowerID).Scan(ctx, &list.IDs)
+	return list, err
+}

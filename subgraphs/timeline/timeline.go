@@ -1,0 +1,95 @@
+// Package timeline owns each author's list of articles and each user's home timeline. Articles are
+// fanned out as they are written, except those of authors with very many followers, which are merged
+// in as a timeline is read.
+//
+// It consumes ArticleChanged and FollowersChanged, and publishes FanOutContinued to itself.
+package timeline
+
+import (
+	"context"
+	_ "embed" // for the schema
+	"fmt"
+	"time"
+
+	"madang/ent/timelinedb"
+	"madang/event"
+	"madang/internal/cache"
+	"madang/internal/clock"
+	"madang/internal/host"
+	"madang/internal/ids"
+	"madang/internal/rpc"
+	"madang/internal/store"
+	"madang/internal/window"
+	"madang/subgraphs/timeline/cassandra"
+	"madang/subgraphs/timeline/rows"
+	"madang/subgraphs/timeline/sqlrows"
+)
+
+// Schema is this subgraph's part of the API.
+//
+//go:embed schema.graphqls
+var Schema string
+
+// Consumes names the topics that New subscribes to.
+var Consumes = []string{event.ArticleChanged.Name, event.FollowersChanged.Name, event.FanOutContinued.Name}
+
+// Settings is what the operator chooses.
+type Settings struct {
+	// FanOutThreshold is the follower count from which an author is merged on read.
+	FanOutThreshold int
+	// Window is how many entries of a timeline Redis keeps.
+	Window int
+	// Retention is how far back home timelines reach.
+	Retention time.Duration
+	// Cassandra holds the rows, in Keyspace, if it has hosts.
+	Cassandra cassandra.Settings
+	Keyspace  string
+}
+
+// Service holds the use cases.
+type Service struct {
+	settings     Settings
+	db           *store.Store[*timelinedb.Client]
+	rows         rows.Store
+	homes, posts *window.Windows[ids.ID]
+	// merged lists, for each reader, the merged authors that they follow.
+	merged *cache.Part[ids.ID, []ids.ID]
+	peers  *rpc.Client
+	now    clock.Clock
+}
+
+type transaction = store.Tx[*timelinedb.Client]
+
+// New starts the service.
+func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error) {
+	s := &Service{settings: settings, db: store.New(h.Database, timelinedb.Connect), peers: h.Peers, now: h.Now}
+	if err := s.openRows(ctx, h); err != nil {
+		return nil, err
+	}
+	s.homes = window.New(h.Cache, "home", settings.Window, s.loadHome)
+	s.posts = window.New(h.Cache, "posts", settings.Window, s.loadPosts)
+	s.merged = cache.NewPart(cache.NewTable(h.Cache, "reader", ids.ID.String), "merged", cache.Unversioned, s.loadMerged)
+	host.Consume(h, event.ArticleChanged, s.applyArticle)
+	host.Consume(h, event.FanOutContinued, s.fanOut)
+	host.Consume(h, event.FollowersChanged, s.applyFollow)
+	return s, nil
+}
+
+func (s *Service) openRows(ctx context.Context, h *host.Host) error {
+	if len(s.settings.Cassandra.Hosts) == 0 {
+		inSQL := sqlrows.New(s.db, s.settings.Retention, h.Now)
+		h.Workers.OnClock(h.Now, 10*time.Minute, "sweep old timeline rows", inSQL.Sweep)
+		s.rows = inSQL
+		return nil
+	}
+	inCassandra, err := cassandra.Open(ctx, s.settings.Cassandra, s.settings.Keyspace, s.settings.Retention, h.Now, h.Log)
+	if err != nil {
+		return fmt.Errorf("cannot use Cassandra: %w", err)
+	}
+	h.Workers.AfterStop(inCassandra.Close)
+	s.rows = inCassandra
+	return nil
+}
+
+// horizon is the oldest article that a home timeline shows.
+func (s *Service) horizon() ids.ID { return max(0, ids.FirstAt(s.now().Add(-s.settings.Retention))) }
