@@ -1,0 +1,73 @@
+# shellcheck shell=bash disable=SC2154 # scripts/servers sets the shared variables
+# One node of Apache Cassandra, run from its Maven jars on Java 17. It takes two ports.
+
+readonly cassandra_pom=$root/scripts/servers.d/cassandra.pom.xml
+
+cassandra_install() {
+  local version
+  version=$(sed -n 's|.*<version>\([0-9.]*\)</version>.*|\1|p' "$cassandra_pom")
+  cassandra_jars=$cache/cassandra-$version
+  [[ $(java -version 2>&1) == *'version "17'* ]] || die "Cassandra $version needs Java 17 first on the PATH"
+  [[ -e $cassandra_jars/.installed ]] && return
+  command -v mvn >/dev/null || die "Maven is needed to install Cassandra $version"
+  say "installing Cassandra $version"
+  rm -rf "$cassandra_jars" # whatever an interrupted install left
+  mvn --batch-mode --quiet --file "$cassandra_pom" dependency:copy-dependencies \
+    -DincludeScope=runtime -DoutputDirectory="$cassandra_jars" >&2
+  touch "$cassandra_jars/.installed"
+}
+
+cassandra_port() { echo $((base_port + 3)); }
+
+cassandra_config() {
+  local gossip_port=$((base_port + 4))
+  cat <<END
+cluster_name: madang-test
+partitioner: org.apache.cassandra.dht.Murmur3Partitioner
+endpoint_snitch: SimpleSnitch
+num_tokens: 1
+listen_address: 127.0.0.1
+rpc_address: 127.0.0.1
+native_transport_port: $(cassandra_port)
+storage_port: $gossip_port
+seed_provider:
+  - class_name: org.apache.cassandra.locator.SimpleSeedProvider
+    parameters: [{ seeds: "127.0.0.1:$gossip_port" }]
+commitlog_sync: periodic
+commitlog_sync_period: 10s
+auto_snapshot: false
+END
+}
+
+cassandra_run() {
+  local package options=(
+    -Xms1g -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+    -javaagent:"$(echo "$cassandra_jars"/jamm-*.jar)" -Djdk.attach.allowAttachSelf=true
+    -Dcassandra-foreground=yes -Dcassandra.config="file://$PWD/cassandra.yaml" -Dcassandra.storagedir=data
+    -Dlogback.configurationFile=logback.xml
+    # A lone node whose data is thrown away has no peers to wait for, and no need to reach the disk.
+    -Dcassandra.skip_wait_for_gossip_to_settle=0 -Dcassandra.ring_delay_ms=0 -Dcassandra.shutdown_announce_in_ms=0
+    -Dcassandra.unsafesystem=true -Dcassandra.test.flush_local_schema_changes=false -Dcassandra.skip_sync=true
+  )
+  for package in java.base/{java.{io,lang,lang.reflect,math,net,nio,util,util.concurrent,util.concurrent.atomic},sun.nio.ch} \
+    java.base/jdk.internal.{loader,math,misc,module,ref,reflect,util.jar} \
+    java.management.rmi/com.sun.jmx.remote.internal.rmi java.rmi/sun.rmi.{registry,server} \
+    jdk.management/com.sun.management.internal; do
+    options+=(--add-opens "$package=ALL-UNNAMED")
+  done
+  cassandra_config >cassandra.yaml
+  cat >logback.xml <<END
+<configuration>
+  <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
+    <encoder><pattern>%date %level %msg%n</pattern></encoder>
+  </appender>
+  <root level="WARN"><appender-ref ref="out"/></root>
+</configuration>
+END
+  exec java "${options[@]}" -cp "$cassandra_jars/*" org.apache.cassandra.service.CassandraDaemon
+}
+
+# The port for clients is the last thing that it opens.
+cassandra_ready() { port_open "$(cassandra_port)"; }
+
+cassandra_env() { echo "export MADANG_TEST_CASSANDRA='127.0.0.1:$(cassandra_port)'"; }
