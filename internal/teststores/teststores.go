@@ -1,5 +1,6 @@
 // Package teststores gives a test real, empty stores: the embedded ones, or a private namespace on
-// the servers that MADANG_TEST_MYSQL, MADANG_TEST_REDIS and MADANG_TEST_NATS name.
+// the servers that MADANG_TEST_MYSQL, MADANG_TEST_REDIS, MADANG_TEST_NATS and
+// MADANG_TEST_CASSANDRA name.
 package teststores
 
 import (
@@ -20,6 +21,8 @@ import (
 type Stores struct {
 	Namespace, Folder  string
 	MySQL, Redis, NATS string
+	// Cassandra is a host and port.
+	Cassandra string
 }
 
 // New reserves a namespace, and empties it when the test ends.
@@ -30,6 +33,7 @@ func New(t testing.TB) Stores {
 		MySQL:     os.Getenv("MADANG_TEST_MYSQL"),
 		Redis:     os.Getenv("MADANG_TEST_REDIS"),
 		NATS:      os.Getenv("MADANG_TEST_NATS"),
+		Cassandra: os.Getenv("MADANG_TEST_CASSANDRA"),
 	}
 	t.Cleanup(func() {
 		ctx := context.WithoutCancel(t.Context())
@@ -43,6 +47,9 @@ func New(t testing.TB) Stores {
 		}
 		if s.NATS != "" {
 			s.dropStreams(ctx, t)
+		}
+		if s.Cassandra != "" {
+			s.dropKeyspaces(ctx, t)
 		}
 	})
 	return s
