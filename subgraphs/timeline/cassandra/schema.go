@@ -4,12 +4,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
 	"text/template"
+	"time"
 
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
+	"github.com/sethvargo/go-retry"
 )
 
 // migrations are numbered from 1 without gaps. Cassandra has no transactions for them, so every
@@ -28,7 +31,20 @@ type schema struct {
 	keyspace string
 }
 
+// migrate starts again when the server objects, because a table that another process is creating
+// is listed a moment before it can be used.
 func (s schema) migrate(ctx context.Context, replication string) error {
+	backoff := retry.WithMaxRetries(5, retry.NewExponential(50*time.Millisecond))
+	return retry.Do(ctx, backoff, func(ctx context.Context) error {
+		err := s.migrateOnce(ctx, replication)
+		if _, objected := errors.AsType[gocql.RequestError](err); objected {
+			return retry.RetryableError(err)
+		}
+		return err
+	})
+}
+
+func (s schema) migrateOnce(ctx context.Context, replication string) error {
 	files, err := fs.Glob(migrations, "migrations/*.cql")
 	if err != nil {
 		return err
