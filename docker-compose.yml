@@ -1,4 +1,4 @@
-# Madang on MySQL, Redis and NATS. Set two secrets, in the environment or in .env, and start it:
+# Madang on MySQL, Redis, NATS and Cassandra. Set two secrets, in the environment or in .env:
 #
 #   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... docker compose up --build --wait
 #
@@ -20,6 +20,7 @@ services:
       MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
       MADANG_REDIS: redis://redis:6379
       MADANG_NATS: nats://nats:4222
+      MADANG_CASSANDRA: cassandra
       MADANG_SECRET: ${MADANG_SECRET:-}
       MADANG_TRUSTED_PROXIES: ${MADANG_TRUSTED_PROXIES:-}
       MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
@@ -32,6 +33,7 @@ services:
       mysql: { condition: service_healthy }
       redis: { condition: service_healthy }
       nats: { condition: service_healthy }
+      cassandra: { condition: service_healthy }
     healthcheck:
       <<: *health
       test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8080/readyz"]
@@ -75,6 +77,28 @@ services:
       <<: *health
       test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8222/healthz"]
 
+  cassandra:
+    image: cassandra:5.0.9
+    restart: unless-stopped
+    environment:
+      # Left alone, it takes up to half of the machine's memory.
+      MAX_HEAP_SIZE: 1G
+      HEAP_NEWSIZE: 256M
+    # With one replica, a write must be on disk before its event is acknowledged.
+    command:
+      - bash
+      - -c
+      - >-
+        sed -i -e 's/^commitlog_sync:.*/commitlog_sync: batch/' -e '/^commitlog_sync_period:/d'
+        /etc/cassandra/cassandra.yaml && exec docker-entrypoint.sh cassandra -f
+    volumes: ["cassandra:/var/lib/cassandra"]
+    networks: [stores]
+    stop_grace_period: 1m
+    healthcheck:
+      <<: *health
+      # The port for clients is the last thing that it opens.
+      test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/9042"]
+
 configs:
   mysql-grant:
     content: |
@@ -90,9 +114,10 @@ configs:
       }
 
 networks:
-  # Redis and NATS have no password, so only Madang is on their network.
+  # Redis, NATS and Cassandra have no password, so only Madang is on their network.
   stores: { internal: true }
 
 volumes:
   mysql:
   nats:
+  cassandra:
