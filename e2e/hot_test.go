@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -204,35 +203,30 @@ func TestHotListIsTheSameForAnyOrderAndRepetitionOfEvents(t *testing.T) {
 	board := graph.ParseBoardID(site.General())
 	hotList(site, nil) // The events must keep this window right by themselves.
 
-	message := func(e stream.Event) stream.Message {
-		payload, err := json.Marshal(e.Payload)
-		require.NoError(t, err)
-		return stream.Message{Topic: e.Topic, Shard: e.Shard, Payload: payload}
-	}
 	type scored struct {
 		id    string
 		score int
 	}
-	var counts, deletes []stream.Message
+	var counts, deletes []stream.Event
 	var all, kept []scored
 	for i := range 230 {
 		ref := event.ArticleRef{ID: ids.FirstAt(site.Clock.Now().Add(-time.Duration(i) * time.Second)), Board: board}
 		likes, views := dice.IntN(5), 1+dice.IntN(20)
 		counts = append(counts,
-			message(event.LikesChanged.Event(ref.ID, event.LikeChange{Article: ref, Likes: event.Count{Value: dice.IntN(9), Version: 1}})),
-			message(event.LikesChanged.Event(ref.ID, event.LikeChange{Article: ref, Likes: event.Count{Value: likes, Version: 2}})),
-			message(event.ViewsChanged.Event(ref.ID, event.ViewChange{Article: ref, Views: views})))
+			event.LikesChanged.Event(ref.ID, event.LikeChange{Article: ref, Likes: event.Count{Value: dice.IntN(9), Version: 1}}),
+			event.LikesChanged.Event(ref.ID, event.LikeChange{Article: ref, Likes: event.Count{Value: likes, Version: 2}}),
+			event.ViewsChanged.Event(ref.ID, event.ViewChange{Article: ref, Views: views}))
 		if all = append(all, scored{graph.ArticleID(ref), 3*likes + views}); i%5 < 2 {
 			kept = append(kept, all[i])
 		} else {
-			deletes = append(deletes, message(event.ArticleChanged.Event(board, event.ArticleChange{
+			deletes = append(deletes, event.ArticleChanged.Event(board, event.ArticleChange{
 				Article: event.Article{ArticleRef: ref, Version: 2, Deleted: true},
-			})))
+			}))
 		}
 	}
-	deliver := func(events []stream.Message, articles []scored) {
+	deliver := func(events []stream.Event, articles []scored) {
 		dice.Shuffle(len(events), func(i, j int) { events[i], events[j] = events[j], events[i] })
-		site.Redeliver(events...)
+		site.Publish(events...)
 		slices.SortStableFunc(articles, func(a, b scored) int { return b.score - a.score })
 		var want []string
 		for _, article := range articles[:min(100, len(articles))] {

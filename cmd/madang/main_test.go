@@ -73,15 +73,23 @@ func (s *server) ask(token, query string) gjson.Result {
 	return gjson.GetBytes(body, "data")
 }
 
+func (s *server) signInAsAdmin() (token string) {
+	password := regexp.MustCompile(`admin with the password (\S+)`).FindStringSubmatch(s.printed)
+	require.NotNil(s.t, password, s.printed)
+	return s.ask("", `mutation { signIn(handle: "admin", password: "`+password[1]+`") { token } }`).Get("signIn.token").Str
+}
+
+func (s *server) post(token, body string) {
+	board := s.ask("", `{ board(slug: "general") { id } }`).Get("board.id").Str
+	s.ask(token, `mutation { createArticle(input: {boardId: "`+board+`", body: "`+body+`"}) { article { id } } }`)
+}
+
 func TestServeKeepsItsDataThroughAKillAndStopsCleanly(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	first := serve(t, folder)
-	password := regexp.MustCompile(`admin with the password (\S+)`).FindStringSubmatch(first.printed)
-	require.NotNil(t, password, first.printed)
-	token := first.ask("", `mutation { signIn(handle: "admin", password: "`+password[1]+`") { token } }`).Get("signIn.token").Str
-	board := first.ask("", `{ board(slug: "general") { id } }`).Get("board.id").Str
-	first.ask(token, `mutation { createArticle(input: {boardId: "`+board+`", body: "kept"}) { article { id } } }`)
+	token := first.signInAsAdmin()
+	first.post(token, "kept")
 	require.NoError(t, first.Process.Kill())
 	require.Error(t, first.Wait())
 

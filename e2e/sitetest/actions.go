@@ -21,6 +21,8 @@ const (
 	DeleteComment = `mutation($id: ID!) { deleteComment(id: $id) { deletedId } }`
 	Like          = `mutation($id: ID!) { likeArticle(articleId: $id) { article { likeCount viewerHasLiked } } }`
 	View          = `mutation($id: ID!) { recordView(articleId: $id) { article { viewCount } } }`
+	Follow        = `mutation($id: ID!) { followUser(userId: $id) { user { viewerFollows } } }`
+	Unfollow      = `mutation($id: ID!) { unfollowUser(userId: $id) { user { viewerFollows } } }`
 	Unlike        = `mutation($id: ID!) { unlikeArticle(articleId: $id) { article { likeCount viewerHasLiked } } }`
 )
 

@@ -1,6 +1,7 @@
 package sitetest
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 
 	"github.com/stretchr/testify/require"
@@ -33,4 +34,13 @@ func (s *Site) Redeliver(events ...stream.Message) {
 	}))
 	require.NoError(s.t, err)
 	s.Settle()
+}
+
+// Publish sends events that no subgraph wrote, and waits until they have been handled.
+func (s *Site) Publish(events ...stream.Event) {
+	s.Redeliver(batch.Map(events, func(event stream.Event) stream.Message {
+		payload, err := json.Marshal(event.Payload)
+		require.NoError(s.t, err)
+		return stream.Message{Topic: event.Topic, Shard: event.Shard, Payload: payload}
+	})...)
 }

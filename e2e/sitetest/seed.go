@@ -35,3 +35,28 @@ func (s *Site) Insert(subgraph, into string, rows [][]any) {
 		require.NoError(s.t, err)
 	}
 }
+
+// SeedFollowers gives a user n followers who have no accounts, and returns their IDs.
+func (s *Site) SeedFollowers(user *Client, n int) (followers []ids.ID) {
+	var rows [][]any
+	followed := graph.ParseUserID(user.ID)
+	for i := range n {
+		follower := followed + ids.ID(i+1)<<32
+		followers, rows = append(followers, follower), append(rows, []any{follower, followed, follower, follower, 1})
+	}
+	s.Insert("follow", "followers (id, user_id, follower_id, since, version)", rows)
+	s.Insert("follow", "follow_counts (id, followers)", [][]any{{followed, n}})
+	return followers
+}
+
+// SeedFollowing makes a user follow n users who have no accounts.
+func (s *Site) SeedFollowing(user *Client, n int) {
+	var rows [][]any
+	follower := graph.ParseUserID(user.ID)
+	for i := range n {
+		followed := follower - ids.ID(i+1)<<32
+		rows = append(rows, []any{followed, follower, followed})
+	}
+	s.Insert("follow", "followings (id, user_id, followed_id)", rows)
+	s.Insert("follow", "follow_counts (id, following)", [][]any{{follower, n}})
+}

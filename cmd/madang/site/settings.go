@@ -50,11 +50,11 @@ const (
 	maxTimelineDays = 3650
 )
 
-var namespacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
+var namespacePattern = regexp.MustCompile(`^[a-z][a-z0-9_]{0,38}$`)
 
 func (s Settings) check() error {
 	if !namespacePattern.MatchString(s.Namespace) {
-		return errors.New("--namespace must be a letter and then up to 39 of a-z, 0-9 and the underscore")
+		return errors.New("--namespace must be a letter and then up to 38 of a-z, 0-9 and the underscore")
 	}
 	if s.ReadYourWrites < 0 {
 		return errors.New("--read-your-writes must not be negative")

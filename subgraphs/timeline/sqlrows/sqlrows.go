@@ -42,6 +42,9 @@ func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
 
 // Posts implements rows.Store.
 func (s *Store) Posts(ctx context.Context, author ids.ID, wanted rows.Range) ([]rows.Entry, error) {
+	if wanted.Limit == 0 {
+		return nil, nil // ent takes that for no limit.
+	}
 	found, err := s.db.Read.Post.Query().Where(post.AuthorID(author), post.IDGTE(wanted.Since), post.IDLT(cmp.Or(wanted.Before, ids.Max))).
 		Order(post.ByID(sql.OrderDesc())).Limit(wanted.Limit).All(ctx)
 	return batch.Map(found, func(row *timelinedb.Post) rows.Entry {
@@ -71,6 +74,9 @@ func (s *Store) Deliver(ctx context.Context, readers []ids.ID, entries []rows.En
 
 // Home implements rows.Store.
 func (s *Store) Home(ctx context.Context, reader ids.ID, wanted rows.Range) ([]rows.Entry, error) {
+	if wanted.Limit == 0 {
+		return nil, nil
+	}
 	found, err := s.db.Read.Delivery.Query().Where(
 		delivery.ReaderID(reader),
 		delivery.IDGTE(ids.Join(reader, wanted.Since)),

@@ -107,7 +107,8 @@ func nilIfEmpty(entries []rows.Entry) []rows.Entry {
 
 // entry is an article of the given age, told from others of its millisecond by its low bits.
 func (l list) entry(age time.Duration, lowBits ids.ID) rows.Entry {
-	id := ids.FirstAt(today.Add(-age)) + lowBits
+	// An article has one author, so each gets a node number of its own.
+	id := ids.FirstAt(today.Add(-age)) + (l.author%ids.MaxNode)<<12 + lowBits
 	return rows.Entry{Article: event.ArticleRef{ID: id, Board: 1<<61 + id%1009}, Author: l.author}
 }
 
