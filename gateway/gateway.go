@@ -14,9 +14,12 @@ import (
 
 	"github.com/99designs/gqlgen/graphql/handler"
 
+	"madang/gateway/browser"
 	"madang/gateway/compose"
 	"madang/gateway/engine"
 	"madang/graph/viewer"
+	"madang/internal/cache"
+	"madang/internal/clock"
 	"madang/internal/signing"
 )
 
@@ -48,6 +51,10 @@ type Config struct {
 	Log      *slog.Logger
 	// TrustedProxies are believed when their X-Forwarded-For names the client.
 	TrustedProxies []netip.Prefix
+	Limits         Limits
+	// Cache is where gateways share their rate limits, and Now the clock that those go by.
+	Cache *cache.Store
+	Now   clock.Clock
 
 	// FetchTimeout bounds each request to a subgraph. The default is 10 s.
 	FetchTimeout time.Duration
@@ -103,7 +110,7 @@ func New(config Config) (*Gateway, error) {
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	token := bearerToken(r.Header.Get("Authorization"))
+	token := browser.Token(r.Header.Get("Authorization"))
 	g.server.ServeHTTP(w, r.WithContext(withAddress(withToken(r.Context(), token), g.addresses.of(r))))
 }
 

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"slices"
@@ -36,6 +37,9 @@ func (plainTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.Gr
 	respond, ctx := op.start(r.Context())
 	// There is no response if the client has gone.
 	if response := respond(ctx); response != nil {
+		if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
+			w.Header().Set("Cache-Control", "public, max-age=1")
+		}
 		writeResponse(w, r, statusOf(r, response), response)
 	}
 }
@@ -71,7 +75,7 @@ func writeResponse(w http.ResponseWriter, r *http.Request, status int, response 
 	body := appendResponse(nil, response)
 	w.Header().Set("Content-Type", responseType(r)+"; charset=utf-8")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Cache-Control", cmp.Or(w.Header().Get("Cache-Control"), "no-store"))
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // It fails only if there is nobody left to tell.

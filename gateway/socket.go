@@ -13,6 +13,8 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/coder/websocket"
+
+	"madang/gateway/browser"
 )
 
 const (
@@ -34,7 +36,8 @@ func (socketTransport) Supports(r *http.Request) bool {
 }
 
 func (t socketTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}})
+	// The origin is browser.Guard's to check, since that knows which others are allowed.
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has told the client why.
 	}
@@ -62,7 +65,7 @@ const closeBadSubprotocol = 4406
 // signIn only notes the token. Each operation asks for itself who holds it.
 func signIn(ctx context.Context, payload transport.InitPayload) (context.Context, *transport.InitPayload, error) {
 	if authorization := payload.Authorization(); authorization != "" {
-		ctx = withToken(ctx, cmp.Or(bearerToken(authorization), authorization))
+		ctx = withToken(ctx, cmp.Or(browser.Token(authorization), authorization))
 	}
 	return ctx, nil, nil
 }

@@ -1,9 +1,6 @@
 package gateway
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 type tokenKey struct{}
 
@@ -15,13 +12,4 @@ func withToken(ctx context.Context, token string) context.Context {
 func tokenFrom(ctx context.Context) string {
 	token, _ := ctx.Value(tokenKey{}).(string)
 	return token
-}
-
-// bearerToken ignores other schemes, such as the Basic of a proxy in front of the site.
-func bearerToken(authorization string) string {
-	scheme, token, _ := strings.Cut(authorization, " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		return ""
-	}
-	return strings.TrimSpace(token)
 }

@@ -8,20 +8,31 @@ import (
 	"net"
 	"os"
 
+	"golang.org/x/sync/errgroup"
+
 	"madang/cmd/madang/site"
 )
 
 type serveCommand struct {
-	Listen   string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default})."`
-	LogLevel slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (${default})."`
+	Listen        string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default})."`
+	PrivateListen string     `placeholder:"HOST:PORT" help:"Also serve the subgraphs here, for another router. Needs --secret."`
+	LogLevel      slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (${default})."`
 	site.Settings
 }
 
-func (c *serveCommand) Run(ctx context.Context) error {
-	// The port comes first, so that a clash leaves no half-made site behind.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
-	if err != nil {
+func (c *serveCommand) Run(ctx context.Context) (err error) {
+	if c.PrivateListen != "" && c.Secret == "" {
+		return errors.New("--private-listen needs --secret, with which the other router signs its requests")
+	}
+	// The ports come first, so that a clash leaves no half-made site behind.
+	var public, private net.Listener
+	if public, err = new(net.ListenConfig).Listen(ctx, "tcp", c.Listen); err != nil {
 		return fmt.Errorf("--listen: %w", err)
+	}
+	if c.PrivateListen != "" {
+		if private, err = new(net.ListenConfig).Listen(ctx, "tcp", c.PrivateListen); err != nil {
+			return fmt.Errorf("--private-listen: %w", err)
+		}
 	}
 	s, err := site.Open(ctx, c.Settings, site.Environment{
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})),
@@ -30,8 +41,15 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		},
 	})
 	if err != nil {
-		return errors.Join(err, listener.Close())
+		return err
 	}
-	fmt.Printf("Madang is running.\n  Playground  http://%[1]s/playground\n  API         http://%[1]s/graphql\n", listener.Addr())
-	return errors.Join(s.Serve(ctx, listener), s.Close())
+
+	servers, ctx := errgroup.WithContext(ctx)
+	servers.Go(func() error { return s.Serve(ctx, public) })
+	fmt.Printf("Madang is running.\n  Playground  http://%[1]s/playground\n  API         http://%[1]s/graphql\n", public.Addr())
+	if private != nil {
+		servers.Go(func() error { return s.ServePrivate(ctx, private) })
+		fmt.Printf("  Subgraphs   http://%s/NAME/graphql\n", private.Addr())
+	}
+	return errors.Join(servers.Wait(), s.Close())
 }

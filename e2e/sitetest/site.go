@@ -49,6 +49,8 @@ func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ..
 	s.flags = []string{
 		"--data", stores.Folder, "--namespace", stores.Namespace, "--mysql", stores.MySQL, "--redis", stores.Redis, "--nats", stores.NATS,
 		"--admin-password", Password, "--secret", strings.Repeat("s", 32),
+		// Tests that are about these turn them on.
+		"--rate-limits=false", "--guest-cache=false",
 		// No test may depend on how busy the machine is.
 		"--read-your-writes", Patience.String(),
 	}

@@ -8,31 +8,66 @@ import (
 	"net/http"
 	"time"
 
+	"madang/gateway/browser"
+	"madang/gateway/guestcache"
 	"madang/web"
 )
 
 const (
-	headerTimeout   = 10 * time.Second
 	idleTimeout     = 2 * time.Minute
 	shutdownTimeout = 15 * time.Second
+	maxHeaderBytes  = 64 << 10
 )
 
-// Serve answers on the listener until the context ends, and then lets requests in flight finish.
-func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
+func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
+	api, err := guestcache.New(s.gateway, s.env.Now, s.settings.GuestCache)
+	if err != nil {
+		return nil, err
+	}
 	routes := http.NewServeMux()
-	routes.Handle("/graphql", s.gateway)
+	routes.Handle("/graphql", guard.API(api))
+	routes.Handle("/session", guard.Session())
 	// Nothing is served until every store has answered and every subgraph has started.
 	routes.HandleFunc("/healthz", answerOK)
 	routes.HandleFunc("/readyz", answerOK)
 	routes.Handle("/", web.Handler())
+	return routes, nil
+}
 
+func answerOK(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
+
+// Serve answers clients until the context ends, and then lets requests in flight finish.
+func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
+	return s.serve(ctx, listener, s.public, s.gateway.Close)
+}
+
+// ServePrivate offers each subgraph under its name, for another router. They take only signed requests.
+func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
+	stopping, stopStreams := context.WithCancel(context.Background())
+	defer stopStreams()
+	return s.serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Accept") == "text/event-stream" {
+			// A subscription never ends by itself, nor within the time for a response.
+			ctx, end := context.WithCancel(r.Context())
+			defer context.AfterFunc(stopping, end)()
+			r = r.WithContext(ctx)
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
+		}
+		s.private.ServeHTTP(w, r)
+	}), stopStreams)
+}
+
+func (s *Site) serve(ctx context.Context, listener net.Listener, handler http.Handler, endStreams func()) error {
 	server := &http.Server{
-		Handler:           routes,
-		ReadHeaderTimeout: headerTimeout,
-		IdleTimeout:       idleTimeout,
-		ErrorLog:          slog.NewLogLogger(s.env.Log.Handler(), slog.LevelWarn),
+		Handler: handler,
+		// Sockets and event streams drop these two deadlines, and set their own for each message.
+		ReadTimeout:    s.settings.RequestTimeout,
+		WriteTimeout:   s.settings.ResponseTimeout,
+		IdleTimeout:    idleTimeout,
+		MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog:       slog.NewLogLogger(s.env.Log.Handler(), slog.LevelWarn),
 	}
-	server.RegisterOnShutdown(s.gateway.Close)
+	server.RegisterOnShutdown(endStreams)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -48,5 +83,3 @@ func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	return nil
 }
-
-func answerOK(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"time"
 
+	"madang/gateway"
 	"madang/internal/text"
 	"madang/subgraphs/account"
 	"madang/subgraphs/timeline/cassandra"
@@ -27,8 +28,15 @@ type Settings struct {
 
 	ReadYourWrites time.Duration `group:"Stores" default:"250ms" placeholder:"DURATION" help:"The longest that a mutation waits for its change to show in queries (${default})."`
 
-	TrustedProxies []Network `group:"Clients" placeholder:"ADDRESS" help:"Addresses or CIDR ranges whose X-Forwarded-For is believed."`
-	Secret         string    `group:"Clients" placeholder:"TEXT" help:"Keys signatures and the hashes of client addresses. Processes of one site must share it. Without it, each start makes one."`
+	TrustedProxies []Network     `group:"Clients" placeholder:"ADDRESS" help:"Addresses or CIDR ranges whose X-Forwarded-For is believed."`
+	AllowedOrigins []string      `group:"Clients" placeholder:"ORIGIN" help:"Other origins whose pages may use the API, such as https://app.example.com."`
+	GuestCache     bool          `group:"Clients" default:"true" help:"Let guests share responses for a second. Turn it off with --guest-cache=false."`
+	SessionRecheck time.Duration `group:"Clients" default:"1m" placeholder:"DURATION" help:"How often an open subscription's session is checked (${default})."`
+	Secret         string        `group:"Clients" placeholder:"TEXT" help:"Keys signatures and the hashes of client addresses. Processes of one site must share it. Without it, each start makes one."`
+
+	Limits          gateway.Limits `embed:""`
+	RequestTimeout  time.Duration  `group:"Limits" default:"20s" placeholder:"DURATION" help:"How long a client may take to send a request (${default})."`
+	ResponseTimeout time.Duration  `group:"Limits" default:"1m" placeholder:"DURATION" help:"How long from a request's headers until the client must have read the response (${default})."`
 
 	HotLikeWeight    int `group:"Hot articles" default:"3" placeholder:"N" help:"What a like adds to a score (${default})."`
 	HotCommentWeight int `group:"Hot articles" default:"2" placeholder:"N" help:"What a comment adds (${default})."`
@@ -58,6 +66,9 @@ func (s Settings) check() error {
 	}
 	if s.ReadYourWrites < 0 {
 		return errors.New("--read-your-writes must not be negative")
+	}
+	if min(s.SessionRecheck, s.RequestTimeout, s.ResponseTimeout) <= 0 {
+		return errors.New("--session-recheck, --request-timeout and --response-timeout must be above zero")
 	}
 	if s.Secret != "" && len(s.Secret) < minSecret {
 		return fmt.Errorf("--secret must be at least %d characters; try openssl rand -hex 32", minSecret)

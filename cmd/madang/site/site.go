@@ -9,18 +9,14 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
 
-	"madang/event"
 	"madang/gateway"
 	"madang/graph"
-	"madang/internal/batch"
 	"madang/internal/clock"
 	"madang/internal/inprocess"
-	"madang/internal/rpc"
 	"madang/internal/signing"
 	"madang/internal/stream"
 )
@@ -49,6 +45,8 @@ type Site struct {
 	subgraphs *inprocess.Transport
 	transport http.RoundTripper
 	gateway   *gateway.Gateway
+	public    http.Handler
+	private   *http.ServeMux
 	closers   []func() error
 }
 
@@ -60,7 +58,7 @@ func Open(ctx context.Context, settings Settings, env Environment) (*Site, error
 	if env.Now == nil {
 		env.Now = clock.System
 	}
-	s := &Site{settings: settings, env: env, key: signing.Key(cmp.Or(settings.Secret, rand.Text())), subgraphs: &inprocess.Transport{}}
+	s := &Site{settings: settings, env: env, key: signing.Key(cmp.Or(settings.Secret, rand.Text())), subgraphs: &inprocess.Transport{}, private: http.NewServeMux()}
 	if s.transport = s.subgraphs; env.WrapTransport != nil {
 		s.transport = env.WrapTransport(s.transport)
 	}
@@ -70,7 +68,7 @@ func Open(ctx context.Context, settings Settings, env Environment) (*Site, error
 	return s, nil
 }
 
-func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) (err error) {
+func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) error {
 	if err := s.connectStores(ctx, topologyOf(subgraphs)); err != nil {
 		return err
 	}
@@ -79,19 +77,7 @@ func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) (err error
 			return err
 		}
 	}
-	s.gateway, err = gateway.New(gateway.Config{
-		Subgraphs: batch.Map(subgraphs, func(g graph.Subgraph) gateway.Subgraph { return gateway.Subgraph{Name: g.Name, SDL: g.SDL()} }),
-		Transport: s.transport,
-		Key:       s.key,
-		Identify:  event.Identify.Via(rpc.NewClient(s.transport, s.key)),
-		Log:       s.env.Log,
-
-		TrustedProxies: batch.Map(s.settings.TrustedProxies, func(n Network) netip.Prefix { return n.Prefix }),
-	})
-	if err == nil {
-		s.onStop(s.gateway.Close)
-	}
-	return err
+	return s.startGateway(subgraphs)
 }
 
 func topologyOf(subgraphs []graph.Subgraph) stream.Topology {

@@ -43,6 +43,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 	routes.Handle("POST /graphql", graph.NewServer(schema, s.key, log))
 	routes.Handle("POST "+rpc.PathPrefix, h.Calls)
 	s.subgraphs.Mount(subgraph.Name, routes)
+	s.private.Handle("/"+subgraph.Name+"/", http.StripPrefix("/"+subgraph.Name, routes))
 	return nil
 }
 

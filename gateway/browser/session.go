@@ -1,0 +1,77 @@
+package browser
+
+import (
+	"encoding/json"
+	"mime"
+	"net/http"
+	"strings"
+
+	"madang/gateway/engine"
+	"madang/internal/fault"
+)
+
+const (
+	cookieName = "madang_session"
+	// cookieSeconds is as long as a session can last. The session's own end is what counts.
+	cookieSeconds = 30 * 24 * 60 * 60
+	maxBodyBytes  = 1 << 10
+)
+
+// Session is the handler for /session: POST trades a token for the cookie, and DELETE drops it.
+func (g *Guard) Session() http.Handler {
+	return g.cors.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		// Another site could otherwise sign its visitors in as a user of its choosing.
+		if !g.admit(w, r) {
+			return
+		}
+		switch r.Method {
+		case http.MethodPost:
+			g.open(w, r)
+		case http.MethodDelete:
+			setCookie(w, r, "", -1)
+		default:
+			w.Header().Set("Allow", "POST, DELETE")
+			refuse(w, http.StatusMethodNotAllowed, fault.New(fault.BadUserInput, "use POST or DELETE"))
+		}
+	}))
+}
+
+func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
+	body := struct{ Token string }{Token: Token(r.Header.Get("Authorization"))}
+	if r.ContentLength != 0 {
+		if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
+			refuse(w, http.StatusUnsupportedMediaType, fault.New(fault.BadUserInput, "the Content-Type must be application/json"))
+			return
+		}
+		if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&body) != nil {
+			refuse(w, http.StatusBadRequest, fault.BadInput("token", `must come as {"token": "..."}, in %d bytes at most`, maxBodyBytes))
+			return
+		}
+	}
+	holder, err := g.identify(r.Context(), body.Token)
+	switch {
+	case err != nil:
+		refuse(w, http.StatusServiceUnavailable, fault.Outage("sign-in", err))
+	case holder.IsGuest():
+		refuse(w, http.StatusUnauthorized, fault.New(fault.Unauthenticated, "the token is unknown, ended or expired"))
+	default:
+		setCookie(w, r, body.Token, cookieSeconds)
+	}
+}
+
+func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int) {
+	http.SetCookie(w, &http.Cookie{
+		Name: cookieName, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,
+		// TLS ends at a proxy, so only these tell of it. Lying in them harms nobody but the liar.
+		Secure: strings.HasPrefix(r.Header.Get("Origin"), "https://") || r.Header.Get("X-Forwarded-Proto") == "https",
+	})
+	w.WriteHeader(http.StatusNoContent)
+}
+
+// refuse answers in GraphQL's shape, so that a client needs one way to read errors.
+func refuse(w http.ResponseWriter, status int, err error) {
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]any{"errors": []any{engine.Present(err)}}) // It fails only if the client has gone.
+}

@@ -1,0 +1,140 @@
+// Package guestcache lets guests share responses for a second. Most traffic is guests asking for
+// the same few pages, and each of those then costs one run a second however many ask.
+package guestcache
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"madang/gateway/browser"
+	"madang/internal/clock"
+)
+
+const (
+	// lifetime counts from when the request began, so it bounds how far behind a guest can be.
+	lifetime = time.Second
+
+	maxRequestBytes  = 16 << 10
+	maxResponseBytes = 1 << 20
+	maxEntries       = 4096
+	maxTotalBytes    = 32 << 20
+)
+
+type key [sha256.Size]byte
+
+// entry is a response, or the promise of one.
+type entry struct {
+	began time.Time
+	ready chan struct{}
+	// response is nil, once ready, if it may not be shared.
+	response *response
+	// size is what it adds to the cache's total.
+	size int
+}
+
+// Cache is an http.Handler in front of the gateway. It keeps only what that marks as public: a
+// guest's query that met no error.
+type Cache struct {
+	next  http.Handler
+	now   clock.Clock
+	share bool
+
+	mu      sync.Mutex
+	entries *simplelru.LRU[key, *entry]
+	total   int
+}
+
+// New makes an empty cache. Unless share is set it keeps nothing, and only adds ETags.
+func New(next http.Handler, now clock.Clock, share bool) (c *Cache, err error) {
+	c = &Cache{next: next, now: now, share: share}
+	c.entries, err = simplelru.NewLRU(maxEntries, func(_ key, gone *entry) { c.total -= gone.size })
+	return c, err
+}
+
+func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	k, ok := keyOf(r)
+	if !ok {
+		c.next.ServeHTTP(w, r)
+		return
+	}
+	e, isMine := c.claim(k)
+	if isMine {
+		c.fill(k, e, r).write(w, r)
+		return
+	}
+	select {
+	case <-e.ready:
+	case <-r.Context().Done():
+		return
+	}
+	if e.response == nil {
+		// Its error may have been the other client's own, such as a rate limit.
+		record(c.next, r).write(w, r)
+		return
+	}
+	e.response.write(w, r)
+}
+
+// keyOf identifies a request that might be a guest's query. It leaves the body readable.
+func keyOf(r *http.Request) (k key, ok bool) {
+	accept := r.Header.Get("Accept")
+	if browser.Token(r.Header.Get("Authorization")) != "" || r.Header.Get("Upgrade") != "" || strings.Contains(accept, "text/event-stream") {
+		return k, false
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes))
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(bytes.NewReader(body), r.Body), r.Body}
+	// A mutation is never shared in any case. This only spares it the wait for its twin.
+	if err != nil || len(body) == maxRequestBytes || bytes.Contains(body, []byte("mutation")) {
+		return k, false
+	}
+	head := strings.Join([]string{r.Method, r.URL.RawQuery, accept, r.Header.Get("Content-Type"), ""}, "\n")
+	return sha256.Sum256(append([]byte(head), body...)), true
+}
+
+// claim finds a current entry, or makes one for the caller to fill.
+func (c *Cache) claim(k key) (e *entry, isMine bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	now := c.now()
+	if e, ok := c.entries.Get(k); ok && now.Sub(e.began).Abs() < lifetime {
+		return e, false
+	}
+	e = &entry{began: now, ready: make(chan struct{})}
+	if c.entries.Remove(k); c.share {
+		c.entries.Add(k, e)
+	}
+	return e, true
+}
+
+func (c *Cache) fill(k key, e *entry, r *http.Request) (made *response) {
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		defer close(e.ready)
+		if made != nil && made.isPublic() {
+			e.response = made
+		}
+		if current, _ := c.entries.Peek(k); current != e {
+			return
+		}
+		if e.response == nil || made.body.Len() > maxResponseBytes {
+			c.entries.Remove(k)
+			return
+		}
+		e.size = made.body.Cap()
+		for c.total += e.size; c.total > maxTotalBytes; {
+			c.entries.RemoveOldest()
+		}
+	}()
+	return record(c.next, r)
+}
