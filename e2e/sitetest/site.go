@@ -34,6 +34,7 @@ type Site struct {
 	t        testing.TB
 	flags    []string
 	settings site.Settings
+	log      logBook
 	started  time.Time
 	stop     func()
 }
@@ -70,7 +71,7 @@ func (s *Site) start() {
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(s.t, err)
 	s.Site, err = site.Open(s.t.Context(), s.settings, site.Environment{
-		Log: teststores.Log(s.t), Now: s.Clock.Now, WrapTransport: s.wrap, RedisHook: redisTap{s.Taps}, ObserveSQL: s.observeSQL,
+		Log: s.log.logger(s.t), Now: s.Clock.Now, WrapTransport: s.wrap, RedisHook: redisTap{s.Taps}, ObserveSQL: s.observeSQL,
 	})
 	require.NoError(s.t, err)
 	s.URL, s.started = "http://"+listener.Addr().String(), time.Now()
