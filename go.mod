@@ -3,7 +3,10 @@ module madang
 go 1.26.0
 
 // Some npm packages ship Go files.
-ignore ./web/node_modules
+ignore (
+	./conformance/node_modules
+	./web/node_modules
+)
 
 require (
 	ariga.io/atlas v0.36.2-0.20250730182955-2c6300d0a3e1

@@ -1,0 +1,74 @@
+import { createHmac } from "node:crypto";
+
+export const subgraphNames = ["account", "article", "comment", "follow", "hot", "like", "read", "timeline", "view"];
+
+const timeoutMs = 10_000;
+const proofLifetimeSeconds = 5 * 60;
+
+/** What `identify` says of a token. A guest has no members. */
+interface Viewer {
+  user?: string;
+  session?: string;
+  role?: string;
+  banned?: boolean;
+}
+
+/** Madang's private port, and the proofs that it asks for. */
+export class Subgraphs {
+  constructor(
+    private readonly origin: string,
+    private readonly secret: string,
+  ) {}
+
+  url(name: string): string {
+    return `${this.origin}/${name}/graphql`;
+  }
+
+  /** Each subgraph's schema, as it serves it. */
+  schemas(): Promise<{ name: string; url: string; sdl: string }[]> {
+    const headers = { "Madang-Viewer": this.sign("viewer", {}) };
+    return Promise.all(
+      subgraphNames.map(async (name) => {
+        const url = this.url(name);
+        const { data } = (await post(url, headers, { query: "{ _service { sdl } }" })) as {
+          data: { _service: { sdl: string } };
+        };
+        return { name, url, sdl: data._service.sdl };
+      }),
+    );
+  }
+
+  /** The value of Madang-Viewer for a client, who is a guest without a live token. */
+  async signViewer(token: string | undefined, clientAddress: string): Promise<string> {
+    const viewer = token ? await this.identify(token) : {};
+    return this.sign("viewer", { ...viewer, address: this.mac(`address ${clientAddress}`).toString("base64url", 0, 12) });
+  }
+
+  private async identify(token: string): Promise<Viewer> {
+    const headers = { "Madang-Caller": this.sign("internal", {}) };
+    return (await post(`${this.origin}/account/internal/identify`, headers, token)) as Viewer;
+  }
+
+  private sign(audience: "viewer" | "internal", data: object): string {
+    const claims = { aud: audience, exp: Math.floor(Date.now() / 1000) + proofLifetimeSeconds, data };
+    const signed = [{ alg: "HS256", typ: "JWT" }, claims]
+      .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+      .join(".");
+    return `${signed}.${this.mac(signed).toString("base64url")}`;
+  }
+
+  private mac(text: string): Buffer {
+    return createHmac("sha256", this.secret).update(text).digest();
+  }
+}
+
+async function post(url: string, headers: Record<string, string>, body: unknown): Promise<unknown> {
+  const response = await fetch(url, {
+    method: "POST",
+    headers: { ...headers, "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(timeoutMs),
+  });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}: ${await response.text()}`);
+  return response.json();
+}

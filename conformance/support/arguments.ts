@@ -1,0 +1,36 @@
+import type { Api } from "./api.ts";
+import type { Community } from "./community.ts";
+
+/** The values to try for an argument, by `Type.field.argument` or else by the argument's name alone. */
+export type ArgumentValues = Record<string, readonly (string | number | null)[] | undefined>;
+
+/** Mostly values that name something, with a few that name nothing or are refused. */
+export async function argumentValues(signedIn: Api, { users, boards, articles, commentIds }: Community): Promise<ArgumentValues> {
+  const cursorsOf = async (query: string) => {
+    const answer = JSON.stringify(await signedIn.data(query));
+    const cursors = Array.from(answer.matchAll(/"cursor":"([^"]+)"/g), ([, cursor]) => cursor ?? null);
+    return [null, ...cursors];
+  };
+  const cursors = "(first: 3) { edges { cursor } }";
+  const timelineCursors = await cursorsOf(`{ homeTimeline${cursors} }`);
+  const articleIds = articles.map(({ id }) => id);
+  return {
+    first: [1, 2, 2, 3, 3],
+    size: [1, 2, 3],
+    page: [1, 1, 1, 2, 3],
+    handle: [...users.map(({ handle }) => handle), "MINA", "nobody"],
+    slug: [...boards.flatMap(({ slug }) => [slug, slug]), "nowhere"],
+    boardId: [null, ...boards.map(({ id }) => id)],
+    date: [null, null, new Date().toISOString().slice(0, 10), "2001-01-01"],
+    body: ["  *padded*  ", 'a "quote", a \\ and\na line', "한글 🙂"],
+    "Query.article.id": [...articleIds, "no ID"],
+    "Query.comment.id": [...commentIds, ...articleIds.slice(0, 1)],
+    "Query.boards.after": [...(await cursorsOf(`{ boards${cursors} }`)), "no cursor"],
+    "Query.homeTimeline.after": timelineCursors,
+    "User.articles.after": timelineCursors,
+    "User.followers.after": await cursorsOf(`{ viewer { followers${cursors} } }`),
+    "User.following.after": await cursorsOf(`{ viewer { following${cursors} } }`),
+    "Board.articles.after": await cursorsOf(`{ board(slug: "talk") { articles${cursors} } }`),
+    "Article.comments.after": await cursorsOf(`{ hotArticles(first: 2) { nodes { article { comments${cursors} } } } }`),
+  };
+}

@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+
+import type { FormattedExecutionResult } from "graphql";
+
+import { startRouter } from "../apollo/router.ts";
+import { Api, type Operation } from "../support/api.ts";
+import { argumentValues } from "../support/arguments.ts";
+import { writeCommunity } from "../support/community.ts";
+import { Madang } from "../support/madang.ts";
+import { randomQuery } from "../support/operations.ts";
+import { Random } from "../support/random.ts";
+import { currentSchema } from "../support/schema.ts";
+
+const operations = 2000;
+const seed = process.env.CONFORMANCE_SEED ?? "1";
+
+/**
+ * Apollo answers `id: handle` with the ID, having overwritten it with the key that it joins by. So it
+ * alone gets that alias under another name, and its answer is renamed back.
+ */
+async function askApollo(apollo: Api, { query, variables }: Operation): Promise<FormattedExecutionResult> {
+  const answer = await apollo.send({ query: query.replaceAll(/ id: (?=[a-z])/g, " notTheKey: "), variables });
+  return JSON.parse(JSON.stringify(answer).replaceAll('"notTheKey":', '"id":')) as FormattedExecutionResult;
+}
+
+/** Routers differ in how often they repeat an error, and in its path, but not in what went wrong. */
+function outcome({ data, errors = [] }: FormattedExecutionResult) {
+  return { data, codes: [...new Set(errors.map(({ extensions }) => extensions?.code))].sort() };
+}
+
+/** Counts the values that are neither null nor a type's name. */
+function substance(value: unknown): number {
+  if (value === null || value === undefined) return 0;
+  if (typeof value === "object") return Object.values(value).reduce((sum: number, inner) => sum + substance(inner), 0);
+  return typeof value === "string" && currentSchema.getType(value) ? 0 : 1;
+}
+
+test(`Apollo Gateway and ours give the same data for ${operations} random operations`, async (t) => {
+  const madang = new Madang();
+  t.after(() => madang.remove());
+  await madang.start();
+  const router = await startRouter(madang.subgraphs);
+  t.after(() => router.stop());
+  const [ours, apollo] = [new Api(madang.url), new Api(router.url)];
+  const community = await writeCommunity(ours, new Random(seed));
+  const values = await argumentValues(ours.as(community.users[0]), community);
+
+  const differences: string[] = [];
+  const tally = { refused: 0, withErrors: 0, substantial: 0, values: 0 };
+  for (let n = 0; n < operations; n++) {
+    const random = new Random(`${seed} ${n}`);
+    const user = random.percent(25) ? undefined : random.pick(community.users);
+    const operation = randomQuery(currentSchema, values, random);
+    const [got, want] = await Promise.all([ours.as(user).send(operation), askApollo(apollo.as(user), operation)]);
+    if (!isDeepStrictEqual(outcome(got), outcome(want))) {
+      const lines = [`variables ${JSON.stringify(operation.variables)}`, `ours   ${JSON.stringify(got)}`, `Apollo ${JSON.stringify(want)}`];
+      differences.push([`operation ${n} of seed ${seed}, as ${user?.handle ?? "a guest"}`, operation.query, ...lines].join("\n"));
+    }
+    if (!got.data) tally.refused++;
+    if (got.errors) tally.withErrors++;
+    if (substance(got.data) >= 5) tally.substantial++;
+    tally.values += substance(got.data);
+  }
+  t.diagnostic(JSON.stringify(tally));
+
+  const shortest = differences.sort((a, b) => a.length - b.length).slice(0, 5);
+  assert.equal(differences.length, 0, `${differences.length} differ. The shortest:\n\n${shortest.join("\n\n")}`);
+  assert.equal(tally.refused, 0, "operations were refused whole");
+  assert(tally.withErrors < operations / 5, "too many operations met errors");
+  assert(tally.substantial > operations / 2, "too few operations returned much");
+});
