@@ -40,8 +40,8 @@ func ranking(pairs ...any) []string {
 	return list
 }
 
-func startAt(t *testing.T, instant string, flags ...string) *st.Site {
-	return st.StartOn(t, teststores.New(t), clock.NewManual(parseInstant(t, instant)), flags...)
+func startAt(t *testing.T, instant string) *st.Site {
+	return st.StartOn(t, teststores.New(t), clock.NewManual(parseInstant(t, instant)))
 }
 
 func parseInstant(t *testing.T, instant string) time.Time {

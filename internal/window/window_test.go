@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	list ids.ID = 1
-	size        = 5
+	list = ids.ID(1)
+	size = 5
 )
 
 func entry(n int) string { return ids.ID(1<<60 + n).String() }

@@ -31,9 +31,9 @@ func TestOutageIsUnavailableUntilTheServerReturns(t *testing.T) {
 			requireRoundTrip(t, store, entryAt(time.Now()))
 
 			// Twice, as a driver that found its way round the proxy when it reconnected would miss the second.
-			for round := range time.Duration(2) {
+			for round := range 2 {
 				// In a new bucket, so that an index write fails and has to be made again.
-				entry := entryAt(time.Now().Add((round + 1) * postTables.span))
+				entry := entryAt(time.Now().Add(time.Duration(round+1) * postTables.span))
 				begin(proxy)
 				requireUnavailable(t, store, entry)
 				proxy.Restore()

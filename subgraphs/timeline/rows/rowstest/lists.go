@@ -54,8 +54,8 @@ func oneMillisecondHoldsSeveral(t *testing.T, l list) {
 func pagesCrossEmptyStretches(t *testing.T, l list) {
 	// The IDs on both sides of 31 midnights in a row, where a store is likely to divide its rows.
 	var e []rows.Entry
-	for days := range time.Duration(31) {
-		midnight := today.Sub(today.Truncate(day)) + days*day
+	for days := range 31 {
+		midnight := today.Sub(today.Truncate(day)) + time.Duration(days)*day
 		e = append(e, l.entry(midnight, 0), l.entry(midnight, -1))
 	}
 	e = append(e, l.aged(150*day, 151*day, 360*day)...)
