@@ -3,7 +3,7 @@ import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig, globalIgnores } from "eslint/config";
 import ts from "typescript-eslint";
 
-export default defineConfig(globalIgnores(["dist"]), {
+export default defineConfig(globalIgnores(["dist", "app/api/schema.d.ts"]), {
   files: ["**/*.{ts,tsx}"],
   extends: [
     js.configs.recommended,

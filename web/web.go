@@ -8,44 +8,61 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+
+	"github.com/klauspost/compress/gzhttp"
 )
 
 //go:embed all:dist
 var dist embed.FS
 
-// contentPolicy keeps a page from loading anything from another host, or sending a token to one.
-// GraphiQL sets styles inline, and holds its fonts and icons in data URLs.
-const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; " +
-	"font-src data:; img-src 'self' data:; frame-ancestors 'none'"
+const (
+	// appPolicy allows no inline script or style, and nothing from another host but users' images.
+	appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https:; " +
+		"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+	// GraphiQL sets styles inline, and holds its fonts and icons in data URLs.
+	playgroundPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; frame-ancestors 'none'"
+)
 
-// Handler serves the playground at /playground and its files under /assets, and redirects / to it.
+// appRoutes covers the paths in app/routes.tsx.
+var appRoutes = []string{"/{$}", "/a/", "/b/", "/c/", "/u/", "/home", "/settings", "/sign-in", "/sign-up", "/admin/"}
+
+// Handler serves the app, the playground at /playground, and their files under /assets.
 func Handler() http.Handler {
 	mux := http.NewServeMux()
-	// Not a permanent redirect, which browsers would keep following once / has a page.
-	mux.Handle("GET /{$}", http.RedirectHandler("/playground", http.StatusFound))
-	mux.HandleFunc("GET /playground", servePlayground)
+	for _, route := range appRoutes {
+		mux.Handle("GET "+route, page("dist/index.html", appPolicy, http.StatusOK))
+	}
+	mux.Handle("GET /playground", page("dist/playground/index.html", playgroundPolicy, http.StatusOK))
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
-	mux.Handle("/", http.NotFoundHandler())
-	return mux
+	// The app has a screen that says so.
+	mux.Handle("/", page("dist/index.html", appPolicy, http.StatusNotFound))
+	return gzhttp.GzipHandler(mux)
 }
 
-func servePlayground(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Security-Policy", contentPolicy)
-	// The page names this release's assets, so an old copy of it would ask for files that are gone.
-	serve(w, r, "dist/playground/index.html", "no-cache")
+func page(name, policy string, status int) http.HandlerFunc {
+	html, err := dist.ReadFile(name)
+	if err != nil {
+		panic(err) // It is embedded, so the build is broken.
+	}
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Content-Security-Policy", policy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		// The page names this release's assets, so an old copy of it would ask for files that are gone.
+		w.Header().Set("Cache-Control", "no-cache")
+		w.WriteHeader(status)
+		_, _ = w.Write(html) // It fails only if the client has gone.
+	}
 }
 
 func serveAsset(w http.ResponseWriter, r *http.Request) {
-	// An asset's name holds a hash of its content.
-	serve(w, r, "dist/assets/"+r.PathValue("name"), "public, max-age=31536000, immutable")
-}
-
-func serve(w http.ResponseWriter, r *http.Request, name, cacheControl string) {
+	name := "dist/assets/" + r.PathValue("name")
 	if _, err := fs.Stat(dist, name); err != nil {
 		http.NotFound(w, r)
 		return
 	}
-	w.Header().Set("Cache-Control", cacheControl)
+	// An asset's name holds a hash of its content.
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	http.ServeFileFS(w, r, dist, name)
 }

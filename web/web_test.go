@@ -20,10 +20,37 @@ func get(t *testing.T, target string) *httptest.ResponseRecorder {
 	return response
 }
 
-func TestRootRedirectsToPlayground(t *testing.T) {
-	response := get(t, "/")
-	assert.Equal(t, http.StatusFound, response.Code)
-	assert.Equal(t, "/playground", response.Header().Get("Location"))
+func TestDeepLinksGetTheAppUnderAStrictPolicy(t *testing.T) {
+	for _, target := range []string{"/", "/b/general?page=2", "/a/a_1/edit", "/c/c_1", "/u/%ED%95%9C/followers", "/home", "/sign-in", "/admin/boards"} {
+		page := get(t, target)
+		assert.Equal(t, http.StatusOK, page.Code, target)
+		assert.Contains(t, page.Body.String(), `<div id="root">`, target)
+		assert.Equal(t, "no-cache", page.Header().Get("Cache-Control"), target)
+		assert.Contains(t, page.Header().Get("Content-Security-Policy"), "default-src 'none'", target)
+		assert.NotContains(t, page.Header().Get("Content-Security-Policy"), "unsafe", target)
+	}
+}
+
+func TestAllOfTheAppsScriptsTakeAtMost200KBCompressed(t *testing.T) {
+	total := 0
+	for _, link := range linksOf(t, "/") {
+		if path.Ext(link) == ".js" {
+			response, request := httptest.NewRecorder(), httptest.NewRequestWithContext(t.Context(), http.MethodGet, link, nil)
+			request.Header.Set("Accept-Encoding", "gzip")
+			web.Handler().ServeHTTP(response, request)
+			total += response.Body.Len()
+		}
+	}
+	t.Logf("%d bytes", total)
+	assert.Positive(t, total)
+	assert.LessOrEqual(t, total, 200_000)
+}
+
+func linksOf(t *testing.T, page string) (links []string) {
+	for _, match := range regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(get(t, page).Body.String(), -1) {
+		links = append(links, match[1])
+	}
+	return links
 }
 
 func TestPlaygroundIsNeverStaleAndKeepsToItsHost(t *testing.T) {
@@ -34,13 +61,10 @@ func TestPlaygroundIsNeverStaleAndKeepsToItsHost(t *testing.T) {
 	assert.Contains(t, page.Header().Get("Content-Security-Policy"), "default-src 'self'")
 }
 
-func TestEverythingThePlaygroundLinksIsEmbeddedAndCachedForGood(t *testing.T) {
-	contentTypes := map[string]string{".js": "javascript", ".css": "text/css"}
-	links := regexp.MustCompile(`(?:src|href)="([^"]+)"`).FindAllStringSubmatch(get(t, "/playground").Body.String(), -1)
-
+func TestEverythingThatPagesLinkIsEmbeddedAndCachedForGood(t *testing.T) {
+	contentTypes := map[string]string{".js": "javascript", ".css": "text/css", ".svg": "image/svg"}
 	linked := map[string]bool{}
-	for _, match := range links {
-		link := match[1]
+	for _, link := range append(linksOf(t, "/"), linksOf(t, "/playground")...) {
 		if link == "data:," { // the empty icon
 			continue
 		}
@@ -51,7 +75,7 @@ func TestEverythingThePlaygroundLinksIsEmbeddedAndCachedForGood(t *testing.T) {
 		assert.Contains(t, asset.Header().Get("Cache-Control"), "immutable", link)
 		linked[path.Ext(link)] = true
 	}
-	assert.Equal(t, map[string]bool{".js": true, ".css": true}, linked)
+	assert.Equal(t, map[string]bool{".js": true, ".css": true, ".svg": true}, linked)
 }
 
 func TestAllElseIsNotFoundAndNotCached(t *testing.T) {
@@ -66,6 +90,6 @@ func TestAllElseIsNotFoundAndNotCached(t *testing.T) {
 	} {
 		response := get(t, target)
 		assert.Equal(t, http.StatusNotFound, response.Code, target)
-		assert.Empty(t, response.Header().Get("Cache-Control"), target)
+		assert.NotContains(t, response.Header().Get("Cache-Control"), "max-age", target)
 	}
 }

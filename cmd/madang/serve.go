@@ -46,7 +46,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 
 	servers, ctx := errgroup.WithContext(ctx)
 	servers.Go(func() error { return s.Serve(ctx, public) })
-	fmt.Printf("Madang is running.\n  Playground  http://%[1]s/playground\n  API         http://%[1]s/graphql\n", public.Addr())
+	fmt.Printf("Madang is running.\n  Site        http://%[1]s/\n  Playground  http://%[1]s/playground\n  API         http://%[1]s/graphql\n", public.Addr())
 	if private != nil {
 		servers.Go(func() error { return s.ServePrivate(ctx, private) })
 		fmt.Printf("  Subgraphs   http://%s/NAME/graphql\n", private.Addr())
