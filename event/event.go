@@ -6,8 +6,15 @@
 // format: add fields, but never rename one or change its meaning.
 package event
 
+import "madang/internal/rpc"
+
 // Count is a counter's value, and how many times it has changed.
 type Count struct {
 	Value   int `json:"value"`
 	Version int `json:"version"`
+}
+
+// IsUnused asks account or article whether it holds only what its first start made.
+func IsUnused(subgraph string) rpc.Call[struct{}, bool] {
+	return rpc.NewCall[struct{}, bool]("is_unused", subgraph)
 }

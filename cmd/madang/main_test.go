@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -45,8 +44,8 @@ type server struct {
 	url, printed string
 }
 
-func serve(t *testing.T, folder string) *server {
-	s := &server{Cmd: command(t, folder, "serve"), t: t}
+func serve(t *testing.T, folder string, flags ...string) *server {
+	s := &server{Cmd: command(t, folder, append([]string{"serve"}, flags...)...), t: t}
 	s.Stderr = t.Output()
 	output, err := s.StdoutPipe()
 	require.NoError(t, err)
@@ -97,8 +96,7 @@ func TestServeKeepsItsDataThroughAKillAndStopsCleanly(t *testing.T) {
 	assert.NotContains(t, second.printed, "password")
 	assert.JSONEq(t, `{"viewer":{"role":"ADMIN"},"board":{"articleCount":1,"articles":{"nodes":[{"body":"kept"}]}}}`,
 		second.ask(token, `{ viewer { role } board(slug: "general") { articleCount articles { nodes { body } } } }`).Raw)
-	require.NoError(t, second.Process.Signal(syscall.SIGTERM))
-	assert.NoError(t, second.Wait())
+	second.stop()
 }
 
 func TestFailureToStartIsOneClearLine(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"madang/cmd/madang/demo"
 	"madang/cmd/madang/site"
 )
 
@@ -17,6 +18,7 @@ type serveCommand struct {
 	Listen        string     `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Where to listen (${default})."`
 	PrivateListen string     `placeholder:"HOST:PORT" help:"Also serve the subgraphs here, for another router. Needs --secret."`
 	LogLevel      slog.Level `default:"info" placeholder:"LEVEL" help:"debug, info, warn or error (${default})."`
+	Demo          bool       `help:"First fill the site, which must be unused, with a small made-up community."`
 	site.Settings
 }
 
@@ -34,12 +36,20 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("--private-listen: %w", err)
 		}
 	}
-	s, err := site.Open(ctx, c.Settings, site.Environment{
+	env := site.Environment{
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: c.LogLevel})),
 		RevealPassword: func(handle, password string) {
 			fmt.Printf("Created the user %s with the password %s\nIt is not shown again.\n", handle, password)
 		},
-	})
+	}
+	if c.Demo {
+		password, err := demo.Fill(ctx, c.Settings, env)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("Filled the site with a made-up community. Next time, leave out --demo.\nSign in as %s with the password %s\n", demo.Handle, password)
+	}
+	s, err := site.Open(ctx, c.Settings, env)
 	if err != nil {
 		return err
 	}

@@ -79,3 +79,8 @@ func (s *Service) createFirstAdmin(ctx context.Context, settings Settings) error
 	}
 	return nil
 }
+
+func (s *Service) isUnused(ctx context.Context, _ struct{}) (bool, error) {
+	users, err := s.db.Read.User.Query().Limit(2).IDs(ctx)
+	return len(users) == 1, err
+}

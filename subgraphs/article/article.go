@@ -40,6 +40,7 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	event.LoadBoards.Serve(h.Calls, s.loadBoards)
 	event.ResolveSlugs.Serve(h.Calls, s.resolveSlugs)
 	event.ListBoards.Serve(h.Calls, s.listBoards)
+	event.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
 	return s, s.createFirstBoard(ctx)
 }

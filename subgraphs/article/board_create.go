@@ -83,6 +83,15 @@ func (s *Service) createFirstBoard(ctx context.Context) error {
 	return err
 }
 
+func (s *Service) isUnused(ctx context.Context, _ struct{}) (bool, error) {
+	boards, err := s.db.Read.Board.Query().Limit(2).IDs(ctx)
+	if err != nil {
+		return false, err
+	}
+	posted, err := s.db.Read.Article.Query().Exist(ctx)
+	return len(boards) == 1 && !posted, err
+}
+
 func announceBoard(tx *transaction, row *articledb.Board) *event.Board {
 	board := boardOf(row)
 	tx.Emit(event.BoardChanged.Event(0, board))

@@ -1,0 +1,141 @@
+// Package demo fills an unused site with a small community, for trying Madang out. Its people and
+// all that they say are made up.
+package demo
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"madang/cmd/madang/site"
+	"madang/graph"
+	"madang/graph/viewer"
+	"madang/internal/clock"
+)
+
+// Handle is the member to sign in as.
+const Handle = "demo"
+
+const (
+	// history is how long ago the community began.
+	history       = 5 * 24 * time.Hour
+	commentPause  = 4 * time.Minute
+	passwordChars = 14
+)
+
+// Fill writes the community and returns the password that all its people share. It runs the site on
+// a clock of its own, so that the posts spread over the last days.
+func Fill(ctx context.Context, settings site.Settings, env site.Environment) (password string, err error) {
+	now := time.Now()
+	w := &writer{
+		clock: clock.NewManual(now.Add(-history)), now: now, password: strings.ToLower(rand.Text()[:passwordChars]),
+		people: map[string]viewer.Viewer{}, boards: map[string]string{},
+	}
+	env.Now = w.clock.Now
+	if w.site, err = site.Open(ctx, settings, env); err != nil {
+		return "", err
+	}
+	return w.password, errors.Join(w.write(ctx), w.site.Close())
+}
+
+// writer keeps its first error, and does nothing after it.
+type writer struct {
+	site     *site.Site
+	clock    *clock.Manual
+	now      time.Time
+	password string
+	people   map[string]viewer.Viewer
+	boards   map[string]string
+	err      error
+}
+
+type vars = map[string]any
+
+func (w *writer) write(ctx context.Context) error {
+	if unused, err := w.site.IsUnused(ctx); err != nil {
+		return err
+	} else if !unused {
+		return errors.New("--demo needs an unused site, and this one has members, boards or articles; leave the flag out, or give another --data")
+	}
+	admin := viewer.Viewer{Role: viewer.Admin}
+	admin.User = graph.ParseUserID(w.ask(ctx, "account", admin, `{ it: user(handle: "admin") { id } }`, nil))
+	w.boards["general"] = w.ask(ctx, "read", admin, `{ it: board(slug: "general") { id } }`, nil)
+	for _, board := range boards {
+		w.writeBoard(ctx, admin, board)
+	}
+	for _, person := range people {
+		w.join(ctx, admin, person)
+	}
+	for _, person := range people {
+		for followed := range strings.FieldsSeq(person.follows) {
+			w.ask(ctx, "follow", w.people[person.handle], `mutation($id: ID!) { it: followUser(userId: $id) { __typename } }`,
+				vars{"id": graph.UserID(w.people[followed].User)})
+		}
+	}
+	for i, article := range articles {
+		w.post(ctx, i, article)
+	}
+	return w.err
+}
+
+func (w *writer) writeBoard(ctx context.Context, admin viewer.Viewer, b board) {
+	input := vars{"name": b.name, "description": b.description}
+	if id, exists := w.boards[b.slug]; exists {
+		input["id"] = id
+		w.ask(ctx, "article", admin, `mutation($input: UpdateBoardInput!) { it: updateBoard(input: $input) { __typename } }`, vars{"input": input})
+		return
+	}
+	input["slug"] = b.slug
+	w.boards[b.slug] = w.ask(ctx, "article", admin, `mutation($input: CreateBoardInput!) { it: createBoard(input: $input) { made: board { id } } }`, vars{"input": input})
+}
+
+func (w *writer) join(ctx context.Context, admin viewer.Viewer, p person) {
+	id := w.ask(ctx, "account", viewer.Viewer{}, `mutation($input: SignUpInput!) { it: signUp(input: $input) { made: user { id } } }`,
+		vars{"input": vars{"handle": p.handle, "password": w.password}})
+	w.people[p.handle] = viewer.Viewer{User: graph.ParseUserID(id), Role: viewer.Member}
+	w.ask(ctx, "account", w.people[p.handle], `mutation($input: UpdateProfileInput!) { it: updateProfile(input: $input) { __typename } }`,
+		vars{"input": vars{"displayName": p.name, "bio": p.bio}})
+	if p.moderates {
+		w.ask(ctx, "account", admin, `mutation($id: ID!) { it: setUserRole(userId: $id, role: MODERATOR) { __typename } }`, vars{"id": id})
+	}
+}
+
+func (w *writer) post(ctx context.Context, index int, a article) {
+	w.clock.Set(w.now.Add(-a.age))
+	id := w.ask(ctx, "article", w.people[a.by], `mutation($input: CreateArticleInput!) { it: createArticle(input: $input) { made: article { id } } }`,
+		vars{"input": vars{"boardId": w.boards[a.board], "title": a.title, "body": a.body}})
+	w.discuss(ctx, id, nil, a.comments)
+	for i := range a.likes {
+		fan := people[(index+i)%len(people)].handle
+		w.ask(ctx, "like", w.people[fan], `mutation($id: ID!) { it: likeArticle(articleId: $id) { __typename } }`, vars{"id": id})
+	}
+	for i := range 4*a.likes + index%7 + 2 {
+		w.ask(ctx, "view", viewer.Viewer{Address: fmt.Sprint(i)}, `mutation($id: ID!) { it: recordView(articleId: $id) { __typename } }`, vars{"id": id})
+	}
+}
+
+func (w *writer) discuss(ctx context.Context, article string, parent *string, comments []comment) {
+	for _, c := range comments {
+		w.clock.Advance(commentPause)
+		id := w.ask(ctx, "comment", w.people[c.by], `mutation($input: CreateCommentInput!) { it: createComment(input: $input) { made: comment { id } } }`,
+			vars{"input": vars{"articleId": article, "parentId": parent, "body": c.body}})
+		w.discuss(ctx, article, &id, c.replies)
+	}
+}
+
+// ask returns the ID of what the operation calls `it`, or of what that calls `made`.
+func (w *writer) ask(ctx context.Context, subgraph string, by viewer.Viewer, query string, variables vars) string {
+	var data struct {
+		It struct {
+			ID   string
+			Made struct{ ID string }
+		}
+	}
+	if w.err == nil {
+		w.err = w.site.Ask(ctx, subgraph, by, query, variables, &data)
+	}
+	return data.It.ID + data.It.Made.ID
+}

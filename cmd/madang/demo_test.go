@@ -1,0 +1,54 @@
+package main
+
+import (
+	"regexp"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func (s *server) stop() {
+	require.NoError(s.t, s.Process.Signal(syscall.SIGTERM))
+	require.NoError(s.t, s.Wait())
+}
+
+func TestDemoFillsAnUnusedSiteAndPrintsALogin(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	serve(t, folder).stop() // A site that was only started is still unused.
+
+	site := serve(t, folder, "--demo", "--rate-limits=false")
+	login := regexp.MustCompile(`Sign in as (\S+) with the password (\S+)`).FindStringSubmatch(site.printed)
+	require.NotNil(t, login, site.printed)
+	token := site.ask("", `mutation { signIn(handle: "`+login[1]+`", password: "`+login[2]+`") { token } }`).Get("signIn.token").Str
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		data := site.ask(token, `{ hotArticles { nodes { article { likeCount commentCount } } } homeTimeline { nodes { body } } }`)
+		assert.Len(t, data.Get("hotArticles.nodes").Array(), 10)
+		assert.Positive(t, data.Get("hotArticles.nodes.0.article.likeCount").Int())
+		assert.Positive(t, data.Get("hotArticles.nodes.0.article.commentCount").Int())
+		assert.Len(t, data.Get("homeTimeline.nodes").Array(), 13)
+		assert.Regexp(t, `\p{Hangul}`, data.Get("homeTimeline").Raw)
+	}, time.Minute, 50*time.Millisecond)
+}
+
+func TestDemoRefusesASiteThatHasContent(t *testing.T) {
+	t.Parallel()
+	for what, use := range map[string]func(*server){
+		"an article": func(s *server) { s.post(s.signInAsAdmin(), "mine") },
+		"a member": func(s *server) {
+			s.ask("", `mutation { signUp(input: {handle: "first", password: "long enough"}) { token } }`)
+		},
+	} {
+		folder := t.TempDir()
+		site := serve(t, folder)
+		use(site)
+		site.stop()
+
+		output, err := command(t, folder, "serve", "--demo").CombinedOutput()
+		assert.Error(t, err, what)
+		assert.Regexp(t, `^madang: --demo needs an unused site.*\n$`, string(output), what)
+	}
+}
