@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 type access struct {
 	sessions        *sessions
 	key             signing.Key
-	log             *slog.Logger
 	recheckInterval time.Duration
 }
 
@@ -47,14 +45,15 @@ func (a *access) vouch(ctx context.Context) (http.Header, error) {
 	return http.Header{viewer.Header: {proof}}, err
 }
 
-func (a *access) guard(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+// guard starts an operation with run, and watches over its session.
+func (a *access) guard(ctx context.Context, run graphql.OperationHandler) (graphql.ResponseHandler, error) {
 	switch graphql.GetOperationContext(ctx).Operation.Operation {
 	case ast.Mutation:
-		return a.guardMutation(ctx, next)
+		return a.guardMutation(ctx, run), nil
 	case ast.Subscription:
-		return a.guardSubscription(ctx, next)
+		return a.guardSubscription(ctx, run)
 	default:
-		return next(ctx)
+		return run(ctx), nil
 	}
 }
 
@@ -69,18 +68,17 @@ func (a *access) guardMutation(ctx context.Context, next graphql.OperationHandle
 
 // guardSubscription runs a subscription as the viewer who opened it, for as long as they keep their
 // rights. If it is cancelled with a fault for the cause, that fault is its last message.
-func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
+func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHandler) (graphql.ResponseHandler, error) {
 	opener, err := a.sessions.recent(ctx, tokenFrom(ctx))
 	if err != nil {
-		a.log.ErrorContext(ctx, "a subscription could not start", "error", err)
-		return graphql.OneShot(refusal(err))
+		return nil, err
 	}
 	ctx, end := context.WithCancelCause(viewer.With(ctx, opener))
 	if !opener.IsGuest() {
 		go func() { end(a.watch(ctx, opener)) }()
 	}
 	respond, ended := next(ctx), false
-	return func(ctx context.Context) *graphql.Response {
+	return func(context.Context) *graphql.Response {
 		if ended {
 			return nil
 		}
@@ -93,7 +91,7 @@ func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHa
 			return refusal(cause)
 		}
 		return nil
-	}
+	}, nil
 }
 
 // watch returns when the subscription is over, or with the reason why it must be.

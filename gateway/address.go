@@ -31,8 +31,12 @@ func (a addresses) of(r *http.Request) string {
 	if client.Is6() {
 		client = netip.PrefixFrom(client, subscriberBits).Masked().Addr()
 	}
-	mac := hmac.New(sha256.New, a.key)
-	mac.Write([]byte("address " + client.String()))
+	return keyedHash(a.key, "address "+client.String())
+}
+
+func keyedHash(key signing.Key, text string) string {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte(text))
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil)[:hashBytes])
 }
 

@@ -1,44 +1,52 @@
 package gateway
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
-	"strings"
+	"regexp"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/validator/rules"
 
 	"madang/gateway/engine"
 	"madang/internal/fault"
 )
 
-// present gives the site's codes to what gqlgen finds wrong with a request.
-func present(_ context.Context, err error) *gqlerror.Error {
-	found, ok := errors.AsType[*gqlerror.Error](err)
-	if !ok || errcode.GetErrorKind(gqlerror.List{found}) != errcode.KindProtocol {
-		return engine.Present(err)
+// The parser and the validator end their messages with the literal at fault, which may be a
+// password. The location says as much.
+var (
+	quotedToken = regexp.MustCompile(`(?s)((?:Unexpected|found) (?:String|BlockString|Int|Float)) ".*`)
+	quotedValue = regexp.MustCompile(`(?s)( value): .*|, found .*`)
+)
+
+// invalid gives the site's codes to what is wrong with a request's text or variables.
+func invalid(errs gqlerror.List) *graphql.Response {
+	response := &graphql.Response{}
+	for _, err := range errs {
+		presented := engine.Present(explain(err))
+		presented.Locations = err.Locations
+		response.Errors = append(response.Errors, presented)
 	}
-	presented := engine.Present(explain(found))
-	presented.Locations = found.Locations
-	return presented
+	return response
 }
 
 func explain(err *gqlerror.Error) error {
-	// The parser marks this error in no other way.
-	if strings.HasPrefix(err.Message, "exceeded token limit") {
-		return fault.New(fault.QueryTooCostly, "the operation has more than %d tokens", maxParserTokens)
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
 	}
-	if len(err.Path) < 2 {
-		return fault.New(fault.BadUserInput, "%s", err.Message)
+	switch {
+	case err.Rule == rules.MaxIntrospectionDepth.Name:
+		return fault.New(fault.QueryTooCostly, "introspection may nest lists of fields or types two deep at most")
+	case err.Rule == rules.ValuesOfCorrectTypeRule.Name:
+		return fault.New(fault.BadUserInput, "%.500s", quotedValue.ReplaceAllString(err.Message, "$1"))
+	case len(err.Path) < 2:
+		return fault.New(fault.BadUserInput, "%.500s", quotedToken.ReplaceAllString(err.Message, "$1"))
 	}
 	// A bad variable's message is only "must be defined" or the like. The rest is in a path that
 	// starts with "variable", and that is no path into the response.
-	bad := &fault.Error{Code: fault.BadUserInput, Message: fmt.Sprintf("variable $%s: %s", err.Path[1:], err.Message)}
+	bad := &fault.Error{Code: fault.BadUserInput, Message: fmt.Sprintf("variable $%.200s: %.200s", err.Path[1:], err.Message)}
 	for _, element := range err.Path[1:] {
 		if name, ok := element.(ast.PathName); ok {
 			bad.Field = string(name)
@@ -47,13 +55,7 @@ func explain(err *gqlerror.Error) error {
 	return bad
 }
 
-// recoverTo returns an error that is presented already, since on a socket gqlgen sends it as it is.
-func recoverTo(log *slog.Logger) graphql.RecoverFunc {
-	return func(ctx context.Context, cause any) error {
-		log.ErrorContext(ctx, "the gateway panicked", "panic", cause, "stack", string(debug.Stack()))
-		return engine.Present(fmt.Errorf("panic: %v", cause))
-	}
-}
+func asList(err error) gqlerror.List { return gqlerror.List{gqlerror.WrapIfUnwrapped(err)} }
 
 func refusal(err error) *graphql.Response {
 	return &graphql.Response{Errors: gqlerror.List{engine.Present(err)}}

@@ -3,52 +3,48 @@ package gateway
 import (
 	"context"
 	"net/http"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 )
 
 const eventStreamType = "text/event-stream"
 
-// eventTransport is the graphql-sse protocol, with a connection for each operation. gqlgen's own
-// sends keep-alives from a goroutine that may still write after the handler has returned.
-type eventTransport struct {
-	streams   *streams
-	keepAlive time.Duration
-}
-
-func (eventTransport) Supports(r *http.Request) bool {
-	return strings.Contains(r.Header.Get("Accept"), eventStreamType)
-}
-
-func (t eventTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
-	op, rejected := readOperation(w, r, exec)
+// serveEvents speaks the graphql-sse protocol, with a connection for each operation. gqlgen's own
+// transport sends keep-alives from a goroutine that may still write after the handler has returned.
+func (g *Gateway) serveEvents(w http.ResponseWriter, r *http.Request) {
+	op, rejected := g.executor.readOperation(w, r)
 	if rejected != nil {
 		rejected.write(w, r)
 		return
 	}
 	ctx, end := context.WithCancelCause(r.Context())
 	defer end(nil)
-	serve := func() { t.serve(ctx, &eventWriter{w: w, hangUp: end}, op) }
+	serve := func() { g.sendEvents(ctx, &eventWriter{w: w, timeout: g.limits.SubscriberTimeout, hangUp: end}, op) }
 	if op.kind != ast.Subscription {
 		serve()
-	} else if !t.streams.run(serve, func() { end(errClosing) }) {
+		return
+	}
+	leave, rejected := g.occupancy.enter(addressFrom(ctx))
+	if rejected != nil {
+		rejected.write(w, r)
+		return
+	}
+	defer leave()
+	if !g.streams.run(serve, func() { end(errClosing) }) {
 		writeResponse(w, r, http.StatusServiceUnavailable, refusal(errClosing))
 	}
 }
 
-func (t eventTransport) serve(ctx context.Context, events *eventWriter, op operation) {
+func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, op operation) {
 	events.w.Header().Set("Content-Type", eventStreamType)
 	events.w.Header().Set("Cache-Control", "no-store")
 	events.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
 	events.send([]byte(comment))
-	defer events.keepAlive(t.keepAlive)()
+	defer events.keepAlive(g.keepAlive)()
 
-	respond, ctx := op.start(ctx)
-	for response := respond(ctx); response != nil; response = respond(ctx) {
+	for response := range g.executor.run(ctx, op) {
 		events.send(append(appendResponse([]byte("event: next\ndata: "), response), "\n\n"...))
 	}
 	// A browser's EventSource drops an event that has no data line.
@@ -58,9 +54,10 @@ func (t eventTransport) serve(ctx context.Context, events *eventWriter, op opera
 const comment = ":\n\n"
 
 type eventWriter struct {
-	mu     sync.Mutex
-	w      http.ResponseWriter
-	hangUp context.CancelCauseFunc
+	mu      sync.Mutex
+	w       http.ResponseWriter
+	timeout time.Duration
+	hangUp  context.CancelCauseFunc
 }
 
 func (e *eventWriter) send(event []byte) {
@@ -68,7 +65,7 @@ func (e *eventWriter) send(event []byte) {
 	defer e.mu.Unlock()
 	// A writer that cannot take a deadline can still stream.
 	controller := http.NewResponseController(e.w)
-	_ = controller.SetWriteDeadline(time.Now().Add(writeTimeout))
+	_ = controller.SetWriteDeadline(time.Now().Add(e.timeout))
 	_, err := e.w.Write(event)
 	if err == nil {
 		err = controller.Flush()

@@ -6,17 +6,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"strings"
 	"time"
-
-	"github.com/99designs/gqlgen/graphql/handler"
 
 	"madang/gateway/browser"
 	"madang/gateway/compose"
-	"madang/gateway/engine"
 	"madang/graph/viewer"
 	"madang/internal/cache"
 	"madang/internal/clock"
@@ -24,16 +21,9 @@ import (
 )
 
 const (
-	// maxBodyBytes leaves room for a body of 50,000 characters that are all escaped surrogate pairs.
-	maxBodyBytes = 2 << 20
-	// maxParserTokens also bounds validation, which compares every two fields of the same name.
-	maxParserTokens = 2000
-
 	defaultRecheckInterval = time.Minute
 	// defaultKeepAlive is well inside the minute after which proxies tend to drop a quiet connection.
 	defaultKeepAlive = 20 * time.Second
-	// writeTimeout is how long a subscriber may take to accept one message.
-	writeTimeout = 10 * time.Second
 )
 
 // Subgraph is one service's name and its whole schema.
@@ -52,7 +42,8 @@ type Config struct {
 	// TrustedProxies are believed when their X-Forwarded-For names the client.
 	TrustedProxies []netip.Prefix
 	Limits         Limits
-	// Cache is where gateways share their rate limits, and Now the clock that those go by.
+	// Cache is where gateways share their rate limits, and Now the clock that those go by. Without
+	// a Cache, the gateway counts alone.
 	Cache *cache.Store
 	Now   clock.Clock
 
@@ -66,7 +57,10 @@ type Config struct {
 
 // Gateway is the handler for /graphql.
 type Gateway struct {
-	server    *handler.Server
+	executor  *executor
+	limits    Limits
+	keepAlive time.Duration
+	occupancy *occupancy
 	streams   *streams
 	addresses addresses
 }
@@ -76,42 +70,39 @@ func New(config Config) (*Gateway, error) {
 	if config.Transport == nil || config.Identify == nil || len(config.Key) == 0 {
 		return nil, errors.New("the gateway needs a Transport, a Key and Identify")
 	}
-	log := cmp.Or(config.Log, slog.Default())
-	super, err := compose.Compose(config.Subgraphs)
-	if err != nil {
-		return nil, fmt.Errorf("compose the subgraphs: %w", err)
+	if err := config.Limits.Check(); err != nil {
+		return nil, err
 	}
-	sessions, err := newSessions(config.Identify)
+	config.Log = cmp.Or(config.Log, slog.Default())
+	config.RecheckInterval = cmp.Or(config.RecheckInterval, defaultRecheckInterval)
+	if config.Now == nil {
+		config.Now = clock.System
+	}
+	executor, err := newExecutor(config)
 	if err != nil {
 		return nil, err
 	}
-	access := &access{
-		sessions: sessions, key: config.Key, log: log,
-		recheckInterval: cmp.Or(config.RecheckInterval, defaultRecheckInterval),
-	}
-	executable, err := engine.New(engine.Config{
-		Supergraph: super, Transport: config.Transport, Vouch: access.vouch, Log: log, FetchTimeout: config.FetchTimeout,
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	streams, keepAlive := newStreams(), cmp.Or(config.KeepAlive, defaultKeepAlive)
-	server := handler.New(executable)
-	server.AddTransport(socketTransport{streams, keepAlive})
-	server.AddTransport(eventTransport{streams, keepAlive})
-	server.AddTransport(plainTransport{})
-	server.SetParserTokenLimit(maxParserTokens)
-	server.SetQueryCache(newDocumentCache())
-	server.SetErrorPresenter(present)
-	server.SetRecoverFunc(recoverTo(log))
-	server.AroundOperations(access.guard)
-	return &Gateway{server: server, streams: streams, addresses: addresses{trusted: config.TrustedProxies, key: config.Key}}, nil
+	return &Gateway{
+		executor:  executor,
+		limits:    config.Limits,
+		keepAlive: cmp.Or(config.KeepAlive, defaultKeepAlive),
+		occupancy: newOccupancy(config.Limits),
+		streams:   newStreams(),
+		addresses: addresses{trusted: config.TrustedProxies, key: config.Key},
+	}, nil
 }
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token := browser.Token(r.Header.Get("Authorization"))
-	g.server.ServeHTTP(w, r.WithContext(withAddress(withToken(r.Context(), token), g.addresses.of(r))))
+	r = r.WithContext(withAddress(withToken(r.Context(), token), g.addresses.of(r)))
+	switch {
+	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
+		g.serveSocket(w, r)
+	case strings.Contains(r.Header.Get("Accept"), eventStreamType):
+		g.serveEvents(w, r)
+	default:
+		g.servePlain(w, r)
+	}
 }
 
 // Close ends every event stream and socket, refuses new ones, and waits until they are gone. Call it

@@ -1,6 +1,82 @@
 package gateway
 
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"madang/gateway/engine"
+	"madang/gateway/ratelimit"
+)
+
 // Limits is what the operator allows a client. The tags make each a flag and a MADANG_ variable.
 type Limits struct {
-	RateLimits bool `group:"Limits" default:"true" help:"Limit how often a client may sign in, write and query. Turn it off with --rate-limits=false."`
+	// The default leaves room for a body of 50,000 characters that are all escaped surrogate pairs.
+	MaxBodyBytes      int `group:"Limits" default:"2097152" placeholder:"N" help:"The size of a request, or of a message on a socket (${default})."`
+	MaxTokens         int `group:"Limits" default:"5000" placeholder:"N" help:"The names, values and punctuation marks in a request's GraphQL (${default})."`
+	MaxDepth          int `group:"Limits" default:"20" placeholder:"N" help:"How deep an operation's fields may nest (${default})."`
+	MaxFields         int `group:"Limits" default:"500" placeholder:"N" help:"The fields of an operation, with its fragments expanded (${default})."`
+	MaxRootFields     int `group:"Limits" default:"20" placeholder:"N" help:"The fields at the top of an operation (${default})."`
+	MaxArgumentFields int `group:"Limits" default:"30" placeholder:"N" help:"The fields of an operation that take arguments (${default})."`
+	MaxCost           int `group:"Limits" default:"50000" placeholder:"N" help:"The fields that a response could hold, going by its page sizes (${default})."`
+
+	MaxStreams          int           `group:"Limits" default:"1000" placeholder:"N" help:"The sockets and event streams that one address may hold open in one process (${default})."`
+	MaxSocketOperations int           `group:"Limits" default:"100" placeholder:"N" help:"The operations that may run at once on one socket (${default})."`
+	SocketInitTimeout   time.Duration `group:"Limits" default:"10s" placeholder:"DURATION" help:"How long a new socket may take to send connection_init (${default})."`
+	SubscriberTimeout   time.Duration `group:"Limits" default:"10s" placeholder:"DURATION" help:"How long a socket or an event stream may take to accept one message (${default})."`
+
+	RateLimits        bool           `group:"Rate limits" default:"true" help:"Limit how often a client may sign in, write and query. Turn these and --max-streams off with --rate-limits=false."`
+	RateSignIns       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Sign-ins and password changes from one address (${default})."`
+	RateHandleSignIns ratelimit.Rate `group:"Rate limits" default:"20/2m" placeholder:"RATE" help:"Sign-ins to one handle, of which one address may use half (${default})."`
+	RateSignUps       ratelimit.Rate `group:"Rate limits" default:"100/1h" placeholder:"RATE" help:"Sign-ups from one address (${default})."`
+	RatePosts         ratelimit.Rate `group:"Rate limits" default:"30/5m" placeholder:"RATE" help:"New articles by one user (${default})."`
+	RateComments      ratelimit.Rate `group:"Rate limits" default:"60/2m" placeholder:"RATE" help:"New comments by one user (${default})."`
+	RateLikes         ratelimit.Rate `group:"Rate limits" default:"120/1m" placeholder:"RATE" help:"Likes and unlikes by one user (${default})."`
+	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows and unfollows by one user (${default})."`
+	RateMutations     ratelimit.Rate `group:"Rate limits" default:"600/1m" placeholder:"RATE" help:"All other mutations by one user, or by the guests at one address (${default})."`
+	RateQueryCost     ratelimit.Rate `group:"Rate limits" default:"1000000/1m" placeholder:"RATE" help:"The summed cost of the operations of one user, or of the guests at one address (${default})."`
+}
+
+// Check names the first flag that is out of range.
+func (l Limits) Check() error {
+	err := cmp.Or(
+		inRange("--max-body-bytes", l.MaxBodyBytes, 1<<30),
+		inRange("--max-tokens", l.MaxTokens, 1e6),
+		inRange("--max-depth", l.MaxDepth, maxNesting/2),
+		inRange("--max-fields", l.MaxFields, 1e5),
+		inRange("--max-root-fields", l.MaxRootFields, 1e5),
+		inRange("--max-argument-fields", l.MaxArgumentFields, 1e5),
+		inRange("--max-cost", l.MaxCost, 1e9),
+		inRange("--max-streams", l.MaxStreams, 1e9),
+		inRange("--max-socket-operations", l.MaxSocketOperations, 1e6),
+		aboveZero("--socket-init-timeout", l.SocketInitTimeout),
+		aboveZero("--subscriber-timeout", l.SubscriberTimeout),
+	)
+	for _, rule := range newRules(l).all() {
+		if problem := rule.Rate.Check(); err == nil && problem != nil {
+			err = fmt.Errorf("%s: %w", rule.flag(), problem)
+		}
+	}
+	return err
+}
+
+func inRange(flag string, value, most int) error {
+	if value < 1 || value > most {
+		return fmt.Errorf("%s must be from 1 to %d", flag, most)
+	}
+	return nil
+}
+
+func aboveZero(flag string, value time.Duration) error {
+	if value <= 0 {
+		return fmt.Errorf("%s must be above zero", flag)
+	}
+	return nil
+}
+
+func (l Limits) ofEngine() engine.Limits {
+	return engine.Limits{
+		Depth: l.MaxDepth, Fields: l.MaxFields, RootFields: l.MaxRootFields, Calls: l.MaxArgumentFields,
+		Cost: l.MaxCost, ArgumentBytes: l.MaxBodyBytes,
+	}
 }

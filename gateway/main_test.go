@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
@@ -34,16 +35,17 @@ type edge struct {
 	gateway *gateway.Gateway
 	server  *httptest.Server
 
-	mu     sync.Mutex
-	ann    viewer.Viewer
-	outage error
+	mu         sync.Mutex
+	ann        viewer.Viewer
+	outage     error
+	identified int
 }
 
 func newEdge(t *testing.T, options ...func(*gateway.Config)) *edge {
 	t.Helper()
 	e := &edge{Site: subgraphtest.Start(t, subgraphtest.Forum), t: t, ann: ann}
 	config := gateway.Config{
-		Subgraphs: subgraphtest.Forum, Transport: e.Transport, Key: key, Identify: e.identify,
+		Subgraphs: subgraphtest.Forum, Transport: e.Transport, Key: key, Identify: e.identify, Limits: limits(t),
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	for _, option := range options {
@@ -58,9 +60,18 @@ func newEdge(t *testing.T, options ...func(*gateway.Config)) *edge {
 	return e
 }
 
+// limits are the defaults, but for the given flags.
+func limits(t *testing.T, flags ...string) (parsed gateway.Limits) {
+	t.Helper()
+	_, err := kong.Must(&parsed).Parse(flags)
+	require.NoError(t, err)
+	return parsed
+}
+
 func (e *edge) identify(_ context.Context, token string) (viewer.Viewer, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	e.identified++
 	if token != "ann" {
 		return viewer.Viewer{}, e.outage
 	}
@@ -133,7 +144,10 @@ type reply struct {
 	Errors []struct {
 		Message    string
 		Path       []any
-		Extensions struct{ Code, Field string }
+		Extensions struct {
+			Code, Field       string
+			RetryAfterSeconds int
+		}
 	}
 }
 

@@ -20,13 +20,9 @@ const (
 	graphQLResponseType = "application/graphql-response+json"
 )
 
-// plainTransport answers a request with one response, as GraphQL over HTTP describes.
-type plainTransport struct{}
-
-func (plainTransport) Supports(*http.Request) bool { return true }
-
-func (plainTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
-	op, rejected := readOperation(w, r, exec)
+// servePlain answers a request with one response, as GraphQL over HTTP describes.
+func (g *Gateway) servePlain(w http.ResponseWriter, r *http.Request) {
+	op, rejected := g.executor.readOperation(w, r)
 	if op.kind == ast.Subscription {
 		rejected = reject(http.StatusNotAcceptable, fault.BadUserInput, "a subscription needs a WebSocket, or Accept: %s", eventStreamType)
 	}
@@ -34,9 +30,8 @@ func (plainTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.Gr
 		rejected.write(w, r)
 		return
 	}
-	respond, ctx := op.start(r.Context())
-	// There is no response if the client has gone.
-	if response := respond(ctx); response != nil {
+
+	for response := range g.executor.run(r.Context(), op) { // There is only one.
 		if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
 			w.Header().Set("Cache-Control", "public, max-age=1")
 		}
@@ -62,6 +57,10 @@ func statusOf(r *http.Request, response *graphql.Response) int {
 		return http.StatusOK
 	}
 	switch response.Errors[0].Extensions["code"] {
+	case string(fault.PersistedQueryNotFound):
+		return http.StatusOK // Apollo Client takes a 400 to mean that the server has no persisted queries.
+	case string(fault.RateLimited):
+		return http.StatusTooManyRequests
 	case string(fault.Unavailable):
 		return http.StatusServiceUnavailable
 	case string(fault.Internal):
@@ -77,8 +76,24 @@ func writeResponse(w http.ResponseWriter, r *http.Request, status int, response 
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.Header().Set("Cache-Control", cmp.Or(w.Header().Get("Cache-Control"), "no-store"))
 	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if seconds := retryAfter(response); seconds > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+	}
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // It fails only if there is nobody left to tell.
+}
+
+// retryAfter is the longest wait that any of the errors asks for.
+func retryAfter(response *graphql.Response) (longest int) {
+	for _, err := range response.Errors {
+		switch seconds := err.Extensions["retryAfterSeconds"].(type) {
+		case int:
+			longest = max(longest, seconds)
+		case float64: // from a subgraph's JSON
+			longest = max(longest, int(seconds))
+		}
+	}
+	return longest
 }
 
 // appendResponse copies the data as it is, where json.Marshal would scan all of it again, and leaves

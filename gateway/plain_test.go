@@ -55,7 +55,7 @@ func TestBadRequestsSayWhatIsWrongAndReachNoSubgraph(t *testing.T) {
 		{edit + `{"password": "secret"`, 400, "BAD_USER_INPUT", "one JSON object"},
 		{`{"query": "{ siteName }"} {}`, 400, "BAD_USER_INPUT", "one JSON object"},
 		{`{"query": "subscription { posted { id } }"}`, 406, "BAD_USER_INPUT", "needs a WebSocket"},
-		{request(t, "{"+strings.Repeat("siteName ", 2001)+"}"), 400, "QUERY_TOO_COSTLY", "2000 tokens"},
+		{request(t, "{"+strings.Repeat("siteName ", 5001)+"}"), 400, "QUERY_TOO_COSTLY", "5000 tokens"},
 		{request(t, strings.Repeat(" ", 2<<20)), 413, "QUERY_TOO_COSTLY", "2097152 bytes"},
 	} {
 		status, r := e.send(http.MethodPost, "", c.body, "Accept: application/graphql-response+json")

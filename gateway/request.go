@@ -1,15 +1,14 @@
 package gateway
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"mime"
 	"net/http"
+	"os"
 	"strings"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"madang/internal/fault"
@@ -25,25 +24,37 @@ func reject(status int, code fault.Code, format string, args ...any) *rejection 
 	return &rejection{status, fault.New(code, format, args...)}
 }
 
+// params is a request as the client sent it, over any transport.
+type params struct {
+	Query         string         `json:"query"`
+	OperationName string         `json:"operationName"`
+	Variables     map[string]any `json:"variables"`
+	Extensions    map[string]any `json:"extensions"`
+}
+
+const paramsShape = "one JSON object, with a string for query and an object for variables"
+
 // readParams reads a GET or a POST. gqlgen's transports would quote a malformed body, passwords and
 // all, in the error and in the log.
-func readParams(w http.ResponseWriter, r *http.Request) (*graphql.RawParams, *rejection) {
-	params := &graphql.RawParams{}
+func readParams(w http.ResponseWriter, r *http.Request, maxBytes int) (*params, *rejection) {
+	params := &params{}
 	var rejected *rejection
 	switch r.Method {
 	case http.MethodGet:
-		rejected = readURL(r, params)
+		rejected = readURL(r, maxBytes, params)
 	case http.MethodPost:
-		rejected = readBody(w, r, params)
+		rejected = readBody(w, r, maxBytes, params)
 	default:
 		w.Header().Set("Allow", "GET, POST")
 		rejected = reject(http.StatusMethodNotAllowed, fault.BadUserInput, "send GraphQL with GET or POST")
 	}
-	params.Headers = r.Header
 	return params, rejected
 }
 
-func readURL(r *http.Request, params *graphql.RawParams) *rejection {
+func readURL(r *http.Request, maxBytes int, params *params) *rejection {
+	if len(r.URL.RawQuery) > maxBytes {
+		return &rejection{http.StatusRequestURITooLong, tooLarge(maxBytes)}
+	}
 	values := r.URL.Query()
 	params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
 	for name, into := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
@@ -54,19 +65,25 @@ func readURL(r *http.Request, params *graphql.RawParams) *rejection {
 	return nil
 }
 
-func readBody(w http.ResponseWriter, r *http.Request, params *graphql.RawParams) *rejection {
+func readBody(w http.ResponseWriter, r *http.Request, maxBytes int, params *params) *rejection {
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != jsonType {
 		return reject(http.StatusUnsupportedMediaType, fault.BadUserInput, "the Content-Type must be %s", jsonType)
 	}
-	err := decode(http.MaxBytesReader(w, r.Body, maxBodyBytes), params)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return reject(http.StatusRequestEntityTooLarge, fault.QueryTooCostly, "the request is over %d bytes", maxBodyBytes)
+	err := decode(http.MaxBytesReader(w, r.Body, int64(maxBytes)), params)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return &rejection{http.StatusRequestEntityTooLarge, tooLarge(maxBytes)}
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return reject(http.StatusRequestTimeout, fault.BadUserInput, "the body did not arrive in time (--request-timeout)")
 	}
 	if err != nil {
-		return reject(http.StatusBadRequest, fault.BadUserInput,
-			"the body must be one JSON object, with a string for query and an object for variables")
+		return reject(http.StatusBadRequest, fault.BadUserInput, "the body must be %s", paramsShape)
 	}
 	return nil
+}
+
+func tooLarge(maxBytes int) error {
+	return fault.TooCostly("--max-body-bytes", "the request is over %d bytes", maxBytes)
 }
 
 // decode reads to the end, since only then does net/http notice a client that hangs up.
@@ -82,29 +99,15 @@ func decode(from io.Reader, into any) error {
 	return nil
 }
 
-// operation is a request that is ready to run, or to say why it is not valid.
-type operation struct {
-	kind  ast.Operation
-	start func(context.Context) (graphql.ResponseHandler, context.Context)
-}
-
-func readOperation(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) (operation, *rejection) {
-	params, rejected := readParams(w, r)
+func (x *executor) readOperation(w http.ResponseWriter, r *http.Request) (operation, *rejection) {
+	params, rejected := readParams(w, r, x.limits.MaxBodyBytes)
 	if rejected != nil {
 		return operation{}, rejected
 	}
-	parsed, errs := exec.CreateOperationContext(r.Context(), params)
-	if errs != nil {
-		return operation{start: func(ctx context.Context) (graphql.ResponseHandler, context.Context) {
-			return graphql.OneShot(exec.DispatchError(graphql.WithOperationContext(ctx, parsed), errs)), ctx
-		}}, nil
-	}
-	kind := parsed.Operation.Operation
-	if kind == ast.Mutation && r.Method == http.MethodGet {
+	op := x.prepare(r.Context(), params)
+	if op.kind == ast.Mutation && r.Method == http.MethodGet {
 		w.Header().Set("Allow", "POST")
 		return operation{}, reject(http.StatusMethodNotAllowed, fault.BadUserInput, "send a mutation with POST")
 	}
-	return operation{kind, func(ctx context.Context) (graphql.ResponseHandler, context.Context) {
-		return exec.DispatchOperation(ctx, parsed)
-	}}, nil
+	return op, nil
 }

@@ -1,107 +1,111 @@
 package gateway
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"net/http"
-	"strings"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/handler/transport"
 	"github.com/coder/websocket"
 
-	"madang/gateway/browser"
+	"madang/internal/fault"
 )
 
 const (
 	subprotocol = "graphql-transport-ws"
-	initTimeout = 10 * time.Second
 	// closeTimeout is how long a client may take to acknowledge that its socket is closing.
 	closeTimeout = time.Second
 )
 
-// socketTransport lets gqlgen speak graphql-transport-ws, over a connection that the gateway owns.
-// On gqlgen's own a write can block for ever, and nothing can end the wait for connection_init.
-type socketTransport struct {
-	streams   *streams
-	keepAlive time.Duration
-}
+// The protocol's close codes.
+const (
+	closeBadMessage     websocket.StatusCode = 4400
+	closeNotInitialised websocket.StatusCode = 4401
+	closeBadSubprotocol websocket.StatusCode = 4406
+	closeInitTimeout    websocket.StatusCode = 4408
+	closeDuplicateID    websocket.StatusCode = 4409
+	closeRepeatedInit   websocket.StatusCode = 4429
+)
 
-func (socketTransport) Supports(r *http.Request) bool {
-	return strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
-}
-
-func (t socketTransport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
+func (g *Gateway) serveSocket(w http.ResponseWriter, r *http.Request) {
+	leave, rejected := g.occupancy.enter(addressFrom(r.Context()))
+	if rejected != nil {
+		rejected.write(w, r)
+		return
+	}
+	defer leave()
 	// The origin is browser.Guard's to check, since that knows which others are allowed.
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has told the client why.
 	}
-	conn.SetReadLimit(maxBodyBytes)
+	defer func() { _ = conn.CloseNow() }()
+	conn.SetReadLimit(-1) // receive has its own, which says why it closes.
 	ctx, abort := context.WithCancel(r.Context())
 	defer abort()
-	s := &socket{conn: conn, ctx: ctx, abort: abort}
-	defer func() { _ = s.Close() }()
+	s := &socket{conn: conn, limits: &g.limits, ctx: ctx, abort: abort}
 	if conn.Subprotocol() != subprotocol {
-		_ = s.WriteClose(closeBadSubprotocol, "the subprotocol must be "+subprotocol)
+		s.close(closeBadSubprotocol, "the subprotocol must be "+subprotocol)
 		return
 	}
 
-	protocol := transport.Websocket{Implementation: s, InitFunc: signIn, InitTimeout: initTimeout, PongOnlyInterval: t.keepAlive}
 	// "Going away" makes a client reconnect and subscribe again, which an error on each operation would not.
-	goAway := func() { _ = s.WriteClose(int(websocket.StatusGoingAway), "the server is shutting down") }
-	if !t.streams.run(func() { protocol.Do(w, r.WithContext(ctx), exec) }, goAway) {
+	goAway := func() { s.close(websocket.StatusGoingAway, "the server is shutting down") }
+	if !g.streams.run(func() { newConversation(s, g.executor).serve(ctx, g.keepAlive) }, goAway) {
 		goAway()
 	}
 }
 
-// closeBadSubprotocol is the protocol's "Subprotocol not acceptable".
-const closeBadSubprotocol = 4406
-
-// signIn only notes the token. Each operation asks for itself who holds it.
-func signIn(ctx context.Context, payload transport.InitPayload) (context.Context, *transport.InitPayload, error) {
-	if authorization := payload.Authorization(); authorization != "" {
-		ctx = withToken(ctx, cmp.Or(browser.Token(authorization), authorization))
-	}
-	return ctx, nil, nil
+// message is what a client sends.
+type message struct {
+	Type    string          `json:"type"`
+	ID      string          `json:"id,omitempty"`
+	Payload json.RawMessage `json:"payload,omitempty"`
 }
 
-// socket adapts an accepted connection to gqlgen.
+// socket carries messages, within bounds of size and time.
 type socket struct {
-	conn  *websocket.Conn
-	ctx   context.Context
-	abort context.CancelFunc
+	conn   *websocket.Conn
+	limits *Limits
+	ctx    context.Context
+	abort  context.CancelFunc
 }
 
-func (s *socket) Accept(http.ResponseWriter, *http.Request, transport.WebsocketAcceptOptions) (transport.WebsocketConn, error) {
-	return s, nil
-}
-
-func (*socket) Subprotocol() string { return subprotocol }
-
-func (s *socket) NextReader() (int, io.Reader, error) {
-	kind, message, err := s.conn.Read(s.ctx)
-	return int(kind), bytes.NewReader(message), err
-}
-
-// WriteJSON drops the connection if the client does not take the message in time.
-func (s *socket) WriteJSON(v any) error {
-	message, err := json.Marshal(v)
+// receive reports false once the socket is closed.
+func (s *socket) receive() (m message, ok bool) {
+	_, reader, err := s.conn.Reader(s.ctx)
 	if err != nil {
-		return err
+		return m, false
 	}
-	ctx, cancel := context.WithTimeout(s.ctx, writeTimeout)
+	text, err := io.ReadAll(io.LimitReader(reader, int64(s.limits.MaxBodyBytes)+1))
+	switch {
+	case err != nil:
+	case len(text) > s.limits.MaxBodyBytes:
+		s.close(websocket.StatusMessageTooBig, string(fault.QueryTooCostly)+": "+tooLarge(s.limits.MaxBodyBytes).Error())
+	case json.Unmarshal(text, &m) != nil:
+		s.close(closeBadMessage, "a message must be a JSON object, with strings for type and id")
+	default:
+		return m, true
+	}
+	return m, false
+}
+
+// send drops the connection if the client does not take the message in time.
+func (s *socket) send(kind, id string, payload any) {
+	text, err := json.Marshal(struct {
+		Type    string `json:"type"`
+		ID      string `json:"id,omitempty"`
+		Payload any    `json:"payload,omitempty"`
+	}{kind, id, payload})
+	ctx, cancel := context.WithTimeout(s.ctx, s.limits.SubscriberTimeout)
 	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, message)
+	if err != nil || s.conn.Write(ctx, websocket.MessageText, text) != nil {
+		s.abort()
+	}
 }
 
-func (s *socket) WriteClose(code int, reason string) error {
+func (s *socket) close(code websocket.StatusCode, reason string) {
 	defer time.AfterFunc(closeTimeout, s.abort).Stop()
-	return s.conn.Close(websocket.StatusCode(code), reason)
+	_ = s.conn.Close(code, reason) // It is closed either way.
 }
-
-func (s *socket) Close() error { return s.conn.CloseNow() }

@@ -49,6 +49,9 @@ func (r *reprinter) isUnset(value *ast.Value) bool {
 // coerce finishes what gqlparser's validation leaves open. That takes a number for a String, any
 // letter case for an enum, 64 bits for an Int, and a null for whatever has a default.
 func (r *reprinter) coerce(name string, t *ast.Type, value any) (any, error) {
+	if err := r.countValue(value); err != nil {
+		return nil, err
+	}
 	if value == nil {
 		if t.NonNull {
 			return nil, fault.BadInput(name, "cannot be null")

@@ -1,7 +1,7 @@
 // Package engine runs a validated operation over the subgraphs. It is a gqlgen executable schema,
-// so gqlgen parses and validates, and an operation then goes through four steps:
+// in which an operation goes through four steps:
 //
-//  1. reprint rewrites it in a plain form that holds nothing of the client's text;
+//  1. reprint rewrites it in a plain form that holds nothing of the client's text, and measures it;
 //  2. the planner, which is graphql-go-tools, splits that form into fetches, once for each form;
 //  3. a result runs the fetches and gathers their answers into one tree;
 //  4. a renderer writes the tree in the shape that the client asked for.
@@ -22,6 +22,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"madang/gateway/compose"
+	"madang/internal/clock"
 )
 
 const (
@@ -38,7 +39,12 @@ type Config struct {
 	// Vouch returns the headers that tell subgraphs who is asking. It is called once for a query,
 	// before each root field of a mutation, and whenever a subscription has something to fetch.
 	Vouch func(ctx context.Context) (http.Header, error)
-	Log   *slog.Logger
+	// Admit, if set, is asked before each root field of a mutation. An error fails that field alone.
+	Admit  func(ctx context.Context, mutation Mutation) error
+	Limits Limits
+	Log    *slog.Logger
+	// Now is the clock that spaces out the log lines of an outage. The default is the system's.
+	Now clock.Clock
 	// FetchTimeout bounds each request to a subgraph. The default is 10 s.
 	FetchTimeout time.Duration
 	// MaxResponseBytes bounds each subgraph's answer, and the client's. The default is 32 MiB.
@@ -47,8 +53,9 @@ type Config struct {
 
 // Engine executes operations. It starts no goroutine that outlives one.
 type Engine struct {
-	config  Config
-	planner *planner
+	config   Config
+	planner  *planner
+	failures *failureLog
 }
 
 var _ graphql.ExecutableSchema = (*Engine)(nil)
@@ -58,11 +65,14 @@ func New(config Config) (*Engine, error) {
 	config.Log = cmp.Or(config.Log, slog.Default())
 	config.FetchTimeout = cmp.Or(config.FetchTimeout, defaultFetchTimeout)
 	config.MaxResponseBytes = cmp.Or(config.MaxResponseBytes, defaultMaxResponseBytes)
+	if config.Now == nil {
+		config.Now = clock.System
+	}
 	planner, err := newPlanner(config.Supergraph)
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config: config, planner: planner}, nil
+	return &Engine{config: config, planner: planner, failures: newFailureLog(config.Log, config.Now)}, nil
 }
 
 // Schema returns the public schema.
@@ -78,7 +88,7 @@ func (e *Engine) Exec(ctx context.Context) graphql.ResponseHandler {
 	operation := graphql.GetOperationContext(ctx)
 	steps, err := e.prepare(ctx, operation)
 	if err != nil {
-		return graphql.OneShot(e.refuse(ctx, err))
+		return graphql.OneShot(e.Refuse(ctx, err))
 	}
 	switch operation.Operation.Operation {
 	case ast.Subscription:
@@ -92,23 +102,23 @@ func (e *Engine) Exec(ctx context.Context) graphql.ResponseHandler {
 
 // prepare plans every step before the first one runs, so that no mutation is refused half done.
 func (e *Engine) prepare(ctx context.Context, operation *graphql.OperationContext) ([]*step, error) {
-	steps, err := reprint(e.config.Supergraph, operation)
+	measured, err := e.measure(operation)
 	if err != nil {
 		return nil, err
 	}
-	for _, s := range steps {
+	for _, s := range measured.steps {
 		if s.plan, err = e.planner.plan(ctx, s.text); err != nil {
 			return nil, err
 		}
 	}
-	return steps, nil
+	return measured.steps, nil
 }
 
 func (e *Engine) query(ctx context.Context, s *step) *graphql.Response {
 	result := e.newResult(s)
 	result.introspect()
 	if err := result.load(ctx); err != nil {
-		return e.refuse(ctx, err)
+		return e.Refuse(ctx, err)
 	}
 	return e.respond(result)
 }
@@ -118,7 +128,11 @@ func (e *Engine) mutate(ctx context.Context, steps []*step) *graphql.Response {
 	renderer := e.newRenderer()
 	for _, s := range steps {
 		result := e.newResult(s)
-		if err := result.load(ctx); err != nil {
+		err := e.admit(ctx, s)
+		if err == nil {
+			err = result.load(ctx)
+		}
+		if err != nil {
 			result.failFields(result.root, []string{s.fields[0].wire}, e.report(ctx, err))
 		}
 		if !renderer.add(result) {
@@ -128,13 +142,33 @@ func (e *Engine) mutate(ctx context.Context, steps []*step) *graphql.Response {
 	return renderer.response()
 }
 
+// Mutation is one root field of a mutation, whatever its alias.
+type Mutation struct{ field *field }
+
+// Name is the field's name in the schema.
+func (m Mutation) Name() string { return m.field.Name }
+
+// Text returns a String argument, which is empty if it was not given.
+func (m Mutation) Text(argument string) string {
+	text, _ := m.field.argument(argument).(string)
+	return text
+}
+
+func (e *Engine) admit(ctx context.Context, s *step) error {
+	// A step without fields is a __typename.
+	if e.config.Admit == nil || len(s.fields) == 0 {
+		return nil
+	}
+	return e.config.Admit(ctx, Mutation{s.fields[0]})
+}
+
 func (e *Engine) respond(result *result) *graphql.Response {
 	renderer := e.newRenderer()
 	renderer.add(result)
 	return renderer.response()
 }
 
-// once puts off the work until gqlgen asks for the response, which is what its middleware wraps.
+// once puts off the work until the response is asked for, which is what middleware wraps.
 func once(respond func() *graphql.Response) graphql.ResponseHandler {
 	done := false
 	return func(context.Context) *graphql.Response {

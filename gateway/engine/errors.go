@@ -21,6 +21,9 @@ func Present(err error) *gqlerror.Error {
 	if known.Field != "" {
 		extensions["field"] = known.Field
 	}
+	if known.RetryAfterSeconds > 0 {
+		extensions["retryAfterSeconds"] = known.RetryAfterSeconds
+	}
 	return &gqlerror.Error{Message: known.Message, Extensions: extensions}
 }
 
@@ -28,12 +31,13 @@ func Present(err error) *gqlerror.Error {
 func (e *Engine) report(ctx context.Context, err error) *gqlerror.Error {
 	// A caller who has gone away makes everything fail, and that is no news.
 	if known := fault.From(err); known.Cause != nil && !errors.Is(ctx.Err(), context.Canceled) {
-		e.config.Log.ErrorContext(ctx, "an operation failed", "code", known.Code, "error", err)
+		e.failures.log(ctx, known, err)
 	}
 	return Present(err)
 }
 
-func (e *Engine) refuse(ctx context.Context, err error) *graphql.Response {
+// Refuse answers a whole operation with an error, and logs its cause.
+func (e *Engine) Refuse(ctx context.Context, err error) *graphql.Response {
 	return &graphql.Response{Errors: gqlerror.List{e.report(ctx, err)}}
 }
 

@@ -27,6 +27,8 @@ type (
 	Call = subgraphtest.Call
 )
 
+var limits = engine.Limits{Depth: 20, Fields: 500, RootFields: 20, Calls: 30, Cost: 1e9, ArgumentBytes: 2 << 20}
+
 // rig is an engine in front of test subgraphs.
 type rig struct {
 	*subgraphtest.Site
@@ -47,6 +49,7 @@ func newRig(t testing.TB, subgraphs []compose.Subgraph, options ...func(*engine.
 	config := engine.Config{
 		Supergraph: super,
 		Transport:  site.Transport,
+		Limits:     limits,
 		Vouch:      func(context.Context) (http.Header, error) { return http.Header{}, nil },
 		Log:        slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}

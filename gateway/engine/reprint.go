@@ -13,14 +13,6 @@ import (
 	"madang/internal/fault"
 )
 
-const (
-	// maxFields counts fields with fragments expanded. The standard introspection query has about 230.
-	maxFields = 500
-	// maxCalls counts the fields that take arguments. Each can bring fetches of its own, and the time
-	// to plan grows much faster than their number.
-	maxCalls = 30
-)
-
 const typenameField = "__typename"
 
 // step is what is planned as one: a query, a subscription, or one root field of a mutation.
@@ -54,17 +46,20 @@ type field struct {
 }
 
 type reprinter struct {
-	super         *compose.Supergraph
-	operation     *graphql.OperationContext
-	fields, calls int
+	super     *compose.Supergraph
+	operation *graphql.OperationContext
+	meter
 }
 
 // reprint turns an operation into steps that have no fragments, directives, aliases or literals.
-func reprint(super *compose.Supergraph, operation *graphql.OperationContext) ([]*step, error) {
-	r := reprinter{super: super, operation: operation}
+func (r *reprinter) reprint() ([]*step, error) {
+	super, operation := r.super, r.operation
 	kind := operation.Operation.Operation
 	roots, err := r.collect(operation.Operation.SelectionSet)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.countRoots(len(roots)); err != nil {
 		return nil, err
 	}
 	rootType, groups := super.Schema.Query, [][]selected{roots}
@@ -82,7 +77,7 @@ func reprint(super *compose.Supergraph, operation *graphql.OperationContext) ([]
 	steps := make([]*step, len(groups))
 	for i, group := range groups {
 		var root field
-		outputs, err := r.expand(&root, rootType, group)
+		outputs, err := r.expand(&root, rootType, group, atRoot)
 		if err != nil {
 			return nil, err
 		}
@@ -95,11 +90,11 @@ func reprint(super *compose.Supergraph, operation *graphql.OperationContext) ([]
 }
 
 // expand adds the selections to parent, whose type is on, and returns the outputs that they feed.
-func (r *reprinter) expand(parent *field, on *ast.Definition, selections []selected) ([]output, error) {
+func (r *reprinter) expand(parent *field, on *ast.Definition, selections []selected, where position) ([]output, error) {
 	outputs := make([]output, len(selections))
 	for i, selection := range selections {
-		if r.fields++; r.fields > maxFields {
-			return nil, fault.New(fault.QueryTooCostly, "the operation selects more than %d fields", maxFields)
+		if err := r.countField(where); err != nil {
+			return nil, err
 		}
 		if selection.Name == typenameField {
 			outputs[i] = output{key: selection.Alias, typename: on.Name}
@@ -109,7 +104,7 @@ func (r *reprinter) expand(parent *field, on *ast.Definition, selections []selec
 		if err != nil {
 			return nil, err
 		}
-		children, err := r.descend(from, selection.beneath)
+		children, err := r.descend(from, selection.beneath, where)
 		if err != nil {
 			return nil, err
 		}
@@ -118,7 +113,7 @@ func (r *reprinter) expand(parent *field, on *ast.Definition, selections []selec
 	return outputs, nil
 }
 
-func (r *reprinter) descend(parent *field, selections ast.SelectionSet) ([]output, error) {
+func (r *reprinter) descend(parent *field, selections ast.SelectionSet, where position) ([]output, error) {
 	if len(selections) == 0 {
 		return nil, nil
 	}
@@ -132,14 +127,14 @@ func (r *reprinter) descend(parent *field, selections ast.SelectionSet) ([]outpu
 	if err != nil {
 		return nil, err
 	}
-	return r.expand(parent, on, collected)
+	return r.expand(parent, on, collected, where.beneath(parent))
 }
 
 // source finds or adds the field that answers a selection.
 func (r *reprinter) source(parent *field, selection *ast.Field) (*field, error) {
 	if len(selection.Definition.Arguments) > 0 {
-		if r.calls++; r.calls > maxCalls {
-			return nil, fault.New(fault.QueryTooCostly, "the operation has more than %d fields that take arguments", maxCalls)
+		if err := r.countCall(); err != nil {
+			return nil, err
 		}
 	}
 	arguments, err := r.arguments(selection)

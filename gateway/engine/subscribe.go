@@ -56,7 +56,7 @@ func (s *subscription) next(ctx context.Context) (response *graphql.Response, mo
 	}
 	result.absorb(c)
 	if err := result.load(ctx); err != nil {
-		return s.engine.refuse(ctx, err), false
+		return s.engine.Refuse(ctx, err), false
 	}
 	return s.engine.respond(result), err == nil
 }

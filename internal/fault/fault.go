@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Code is the value of extensions.code in a GraphQL error.
@@ -22,6 +23,8 @@ const (
 	QueryTooCostly  Code = "QUERY_TOO_COSTLY"
 	Unavailable     Code = "UNAVAILABLE"
 	Internal        Code = "INTERNAL"
+	// PersistedQueryNotFound asks the client to send an operation's text along with its hash.
+	PersistedQueryNotFound Code = "PERSISTED_QUERY_NOT_FOUND"
 )
 
 // Error is a failure whose Message is safe to show.
@@ -30,7 +33,9 @@ type Error struct {
 	Message string `json:"message"`
 	// Field names the input that was refused.
 	Field string `json:"field,omitempty"`
-	Cause error  `json:"-"`
+	// RetryAfterSeconds goes with RateLimited.
+	RetryAfterSeconds int   `json:"retryAfterSeconds,omitempty"`
+	Cause             error `json:"-"`
 }
 
 func (e *Error) Error() string {
@@ -50,6 +55,20 @@ func New(code Code, format string, args ...any) error {
 // BadInput refuses one input. The problem completes a sentence that starts with the field's name.
 func BadInput(field, problem string, args ...any) error {
 	return &Error{Code: BadUserInput, Field: field, Message: field + " " + fmt.Sprintf(problem, args...)}
+}
+
+// TooCostly refuses an operation that passes a limit, and names the flag that sets the limit.
+func TooCostly(flag, problem string, args ...any) error {
+	return New(QueryTooCostly, "%s (%s)", fmt.Sprintf(problem, args...), flag)
+}
+
+// TooOften refuses a client for a while. The wait is rounded up, so that a retry is never early.
+func TooOften(flag, problem string, wait time.Duration) error {
+	seconds := int((wait + time.Second - 1) / time.Second)
+	return &Error{
+		Code: RateLimited, RetryAfterSeconds: seconds,
+		Message: fmt.Sprintf("%s (%s); try again in %d s", problem, flag, seconds),
+	}
 }
 
 // Outage reports that something which the request needs did not answer.

@@ -1,0 +1,181 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"madang/gateway/browser"
+	"madang/internal/fault"
+)
+
+// maxIDBytes keeps what an open operation holds small. Clients send a counter or a UUID.
+const maxIDBytes = 200
+
+// conversation speaks graphql-transport-ws on one socket. gqlgen's transport would run any number of
+// operations, lose track of one whose ID is used again, and send errors that have no code.
+type conversation struct {
+	*socket
+	executor *executor
+	workers  sync.WaitGroup
+	// slots also counts operations that the client has ended and that are still winding down.
+	slots chan struct{}
+
+	mu     sync.Mutex
+	active map[string]*running
+}
+
+type running struct{ cancel context.CancelFunc }
+
+func newConversation(s *socket, x *executor) *conversation {
+	return &conversation{socket: s, executor: x, slots: make(chan struct{}, s.limits.MaxSocketOperations), active: map[string]*running{}}
+}
+
+func (c *conversation) serve(ctx context.Context, keepAlive time.Duration) {
+	defer c.workers.Wait()
+	defer c.abort()
+	ctx, ok := c.initialise(ctx)
+	if !ok {
+		return
+	}
+	c.workers.Go(func() { c.keepAlive(ctx, keepAlive) })
+	for {
+		m, ok := c.receive()
+		if !ok {
+			return
+		}
+		switch m.Type {
+		case "subscribe":
+			c.subscribe(ctx, m)
+		case "complete":
+			c.end(m.ID, c.find(m.ID))
+		case "connection_init":
+			c.close(closeRepeatedInit, "connection_init was sent twice")
+		default:
+			c.answerOther(m)
+		}
+	}
+}
+
+// initialise only notes the token. Each operation asks for itself who holds it.
+func (c *conversation) initialise(ctx context.Context) (_ context.Context, ok bool) {
+	defer time.AfterFunc(c.limits.SocketInitTimeout, func() {
+		c.close(closeInitTimeout, "connection_init did not come in time (--socket-init-timeout)")
+	}).Stop()
+	for {
+		m, ok := c.receive()
+		if !ok {
+			return ctx, false
+		}
+		var payload struct{ Authorization any }
+		switch {
+		case m.Type == "subscribe":
+			c.close(closeNotInitialised, "send connection_init first")
+		case m.Type != "connection_init":
+			c.answerOther(m)
+		case m.Payload != nil && json.Unmarshal(m.Payload, &payload) != nil:
+			c.close(closeBadMessage, "the payload of connection_init must be an object")
+		default:
+			if authorization, _ := payload.Authorization.(string); authorization != "" {
+				ctx = withToken(ctx, cmp.Or(browser.Token(authorization), authorization))
+			}
+			c.send("connection_ack", "", nil)
+			return ctx, true
+		}
+	}
+}
+
+func (c *conversation) answerOther(m message) {
+	switch m.Type {
+	case "ping":
+		c.send("pong", "", nil)
+	case "pong":
+	default:
+		c.close(closeBadMessage, "unexpected message type")
+	}
+}
+
+func (c *conversation) keepAlive(ctx context.Context, interval time.Duration) {
+	ticker := time.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			c.send("pong", "", nil)
+		}
+	}
+}
+
+func (c *conversation) subscribe(ctx context.Context, m message) {
+	var request params
+	switch {
+	case m.ID == "" || len(m.ID) > maxIDBytes:
+		c.close(closeBadMessage, fmt.Sprintf("subscribe needs an id of 1 to %d bytes", maxIDBytes))
+	case c.find(m.ID) != nil:
+		c.close(closeDuplicateID, "an operation with this id is running")
+	case c.isFull():
+		problem := fmt.Sprintf("this socket has %d operations running", c.limits.MaxSocketOperations)
+		c.send("error", m.ID, refusal(fault.TooOften("--max-socket-operations", problem, crowdedRetry)).Errors)
+	case decode(bytes.NewReader(m.Payload), &request) != nil:
+		c.send("error", m.ID, refusal(fault.BadInput("payload", "must be %s", paramsShape)).Errors)
+	default:
+		// Prepared before the next message is read, so that one socket keeps only one core busy.
+		if op := c.executor.prepare(ctx, &request); op.refusal != nil {
+			c.send("error", m.ID, op.refusal.Errors)
+		} else {
+			c.start(ctx, m.ID, op)
+		}
+	}
+}
+
+func (c *conversation) start(ctx context.Context, id string, op operation) {
+	c.slots <- struct{}{}
+	ctx, cancel := context.WithCancel(ctx)
+	mine := &running{cancel}
+	c.mu.Lock()
+	c.active[id] = mine
+	c.mu.Unlock()
+	c.workers.Go(func() {
+		defer func() { <-c.slots }()
+		for response := range c.executor.run(ctx, op) {
+			if ctx.Err() == nil {
+				c.send("next", id, response)
+			}
+		}
+		// The ID is free before the client hears so. On a closing socket, "complete" would tell it
+		// not to subscribe again.
+		if c.end(id, mine) && c.ctx.Err() == nil {
+			c.send("complete", id, nil)
+		}
+	})
+}
+
+func (c *conversation) find(id string) *running {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.active[id]
+}
+
+func (c *conversation) isFull() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.active) >= c.limits.MaxSocketOperations
+}
+
+// end stops an operation, and reports false if it was over already. Its ID may be another's by then.
+func (c *conversation) end(id string, operation *running) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if operation == nil || c.active[id] != operation {
+		return false
+	}
+	delete(c.active, id)
+	operation.cancel()
+	return true
+}

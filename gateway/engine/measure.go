@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"madang/internal/fault"
+)
+
+const (
+	// maxPageSize is the most that a subgraph serves. A larger page is priced as this one, so that it
+	// gets the subgraph's BAD_USER_INPUT.
+	maxPageSize = 100
+	// unpagedItems is what a list without a page size is taken to hold, as attachments can.
+	unpagedItems = 10
+	// introspectedItems is about how many fields a type has.
+	introspectedItems = 5
+	// valueBytes is what a value counts for besides its text, so that a list of empty ones is not free.
+	valueBytes = 16
+)
+
+// Limits bounds one operation, with its fragments expanded. Each must be above zero.
+type Limits struct {
+	Depth, Fields, RootFields int
+	// Calls counts the fields that take arguments. Each can bring fetches of its own, and the time to
+	// plan grows much faster than their number.
+	Calls int
+	// Cost counts each field once for every time that it can appear in the response.
+	Cost int
+	// ArgumentBytes counts a variable each time that it is used, as each use is sent on.
+	ArgumentBytes int
+}
+
+// measured is an operation that is within the limits, and not yet planned.
+type measured struct {
+	steps []*step
+	cost  int
+}
+
+// measuredKey is where an operation keeps its measured form, so that Exec does not repeat Cost's work.
+const measuredKey = "engine.measured"
+
+// Cost prices an operation, or says which limit it passes. It plans nothing and calls nobody.
+func (e *Engine) Cost(operation *graphql.OperationContext) (int, error) {
+	m, err := e.measure(operation)
+	return m.cost, err
+}
+
+func (e *Engine) measure(operation *graphql.OperationContext) (measured, error) {
+	if known, ok := operation.Stats.GetExtension(measuredKey).(measured); ok {
+		return known, nil
+	}
+	r := reprinter{super: e.config.Supergraph, operation: operation, meter: meter{limits: e.config.Limits}}
+	steps, err := r.reprint()
+	if err != nil {
+		return measured{}, err
+	}
+	m := measured{steps: steps, cost: int(r.cost)}
+	operation.Stats.SetExtension(measuredKey, m)
+	return m, nil
+}
+
+// meter stops a reprint at the first limit that it passes, so a refusal costs no more than the limits allow.
+type meter struct {
+	limits                       Limits
+	fields, calls, argumentBytes int
+	// cost cannot overflow: a field's parent was within the limit, and one level multiplies by
+	// maxPageSize at most.
+	cost int64
+}
+
+func (m *meter) countRoots(roots int) error {
+	if roots > m.limits.RootFields {
+		return fault.TooCostly("--max-root-fields", "the operation has more than %d root fields", m.limits.RootFields)
+	}
+	return nil
+}
+
+func (m *meter) countField(where position) error {
+	m.fields++
+	m.cost += where.times
+	switch {
+	case where.depth > m.limits.Depth:
+		return fault.TooCostly("--max-depth", "the operation is more than %d fields deep", m.limits.Depth)
+	case m.fields > m.limits.Fields:
+		return fault.TooCostly("--max-fields", "the operation selects more than %d fields", m.limits.Fields)
+	case m.cost > int64(m.limits.Cost):
+		return fault.TooCostly("--max-cost", "the operation costs more than %d; ask for smaller pages", m.limits.Cost)
+	}
+	return nil
+}
+
+func (m *meter) countCall() error {
+	if m.calls++; m.calls > m.limits.Calls {
+		return fault.TooCostly("--max-argument-fields", "the operation has more than %d fields that take arguments", m.limits.Calls)
+	}
+	return nil
+}
+
+func (m *meter) countValue(value any) error {
+	text, _ := value.(string)
+	if m.argumentBytes += valueBytes + len(text); m.argumentBytes > m.limits.ArgumentBytes {
+		return fault.TooCostly("--max-body-bytes", "the arguments add up to more than %d bytes", m.limits.ArgumentBytes)
+	}
+	return nil
+}
+
+// position is where a selection stands in the response.
+type position struct {
+	depth int
+	// times is how many objects it can be asked of.
+	times int64
+	// page is the size that its parent was given, which is that of the lists here: edges and nodes.
+	page int64
+}
+
+var atRoot = position{depth: 1, times: 1}
+
+func (p position) beneath(f *field) position {
+	below := position{depth: p.depth + 1, times: p.times}
+	ids, _ := f.argument("articleIds").([]any)
+	switch page := f.pageSize(); {
+	case len(ids) > 0:
+		below.times *= min(int64(len(ids)), maxPageSize)
+	case f.Type.Elem == nil:
+		below.page = page
+	case page > 0:
+		below.times *= page
+	case p.page > 0:
+		below.times *= p.page
+	case strings.HasPrefix(f.Type.Name(), "__"):
+		below.times *= introspectedItems
+	default:
+		below.times *= unpagedItems
+	}
+	return below
+}
+
+// pageSize is zero for a field that has none.
+func (f *field) pageSize() int64 {
+	for _, definition := range f.Arguments {
+		if definition.Name != "first" && definition.Name != "size" {
+			continue
+		}
+		size := int64(maxPageSize)
+		switch given := f.argument(definition.Name).(type) {
+		case int64:
+			size = given
+		case interface{ Int64() (int64, error) }: // A json.Number, which coerce has found to be an Int.
+			size, _ = given.Int64()
+		case nil:
+			if definition.DefaultValue != nil {
+				size, _ = strconv.ParseInt(definition.DefaultValue.Raw, 10, 64)
+			}
+		}
+		return min(max(size, 1), maxPageSize)
+	}
+	return 0
+}

@@ -1,0 +1,104 @@
+// Package ratelimit keeps allowances that gateways share in Redis, and that each keeps for itself
+// while Redis is away. It is the generic cell rate algorithm: all that is stored of an allowance is
+// the time at which it will be whole again.
+package ratelimit
+
+import (
+	"context"
+	_ "embed" // for the script
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"github.com/redis/go-redis/v9"
+
+	"madang/internal/cache"
+	"madang/internal/clock"
+)
+
+const (
+	redisTimeout = time.Second
+	// RetryInterval is how long Redis is left alone after it fails. Then one caller tries it.
+	RetryInterval = 5 * time.Second
+	localKeys     = 50_000
+)
+
+var (
+	//go:embed take.lua
+	takeSource string
+	takeScript = redis.NewScript(takeSource)
+)
+
+// Limiter is safe for concurrent use, and starts no goroutine.
+type Limiter struct {
+	store *cache.Store
+	now   clock.Clock
+	log   *slog.Logger
+	// retryAt is zero while Redis is well, and otherwise when to try it again.
+	retryAt atomic.Int64
+
+	mu    sync.Mutex
+	local *simplelru.LRU[string, int64]
+}
+
+// New makes a limiter. With a nil store it always counts alone.
+func New(store *cache.Store, now clock.Clock, log *slog.Logger) (*Limiter, error) {
+	local, err := simplelru.NewLRU[string, int64](localKeys, nil)
+	return &Limiter{store: store, now: now, log: log, local: local}, err
+}
+
+// claim is one attempt on an allowance. Its times are in microseconds.
+type claim struct {
+	key                string
+	now, price, period int64
+}
+
+// Take draws an amount from the key's allowance and returns zero, or draws nothing and returns how
+// long it will be until there is enough.
+func (l *Limiter) Take(ctx context.Context, key string, rate Rate, amount int) (wait time.Duration) {
+	c := claim{key: key, now: l.now().UnixMicro(), price: rate.microsFor(amount), period: rate.Period.Microseconds()}
+	micros, answered := l.takeShared(ctx, c)
+	if !answered {
+		micros = l.takeLocal(c)
+	} else if micros == 0 {
+		l.takeLocal(c) // So that an outage does not hand out fresh allowances.
+	}
+	return time.Duration(micros) * time.Microsecond
+}
+
+func (l *Limiter) takeShared(ctx context.Context, c claim) (wait int64, answered bool) {
+	next := c.now + RetryInterval.Microseconds()
+	retryAt := l.retryAt.Load()
+	if l.store == nil || (retryAt != 0 && (c.now < retryAt || !l.retryAt.CompareAndSwap(retryAt, next))) {
+		return 0, false
+	}
+	// A client that hangs up must not look like an outage.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
+	defer cancel()
+	wait, err := takeScript.Run(ctx, l.store.Redis, []string{l.store.Key("rate", c.key)}, c.now, c.price, c.period).Int64()
+	if err != nil {
+		if l.retryAt.Swap(next) == 0 {
+			l.log.WarnContext(ctx, "Redis failed, so this process limits rates on its own", "error", err)
+		}
+		return 0, false
+	}
+	if retryAt != 0 && l.retryAt.Swap(0) != 0 {
+		l.log.InfoContext(ctx, "rate limits are shared again")
+	}
+	return wait, true
+}
+
+// takeLocal is take.lua over memory.
+func (l *Limiter) takeLocal(c claim) (wait int64) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	whole, _ := l.local.Get(c.key)
+	whole = max(whole, c.now) + c.price
+	if whole-c.now > c.period {
+		return whole - c.now - c.period
+	}
+	l.local.Add(c.key, whole)
+	return 0
+}

@@ -1,0 +1,144 @@
+package gateway
+
+import (
+	"context"
+	"strings"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"madang/gateway/engine"
+	"madang/gateway/ratelimit"
+	"madang/graph/viewer"
+	"madang/internal/fault"
+	"madang/internal/signing"
+)
+
+// rule is a rate, with its name in flags and in Redis, and what a client is told when it runs out.
+type rule struct {
+	ratelimit.Rate
+	name, problem string
+}
+
+func (r rule) flag() string { return "--rate-" + r.name }
+
+type rateRules struct {
+	signIns, handleSignIns, signUps, posts, comments, likes, follows, mutations, queryCost rule
+}
+
+func newRules(l Limits) rateRules {
+	return rateRules{
+		signIns:       rule{l.RateSignIns, "sign-ins", "too many sign-ins from this address"},
+		handleSignIns: rule{l.RateHandleSignIns, "handle-sign-ins", "too many sign-ins to this account"},
+		signUps:       rule{l.RateSignUps, "sign-ups", "too many sign-ups from this address"},
+		posts:         rule{l.RatePosts, "posts", "too many posts"},
+		comments:      rule{l.RateComments, "comments", "too many comments"},
+		likes:         rule{l.RateLikes, "likes", "too many likes"},
+		follows:       rule{l.RateFollows, "follows", "too many follows"},
+		mutations:     rule{l.RateMutations, "mutations", "too many changes"},
+		queryCost:     rule{l.RateQueryCost, "query-cost", "too much has been asked for"},
+	}
+}
+
+func (r rateRules) all() []rule {
+	return []rule{r.signIns, r.handleSignIns, r.signUps, r.posts, r.comments, r.likes, r.follows, r.mutations, r.queryCost}
+}
+
+// charge is one use of a rule, and whose allowance it comes from.
+type charge struct {
+	rule
+	payer string
+}
+
+// rates decides which allowances an operation draws on.
+type rates struct {
+	rateRules
+	on       bool
+	limiter  *ratelimit.Limiter
+	sessions *sessions
+	key      signing.Key
+}
+
+func newRates(config Config, sessions *sessions) (*rates, error) {
+	limiter, err := ratelimit.New(config.Cache, config.Now, config.Log)
+	return &rates{
+		rateRules: newRules(config.Limits), on: config.Limits.RateLimits, limiter: limiter, sessions: sessions, key: config.Key,
+	}, err
+}
+
+func (r *rates) admitCost(ctx context.Context, cost int) error {
+	if !r.on {
+		return nil
+	}
+	// While sign-in is down the address pays. The operation reports the outage in its own way.
+	v, _ := r.viewer(ctx)
+	return r.take(ctx, charge{r.queryCost, v.Identity()}, cost)
+}
+
+func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) error {
+	if !r.on {
+		return nil
+	}
+	v, err := r.viewer(ctx)
+	if err != nil {
+		return err
+	}
+	for _, c := range r.charges(v, mutation) {
+		if err := r.take(ctx, c, 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// charges are taken in order, up to the first that is refused.
+func (r *rates) charges(v viewer.Viewer, mutation engine.Mutation) []charge {
+	// Sign-ins and sign-ups go by address even with a token, or each new account would earn more of them.
+	switch mutation.Name() {
+	case "signIn":
+		handle := keyedHash(r.key, "handle "+foldHandle(mutation.Text("handle")))
+		// One address gets only half of a handle's allowance, so that it cannot keep the owner out.
+		share := r.handleSignIns
+		share.Count = (share.Count + 1) / 2
+		return []charge{{r.signIns, v.Address}, {share, handle + "@" + v.Address}, {r.handleSignIns, handle}}
+	case "changePassword":
+		return []charge{{r.signIns, v.Address}, {r.handleSignIns, v.Identity()}}
+	case "signUp":
+		return []charge{{r.signUps, v.Address}}
+	case "createArticle":
+		return []charge{{r.posts, v.Identity()}}
+	case "createComment":
+		return []charge{{r.comments, v.Identity()}}
+	case "likeArticle", "unlikeArticle":
+		return []charge{{r.likes, v.Identity()}}
+	case "followUser", "unfollowUser":
+		return []charge{{r.follows, v.Identity()}}
+	default:
+		return []charge{{r.mutations, v.Identity()}}
+	}
+}
+
+func (r *rates) viewer(ctx context.Context) (viewer.Viewer, error) {
+	v, err := r.sessions.recent(ctx, tokenFrom(ctx))
+	v.Address = addressFrom(ctx)
+	return v, err
+}
+
+func (r *rates) take(ctx context.Context, c charge, amount int) error {
+	if wait := r.limiter.Take(ctx, c.name+"."+c.payer, c.Rate, amount); wait > 0 {
+		return fault.TooOften(c.flag(), c.problem, wait)
+	}
+	return nil
+}
+
+// maxHandleBytes is more than any handle takes, in any normal form.
+const maxHandleBytes = 1 << 10
+
+// foldHandle gives one text for all the spellings that reach an account. It may join more than the
+// account service does, which only makes look-alikes share an allowance.
+func foldHandle(typed string) string {
+	typed = strings.TrimSpace(typed)
+	// Lower-casing comes before folding because x/text folds Cherokee by swapping its two cases.
+	lower := strings.ToLower(norm.NFC.String(typed[:min(len(typed), maxHandleBytes)]))
+	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(lower)))
+}
