@@ -64,6 +64,7 @@ func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { retur
 func withoutNetwork(t *testing.T, identify func(context.Context, string) (viewer.Viewer, error)) func(query string) {
 	t.Helper()
 	g, err := gateway.New(gateway.Config{
+		Limits:    limits(t),
 		Subgraphs: subgraphtest.Forum, Key: key, Identify: identify,
 		Transport: roundTripper(func(*http.Request) (*http.Response, error) {
 			recorder := httptest.NewRecorder()

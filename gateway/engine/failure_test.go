@@ -3,6 +3,7 @@ package engine_test
 import (
 	"errors"
 	"io"
+	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"madang/gateway/engine"
+	"madang/internal/clock"
 )
 
 func newPage(t *testing.T, options ...func(*engine.Config)) *rig {
@@ -46,6 +48,23 @@ func TestBrokenSubgraphCostsOnlyItsOwnFields(t *testing.T) {
 				"UNAVAILABLE page[0].mine", "UNAVAILABLE page[1].mine")
 		})
 	}
+}
+
+func TestOutageIsLoggedNowAndThenWithACount(t *testing.T) {
+	var log strings.Builder
+	now := clock.NewManual(time.Now())
+	r := newForum(t, func(c *engine.Config) { c.Log, c.Now = slog.New(slog.NewTextHandler(&log, nil)), now.Now })
+	r.Answer("account", `{"token": "secret"`)
+
+	for range 5 {
+		r.run(`{ siteName }`)
+	}
+	now.Advance(time.Minute)
+	r.run(`{ siteName }`)
+
+	assert.Equal(t, 2, strings.Count(log.String(), "\n"))
+	assert.Contains(t, log.String(), "unlogged=4")
+	assert.NotContains(t, log.String(), "secret")
 }
 
 func TestSilentSubgraphRunsOutOfTime(t *testing.T) {

@@ -1,0 +1,104 @@
+package ratelimit_test
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"madang/gateway/ratelimit"
+	"madang/internal/cache"
+	"madang/internal/clock"
+	"madang/internal/teststores"
+)
+
+var threeAnHour = ratelimit.Rate{Count: 3, Period: time.Hour}
+
+// hang makes Redis silent while it is on.
+type hang struct {
+	on     atomic.Bool
+	waited atomic.Int32
+}
+
+func (*hang) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (*hang) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return next
+}
+
+func (h *hang) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, command redis.Cmder) error {
+		if !h.on.Load() {
+			return next(ctx, command)
+		}
+		h.waited.Add(1)
+		<-ctx.Done()
+		return ctx.Err()
+	}
+}
+
+func start(t *testing.T) (pair [2]*ratelimit.Limiter, store *cache.Store, now *clock.Manual) {
+	stores, now := teststores.New(t), clock.NewManual(time.Now())
+	store = cache.NewStore(stores.OpenRedis(t), stores.Namespace, now.Now)
+	for i := range pair {
+		var err error
+		pair[i], err = ratelimit.New(store, now.Now, teststores.Log(t))
+		require.NoError(t, err)
+	}
+	return pair, store, now
+}
+
+func TestLimitersShareAnAllowanceThatComesBackEvenly(t *testing.T) {
+	pair, store, now := start(t)
+	var (
+		allowed atomic.Int32
+		takers  sync.WaitGroup
+	)
+	for i := range 10 {
+		takers.Go(func() {
+			if pair[i%2].Take(t.Context(), "a", threeAnHour, 1) == 0 {
+				allowed.Add(1)
+			}
+		})
+	}
+	takers.Wait()
+
+	assert.EqualValues(t, 3, allowed.Load())
+	assert.Equal(t, 40*time.Minute, pair[0].Take(t.Context(), "a", threeAnHour, 2))
+	assert.Positive(t, store.Redis.TTL(t.Context(), store.Key("rate", "a")).Val())
+	now.Advance(20 * time.Minute)
+	assert.Zero(t, pair[0].Take(t.Context(), "a", threeAnHour, 1))
+	assert.Zero(t, pair[0].Take(t.Context(), "b", threeAnHour, 100), "too much takes the whole allowance")
+}
+
+func TestOnlyOneCallerWaitsForAHungRedis(t *testing.T) {
+	pair, store, now := start(t)
+	var silence hang
+	store.Redis.AddHook(&silence)
+	require.Zero(t, pair[0].Take(t.Context(), "a", threeAnHour, 1))
+	require.Zero(t, pair[1].Take(t.Context(), "b", threeAnHour, 3))
+
+	silence.on.Store(true)
+	for _, wait := range []time.Duration{0, 0, 20 * time.Minute} {
+		assert.Equal(t, wait, pair[0].Take(t.Context(), "a", threeAnHour, 1))
+	}
+	assert.EqualValues(t, 1, silence.waited.Load())
+
+	silence.on.Store(false)
+	now.Advance(ratelimit.RetryInterval)
+	assert.Positive(t, pair[0].Take(t.Context(), "b", threeAnHour, 1), "it shares again")
+}
+
+func TestRateIsACountAndAPeriod(t *testing.T) {
+	var rate ratelimit.Rate
+	require.NoError(t, rate.UnmarshalText([]byte("3/1h")))
+	assert.Equal(t, threeAnHour, rate)
+	for _, bad := range []string{"", "3", "0/1m", "-1/1m", "3/m", "3/0s", "3/25h"} {
+		assert.Error(t, rate.UnmarshalText([]byte(bad)), bad)
+	}
+}
