@@ -22,6 +22,37 @@ type access struct {
 	recheckInterval time.Duration
 }
 
+// sender is who sent an operation, as far as is known when it starts.
+type sender struct {
+	viewer.Viewer
+	err error
+	// vouched is set once the answer has been signed, after which a mutation must ask again.
+	vouched bool
+}
+
+type senderKey struct{}
+
+// identify asks ahead of time, for the rate limits. The first vouch takes the same answer, so that
+// limiting costs no further call.
+func (a *access) identify(ctx context.Context) context.Context {
+	v, err := a.ask(ctx)
+	v.Address = addressFrom(ctx)
+	return context.WithValue(ctx, senderKey{}, &sender{Viewer: v, err: err})
+}
+
+// senderFrom is nil unless identify was called.
+func senderFrom(ctx context.Context) *sender {
+	s, _ := ctx.Value(senderKey{}).(*sender)
+	return s
+}
+
+func (a *access) ask(ctx context.Context) (viewer.Viewer, error) {
+	if graphql.GetOperationContext(ctx).Operation.Operation == ast.Mutation {
+		return a.sessions.current(ctx, tokenFrom(ctx))
+	}
+	return a.sessions.recent(ctx, tokenFrom(ctx))
+}
+
 // vouch signs the viewer for the subgraphs. A subscription comes back for each event that needs a
 // fetch, since it can outlive a signature.
 func (a *access) vouch(ctx context.Context) (http.Header, error) {
@@ -29,13 +60,13 @@ func (a *access) vouch(ctx context.Context) (http.Header, error) {
 		v   viewer.Viewer
 		err error
 	)
-	switch graphql.GetOperationContext(ctx).Operation.Operation {
-	case ast.Query:
-		v, err = a.sessions.recent(ctx, tokenFrom(ctx))
-	case ast.Mutation:
-		v, err = a.sessions.current(ctx, tokenFrom(ctx))
-	case ast.Subscription:
+	switch known := senderFrom(ctx); {
+	case graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription:
 		v = viewer.From(ctx)
+	case known != nil && !known.vouched:
+		v, err, known.vouched = known.Viewer, known.err, true
+	default:
+		v, err = a.ask(ctx)
 	}
 	if err != nil {
 		return nil, err

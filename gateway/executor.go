@@ -47,7 +47,7 @@ func newExecutor(config Config) (*executor, error) {
 	if x.documents, err = newDocuments(super.Schema, config.Limits); err != nil {
 		return nil, err
 	}
-	if x.rates, err = newRates(config, sessions); err != nil {
+	if x.rates, err = newRates(config); err != nil {
 		return nil, err
 	}
 	x.engine, err = engine.New(engine.Config{
@@ -135,8 +135,11 @@ func (x *executor) run(ctx context.Context, op operation) iter.Seq[*graphql.Resp
 }
 
 func (x *executor) start(ctx context.Context, op operation) graphql.ResponseHandler {
-	if err := x.rates.admitCost(ctx, op.cost); err != nil {
-		return graphql.OneShot(x.engine.Refuse(ctx, err))
+	if x.rates.on {
+		ctx = x.access.identify(ctx)
+		if err := x.rates.admitCost(ctx, op.cost); err != nil {
+			return graphql.OneShot(x.engine.Refuse(ctx, err))
+		}
 	}
 	respond, err := x.access.guard(ctx, x.engine.Exec)
 	if err != nil {

@@ -53,37 +53,32 @@ type charge struct {
 // rates decides which allowances an operation draws on.
 type rates struct {
 	rateRules
-	on       bool
-	limiter  *ratelimit.Limiter
-	sessions *sessions
-	key      signing.Key
+	on      bool
+	limiter *ratelimit.Limiter
+	key     signing.Key
 }
 
-func newRates(config Config, sessions *sessions) (*rates, error) {
+func newRates(config Config) (*rates, error) {
 	limiter, err := ratelimit.New(config.Cache, config.Now, config.Log)
 	return &rates{
-		rateRules: newRules(config.Limits), on: config.Limits.RateLimits, limiter: limiter, sessions: sessions, key: config.Key,
+		rateRules: newRules(config.Limits), on: config.Limits.RateLimits, limiter: limiter, key: config.Key,
 	}, err
 }
 
+// admitCost charges the address while sign-in is down. The operation reports that outage itself.
 func (r *rates) admitCost(ctx context.Context, cost int) error {
-	if !r.on {
-		return nil
-	}
-	// While sign-in is down the address pays. The operation reports the outage in its own way.
-	v, _ := r.viewer(ctx)
-	return r.take(ctx, charge{r.queryCost, v.Identity()}, cost)
+	return r.take(ctx, charge{r.queryCost, senderFrom(ctx).Identity()}, cost)
 }
 
 func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) error {
 	if !r.on {
 		return nil
 	}
-	v, err := r.viewer(ctx)
-	if err != nil {
-		return err
+	from := senderFrom(ctx)
+	if from.err != nil {
+		return from.err
 	}
-	for _, c := range r.charges(v, mutation) {
+	for _, c := range r.charges(from.Viewer, mutation) {
 		if err := r.take(ctx, c, 1); err != nil {
 			return err
 		}
@@ -116,12 +111,6 @@ func (r *rates) charges(v viewer.Viewer, mutation engine.Mutation) []charge {
 	default:
 		return []charge{{r.mutations, v.Identity()}}
 	}
-}
-
-func (r *rates) viewer(ctx context.Context) (viewer.Viewer, error) {
-	v, err := r.sessions.recent(ctx, tokenFrom(ctx))
-	v.Address = addressFrom(ctx)
-	return v, err
 }
 
 func (r *rates) take(ctx context.Context, c charge, amount int) error {
