@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"sync"
 	"time"
@@ -44,8 +45,15 @@ func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, op operat
 	events.send([]byte(comment))
 	defer events.keepAlive(g.keepAlive)()
 
+	isClosing := func() bool { return errors.Is(context.Cause(ctx), errClosing) }
 	for response := range g.executor.run(ctx, op) {
+		if isClosing() {
+			break
+		}
 		events.send(append(appendResponse([]byte("event: next\ndata: "), response), "\n\n"...))
+	}
+	if isClosing() {
+		return // A stream that just stops makes a client subscribe again, which "complete" would not.
 	}
 	// A browser's EventSource drops an event that has no data line.
 	events.send([]byte("event: complete\ndata:\n\n"))

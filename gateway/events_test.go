@@ -125,8 +125,7 @@ func TestCloseEndsEventStreamsButStillServesQueries(t *testing.T) {
 
 	e.gateway.Close()
 
-	assert.Equal(t, "UNAVAILABLE", events.next())
-	assert.Equal(t, "complete", events.next())
+	assert.Equal(t, "broken", events.next(), "which makes a client reconnect")
 	status, r := e.send(http.MethodPost, "", request(t, postedIDs), "Accept: text/event-stream")
 	assert.Equal(t, http.StatusServiceUnavailable, status)
 	assert.Equal(t, "UNAVAILABLE", r.String())

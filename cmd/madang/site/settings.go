@@ -74,6 +74,7 @@ func (s Settings) check() error {
 		return fmt.Errorf("--secret must be at least %d characters; try openssl rand -hex 32", minSecret)
 	}
 	err := cmp.Or(
+		s.Limits.Check(),
 		inRange("--hot-like-weight", s.HotLikeWeight, 0, maxWeight),
 		inRange("--hot-comment-weight", s.HotCommentWeight, 0, maxWeight),
 		inRange("--hot-view-weight", s.HotViewWeight, 0, maxWeight),
