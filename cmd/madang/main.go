@@ -14,7 +14,8 @@ import (
 )
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Run the site."`
+	Serve   serveCommand   `cmd:"" help:"Run the site, or some of its services."`
+	Migrate migrateCommand `cmd:"" help:"Bring the databases up to this version, ahead of a rollout."`
 }
 
 func main() {

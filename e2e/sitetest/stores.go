@@ -2,7 +2,9 @@ package sitetest
 
 import (
 	"database/sql"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -10,6 +12,7 @@ import (
 
 	"madang/cmd/madang/site"
 	"madang/graph"
+	"madang/internal/teststores"
 )
 
 // Database opens a subgraph's database, for what the API cannot show: that a row is gone, say.
@@ -65,7 +68,5 @@ func (s *Site) SaveViews(article string, views int) {
 
 // RedisKeys lists a subgraph's keys.
 func (s *Site) RedisKeys(subgraph string) []string {
-	keys, err := s.Redis.Keys(s.t.Context(), s.Stores.Namespace+":"+subgraph+":*").Result()
-	require.NoError(s.t, err)
-	return keys
+	return slices.Concat(slices.Collect(maps.Values(teststores.Keys(s.t, s.Redis, s.Stores.Namespace+":"+subgraph+":*")))...)
 }

@@ -1,8 +1,10 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/url"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -11,8 +13,8 @@ import (
 )
 
 const (
-	poolSize       = 64
-	commandTimeout = 2 * time.Second
+	defaultPoolSize = 64
+	defaultTimeout  = 2 * time.Second
 )
 
 func init() {
@@ -20,18 +22,49 @@ func init() {
 	logging.Disable()
 }
 
-// Connect reaches Redis with the settings that the cache relies on.
-func Connect(ctx context.Context, options *redis.Options) (*redis.Client, error) {
-	options.MaxRetries = -1 // A retried command may already have run.
-	options.Protocol = 2    // In RESP3, miniredis answers HRANDFIELD with the wrong type.
-	options.DialerRetries = 1
-	options.ContextTimeoutEnabled = true
-	options.DialTimeout, options.ReadTimeout = commandTimeout, commandTimeout
-	options.PoolSize, options.MaxActiveConns = poolSize, poolSize
-	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	client := redis.NewClient(options)
-	if err := client.Ping(ctx).Err(); err != nil {
-		return nil, errors.Join(err, client.Close())
+// ParseURL reads a Redis URL, whose addr parameters name further nodes of a cluster.
+func ParseURL(address string) (options *redis.Options, otherNodes []string, err error) {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil, nil, err
 	}
-	return client, nil
+	parameters := parsed.Query()
+	otherNodes = parameters["addr"]
+	parameters.Del("addr")
+	parsed.RawQuery = parameters.Encode()
+	options, err = redis.ParseURL(parsed.String())
+	return options, otherNodes, err
+}
+
+// Connect reaches Redis with the settings that the cache relies on. If the server is a node of a
+// cluster, it reaches all of that.
+func Connect(ctx context.Context, options *redis.Options, otherNodes ...string) (redis.UniversalClient, error) {
+	timeout, pool := cmp.Or(options.ReadTimeout, defaultTimeout), cmp.Or(options.PoolSize, defaultPoolSize)
+	settings := &redis.UniversalOptions{
+		Addrs: append([]string{options.Addr}, otherNodes...), DB: options.DB,
+		Username: options.Username, Password: options.Password, TLSConfig: options.TLSConfig,
+		DialTimeout: timeout, ReadTimeout: timeout, DialerRetries: 1, ContextTimeoutEnabled: true,
+		PoolSize: pool, MaxActiveConns: pool,
+		MaxRetries: -1, // A retried command may already have run.
+		Protocol:   2,  // In RESP3, miniredis answers HRANDFIELD with the wrong type.
+
+		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
+	}
+	if len(otherNodes) == 0 {
+		single := settings.Simple()
+		single.Network = options.Network
+		client := redis.NewClient(single)
+		if err := client.Ping(ctx).Err(); err != nil {
+			return nil, errors.Join(err, client.Close())
+		}
+		if isNode := client.ClusterInfo(ctx).Err() == nil; !isNode {
+			return client, nil
+		}
+		_ = client.Close()
+	}
+	cluster := redis.NewClusterClient(settings.Cluster())
+	if err := cluster.ClusterInfo(ctx).Err(); err != nil {
+		return nil, errors.Join(err, cluster.Close())
+	}
+	return cluster, nil
 }

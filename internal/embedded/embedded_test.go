@@ -41,7 +41,7 @@ func TestBrokerSyncsEachEventAndKeepsItAcrossARestart(t *testing.T) {
 		// This reports the server's own option, which is the one that its streams obey.
 		require.True(t, options.InProcessServer.(*natsserver.Server).JetStreamConfig().SyncAlways)
 
-		bus, err := stream.Connect(t.Context(), "", "site", stream.Topology{"notes": {"reader"}}, teststores.Log(t), broker.Option())
+		bus, err := stream.Connect(t.Context(), stream.Broker{}, "site", stream.Topology{"notes": {"reader"}}, teststores.Log(t), broker.Option())
 		require.NoError(t, err)
 		_, err = bus.Publish(t.Context(), []stream.Message{{ID: ids.ID(run), Topic: "notes"}})
 		require.NoError(t, err)
@@ -77,7 +77,7 @@ func TestRedisBoundsItsKeysAndSparesThoseWithoutATTL(t *testing.T) {
 }
 
 func TestRedisIsClosedWithoutItsPassword(t *testing.T) {
-	address := teststores.Stores{}.OpenRedis(t).Options().Addr
+	address := teststores.Stores{}.OpenRedis(t).(*redis.Client).Options().Addr
 	_, err := cache.Connect(t.Context(), &redis.Options{Addr: address})
 	require.ErrorContains(t, err, "NOAUTH")
 }

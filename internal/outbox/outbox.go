@@ -121,10 +121,10 @@ func (o *Outbox) publish(ctx context.Context, batch []stream.Message) error {
 	if len(stored) == 0 {
 		return failure
 	}
-	done := make([]ids.ID, len(stored))
+	done, shards := make([]ids.ID, len(stored)), make([]ids.ID, len(stored))
 	for i, message := range stored {
-		done[i] = message.ID
+		done[i], shards[i] = message.ID, message.Shard
 	}
-	_, err := o.writes.Outbox.Delete().Where(row.IDIn(done...)).Exec(ctx)
+	_, err := o.writes.Outbox.Delete().Where(row.IDIn(done...), row.ShardKeyIn(shards...)).Exec(ctx)
 	return errors.Join(failure, err)
 }

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"madang/internal/fault"
+	"madang/internal/peers"
 	"madang/internal/signing"
 )
 
@@ -106,6 +107,7 @@ func (c *Client) exchange(ctx context.Context, url string, question []byte) (rep
 		return reply{}, err
 	}
 	request.Header.Set(proofHeader, proof)
+	peers.Repeatable(request) // Every call is a read, or an event that may be applied twice.
 	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return reply{}, err

@@ -32,8 +32,8 @@ type DB struct {
 // Driver reads outside any transaction.
 func (db *DB) Driver() dialect.Driver { return db.driver(db.readers) }
 
-// Autocommit runs each statement as a transaction of its own.
-func (db *DB) Autocommit() dialect.Driver { return db.driver(db.writers) }
+// Autocommit runs each statement as a transaction of its own, or as one for each shard that it touches.
+func (db *DB) Autocommit() dialect.Driver { return db.driver(acrossShards{db.writers}) }
 
 // Transact runs work in a READ COMMITTED transaction, and again from the start if it loses a
 // deadlock. So work must have no effect outside the transaction, and makes no network call.

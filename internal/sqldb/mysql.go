@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	mysqlConnections = 16
-	dialTimeout      = 3 * time.Second
+	defaultConnections = 16
+	// preparingConnections is one that holds the migration lock, and one that works.
+	preparingConnections = 2
+	dialTimeout          = 3 * time.Second
 	// silenceTimeout outlasts the 50 seconds that MySQL lets a statement wait for a lock.
 	silenceTimeout = time.Minute
 	// migrationLockSeconds is how long a process waits for another one's migration.
@@ -34,8 +36,15 @@ const (
 	errInterrupted        = 1317
 )
 
+// Server is a MySQL server, or a Vitess gateway.
+type Server struct {
+	*mysql.Config
+	// Connections is the size of the pool, if not the default.
+	Connections int
+}
+
 // OpenMySQL opens or creates the named database on a server, and migrates it.
-func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Schema) (*DB, error) {
+func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (*DB, error) {
 	config := server.Clone()
 	config.ParseTime, config.Loc = true, time.UTC
 	config.InterpolateParams = true // One round trip for a statement, not three.
@@ -54,7 +63,7 @@ func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Sc
 	// server that has gone silent. They come after the migrations, which may take much longer.
 	config.ReadTimeout = cmp.Or(config.ReadTimeout, silenceTimeout)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, silenceTimeout)
-	pool, err := mysqlPool(config, name)
+	pool, err := mysqlPool(config, name, cmp.Or(server.Connections, defaultConnections))
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +71,7 @@ func OpenMySQL(ctx context.Context, server *mysql.Config, name string, schema Sc
 }
 
 func prepareDatabase(ctx context.Context, config *mysql.Config, name string, schema Schema) error {
-	pool, err := mysqlPool(config, name)
+	pool, err := mysqlPool(config, name, preparingConnections)
 	if err != nil {
 		return err
 	}
@@ -71,12 +80,12 @@ func prepareDatabase(ctx context.Context, config *mysql.Config, name string, sch
 		err = createDatabase(ctx, config, name)
 	}
 	if err == nil {
-		err = migrateAlone(ctx, pool, name, schema)
+		err = migrateAlone(ctx, config, pool, name, schema)
 	}
 	return errors.Join(err, pool.Close())
 }
 
-func mysqlPool(config *mysql.Config, database string) (*sql.DB, error) {
+func mysqlPool(config *mysql.Config, database string, size int) (*sql.DB, error) {
 	config = config.Clone()
 	config.DBName = database
 	connector, err := mysql.NewConnector(config)
@@ -84,14 +93,14 @@ func mysqlPool(config *mysql.Config, database string) (*sql.DB, error) {
 		return nil, err
 	}
 	pool := sql.OpenDB(connector)
-	pool.SetMaxOpenConns(mysqlConnections)
-	pool.SetMaxIdleConns(mysqlConnections)
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
 	pool.SetConnMaxIdleTime(time.Minute)
 	return pool, nil
 }
 
 func createDatabase(ctx context.Context, config *mysql.Config, name string) error {
-	server, err := mysqlPool(config, "")
+	server, err := mysqlPool(config, "", 1)
 	if err != nil {
 		return err
 	}
@@ -101,7 +110,11 @@ func createDatabase(ctx context.Context, config *mysql.Config, name string) erro
 }
 
 // migrateAlone holds a named lock, because processes that start together would otherwise both migrate.
-func migrateAlone(ctx context.Context, pool *sql.DB, name string, schema Schema) error {
+func migrateAlone(ctx context.Context, config *mysql.Config, pool *sql.DB, name string, schema Schema) error {
+	targets, err := migrationTargets(ctx, pool, name)
+	if err != nil {
+		return err
+	}
 	holder, err := pool.Conn(ctx)
 	if err != nil {
 		return err
@@ -114,9 +127,21 @@ func migrateAlone(ctx context.Context, pool *sql.DB, name string, schema Schema)
 	if !locked {
 		return fmt.Errorf("another process has been migrating %s for %d seconds", name, migrationLockSeconds)
 	}
-	err = schema.migrate(ctx, dialect.MySQL, pool)
-	_, release := holder.ExecContext(ctx, "DO RELEASE_LOCK(?)", name)
+	for _, target := range targets {
+		if err = migrateTarget(ctx, config, target, schema); err != nil {
+			break
+		}
+	}
+	_, release := holder.ExecContext(ctx, "SELECT RELEASE_LOCK(?)", name)
 	return cmp.Or(err, release)
+}
+
+func migrateTarget(ctx context.Context, config *mysql.Config, target string, schema Schema) error {
+	pool, err := mysqlPool(config, target, preparingConnections)
+	if err != nil {
+		return err
+	}
+	return errors.Join(schema.migrate(ctx, dialect.MySQL, pool), pool.Close())
 }
 
 func mysqlErrorNumber(err error) uint16 {

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +17,15 @@ import (
 	"madang/internal/fault"
 )
 
-const brokerTimeout = 5 * time.Second
+const defaultTimeout = 5 * time.Second
+
+// Broker is a NATS server or cluster. Only the URL is needed.
+type Broker struct {
+	URL string
+	// Replicas, unless zero, is how many nodes hold each stream.
+	Replicas int
+	Timeout  time.Duration
+}
 
 var errBrokerDown = fault.Outage("the event broker", nats.ErrDisconnected)
 
@@ -24,6 +33,7 @@ var errBrokerDown = fault.Outage("the event broker", nats.ErrDisconnected)
 type Bus struct {
 	conn      *nats.Conn
 	js        jetstream.JetStream
+	broker    Broker
 	namespace string
 	topology  Topology
 	log       *slog.Logger
@@ -34,14 +44,15 @@ type Bus struct {
 }
 
 // Connect reaches the broker and declares the topology. From then on it reconnects for ever.
-func Connect(ctx context.Context, url, namespace string, topology Topology, log *slog.Logger, options ...nats.Option) (*Bus, error) {
-	b := &Bus{namespace: namespace, topology: topology, log: log, declaring: semaphore.NewWeighted(1)}
+func Connect(ctx context.Context, broker Broker, namespace string, topology Topology, log *slog.Logger, options ...nats.Option) (*Bus, error) {
+	broker.Timeout = cmp.Or(broker.Timeout, defaultTimeout)
+	b := &Bus{broker: broker, namespace: namespace, topology: topology, log: log, declaring: semaphore.NewWeighted(1)}
 	b.link.Store(new(make(chan struct{})))
-	conn, err := nats.Connect(url, append(options,
+	conn, err := nats.Connect(broker.URL, append(options,
 		nats.Name("madang"),
 		nats.MaxReconnects(-1),
 		nats.ReconnectWait(250*time.Millisecond),
-		nats.PingInterval(brokerTimeout),
+		nats.PingInterval(broker.Timeout),
 		// The outbox is the buffer. A second one here would only hide that the broker is down.
 		nats.ReconnectBufSize(-1),
 		nats.NoCallbacksAfterClientClose(),
@@ -62,7 +73,7 @@ func Connect(ctx context.Context, url, namespace string, topology Topology, log 
 		return nil, err
 	}
 	b.conn = conn
-	if b.js, err = jetstream.New(conn, jetstream.WithPublishAsyncTimeout(brokerTimeout)); err == nil {
+	if b.js, err = jetstream.New(conn, jetstream.WithPublishAsyncTimeout(broker.Timeout)); err == nil {
 		err = b.declare(ctx)
 	}
 	if err != nil {

@@ -71,7 +71,7 @@ func (c consumer) pull(ctx context.Context) error {
 		return err
 	}
 	// A larger prefetch would let events time out while they wait for a handler.
-	messages, err := durable.Messages(jetstream.PullMaxMessages(2*handlersAtOnce), jetstream.PullHeartbeat(brokerTimeout))
+	messages, err := durable.Messages(jetstream.PullMaxMessages(2*handlersAtOnce), jetstream.PullHeartbeat(c.bus.broker.Timeout))
 	if err != nil {
 		return err
 	}

@@ -1,18 +1,27 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"github.com/sethvargo/go-retry"
+	"golang.org/x/sync/errgroup"
 )
 
 const (
 	// A full stream refuses new events, which then wait in their outbox. None is dropped.
 	maxBacklog = 10_000_000
 	maxParked  = 100_000
+
+	clusterReplicas = 3
+	// declareTimeouts is how many of the broker's timeouts it may take to declare everything.
+	declareTimeouts   = 8
+	declareRetries    = 10
+	declareRetryDelay = 300 * time.Millisecond
 
 	parked = "parked"
 	// ackWait is how long the events that a killed process held stay unhandled.
@@ -33,25 +42,45 @@ func (b *Bus) declare(ctx context.Context) error {
 	if b.declared.Load() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 4*brokerTimeout)
+	ctx, cancel := context.WithTimeout(ctx, declareTimeouts*b.broker.Timeout)
 	defer cancel()
-	if err := b.declareStream(ctx, b.streamConfig(parked, b.subject(parked, ">"), jetstream.LimitsPolicy, maxParked), nil); err != nil {
-		return fmt.Errorf("declare the JetStream stream %s: %w", b.streamName(parked), err)
+	var streams errgroup.Group
+	declare := func(config jetstream.StreamConfig, consumers []string) {
+		streams.Go(func() error {
+			if err := b.insist(ctx, func(ctx context.Context) error { return b.declareStream(ctx, config, consumers) }); err != nil {
+				return fmt.Errorf("declare the JetStream stream %s: %w", config.Name, err)
+			}
+			return nil
+		})
 	}
+	declare(b.streamConfig(parked, b.subject(parked, ">"), jetstream.LimitsPolicy, maxParked), nil)
 	for topic, consumers := range b.topology {
-		config := b.streamConfig(topic, b.subject("events", topic, "*"), jetstream.InterestPolicy, maxBacklog)
-		if err := b.declareStream(ctx, config, consumers); err != nil {
-			return fmt.Errorf("declare the JetStream stream %s: %w", config.Name, err)
-		}
+		declare(b.streamConfig(topic, b.subject("events", topic, "*"), jetstream.InterestPolicy, maxBacklog), consumers)
 	}
-	b.declared.Store(true)
-	return nil
+	err := streams.Wait()
+	b.declared.Store(err == nil)
+	return err
+}
+
+// insist asks a cluster again, as one that is electing a leader drops or refuses requests.
+func (b *Bus) insist(ctx context.Context, ask func(context.Context) error) error {
+	if b.conn.ConnectedClusterName() == "" {
+		return ask(ctx)
+	}
+	return retry.Do(ctx, retry.WithMaxRetries(declareRetries, retry.NewConstant(declareRetryDelay)), func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, b.broker.Timeout)
+		defer cancel()
+		return retry.RetryableError(ask(ctx))
+	})
 }
 
 // declareStream gives a new stream its subject last. Until it has all its consumers it would confirm
 // another process's event and keep it for only some of them, or for none.
 func (b *Bus) declareStream(ctx context.Context, config jetstream.StreamConfig, consumers []string) error {
 	closed := config
+	if closed.Replicas == 0 && b.conn.ConnectedClusterName() != "" {
+		closed.Replicas = clusterReplicas
+	}
 	closed.Subjects = []string{b.subject("closed", config.Name)}
 	stream, err := b.js.Stream(ctx, config.Name)
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
@@ -69,7 +98,7 @@ func (b *Bus) declareStream(ctx context.Context, config jetstream.StreamConfig, 
 		}
 	}
 	// Replication is the operator's choice, which a restart must not undo.
-	config.Replicas = stream.CachedInfo().Config.Replicas
+	config.Replicas = cmp.Or(config.Replicas, stream.CachedInfo().Config.Replicas)
 	_, err = b.js.UpdateStream(ctx, config)
 	return err
 }
@@ -79,6 +108,7 @@ func (b *Bus) streamConfig(name, subject string, retention jetstream.RetentionPo
 		Name:      b.streamName(name),
 		Subjects:  []string{subject},
 		Retention: retention,
+		Replicas:  b.broker.Replicas,
 		MaxMsgs:   limit,
 		Discard:   jetstream.DiscardNew,
 		// The broker holds every ID of this period in memory, and consumers cope with repeats anyway.

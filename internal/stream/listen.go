@@ -48,7 +48,7 @@ func (b *Bus) Sync(ctx context.Context) error {
 	if !b.Up() {
 		return errBrokerDown
 	}
-	ctx, cancel := context.WithTimeout(ctx, brokerTimeout)
+	ctx, cancel := context.WithTimeout(ctx, b.broker.Timeout)
 	defer cancel()
 	if err := b.conn.FlushWithContext(ctx); err != nil {
 		return fault.Outage("the event broker", err)

@@ -142,7 +142,7 @@ func TestHalfMadeStreamConfirmsNoEvent(t *testing.T) {
 	stores, bus, operator := ownBroker(t)
 	require.NoError(t, operator.DeleteStream(t.Context(), "site_numbers"))
 	// This process gets as far as the stream, as the broker takes no such consumer.
-	_, err := stream.Connect(t.Context(), stores.NATS, stores.Namespace, stream.Topology{numbers.Name: {"bad.name"}}, teststores.Log(t))
+	_, err := stream.Connect(t.Context(), stream.Broker{URL: stores.NATS}, stores.Namespace, stream.Topology{numbers.Name: {"bad.name"}}, teststores.Log(t))
 	require.Error(t, err)
 
 	stored, err := bus.Publish(t.Context(), []stream.Message{message(1)})

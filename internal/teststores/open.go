@@ -1,6 +1,7 @@
 package teststores
 
 import (
+	"context"
 	"log/slog"
 	"path/filepath"
 	"testing"
@@ -34,27 +35,33 @@ func (s Stores) TrySQL(t testing.TB, name string, schema sqldb.Schema) (*sqldb.D
 	}
 	server, err := mysql.ParseDSN(s.MySQL)
 	require.NoError(t, err)
-	return sqldb.OpenMySQL(t.Context(), server, s.Namespace+"_"+name, schema)
+	return sqldb.OpenMySQL(t.Context(), sqldb.Server{Config: server}, s.Namespace+"_"+name, schema)
 }
 
 // OpenRedis connects to Redis.
-func (s Stores) OpenRedis(t testing.TB) *redis.Client {
-	client, err := cache.Connect(t.Context(), s.redisOptions(t))
-	require.NoError(t, err)
+func (s Stores) OpenRedis(t testing.TB) redis.UniversalClient {
+	client := s.connectRedis(t)
 	t.Cleanup(func() { _ = client.Close() }) // A test may have closed it, to play an outage.
 	return client
 }
 
-func (s Stores) redisOptions(t testing.TB) *redis.Options {
+func (s Stores) connectRedis(t testing.TB) redis.UniversalClient {
+	options, otherNodes := s.locateRedis(t)
+	client, err := cache.Connect(context.WithoutCancel(t.Context()), options, otherNodes...)
+	require.NoError(t, err)
+	return client
+}
+
+func (s Stores) locateRedis(t testing.TB) (options *redis.Options, otherNodes []string) {
 	if s.Redis != "" {
-		options, err := redis.ParseURL(s.Redis)
+		options, otherNodes, err := cache.ParseURL(s.Redis)
 		require.NoError(t, err)
-		return options
+		return options, otherNodes
 	}
 	server, err := embedded.StartRedis(Log(t))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, server.Close()) })
-	return server.Options()
+	return server.Options(), nil
 }
 
 // OpenBus connects to the broker.
@@ -66,7 +73,7 @@ func (s Stores) OpenBus(t testing.TB, topology stream.Topology) *stream.Bus {
 		t.Cleanup(func() { require.NoError(t, server.Close()) })
 		options = append(options, server.Option())
 	}
-	bus, err := stream.Connect(t.Context(), s.NATS, s.Namespace, topology, Log(t), options...)
+	bus, err := stream.Connect(t.Context(), stream.Broker{URL: s.NATS}, s.Namespace, topology, Log(t), options...)
 	require.NoError(t, err)
 	t.Cleanup(bus.Close)
 	return bus

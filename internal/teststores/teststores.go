@@ -9,6 +9,7 @@ import (
 	"database/sql"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/nats-io/nats.go"
@@ -41,7 +42,7 @@ func New(t testing.TB) Stores {
 			s.dropDatabases(ctx, t)
 		}
 		if s.Redis != "" {
-			client := redis.NewClient(s.redisOptions(t))
+			client := s.connectRedis(t)
 			defer client.Close()
 			s.Wipe(t, client)
 		}
@@ -58,11 +59,32 @@ func New(t testing.TB) Stores {
 // Wipe deletes the namespace's Redis keys, as a flush would.
 func (s Stores) Wipe(t testing.TB, client redis.UniversalClient) {
 	ctx := context.WithoutCancel(t.Context())
-	keys, err := client.Keys(ctx, s.Namespace+":*").Result()
-	require.NoError(t, err)
-	if len(keys) > 0 {
-		require.NoError(t, client.Del(ctx, keys...).Err())
+	for node, keys := range Keys(t, client, s.Namespace+":*") {
+		// One step for each node, as a flush is. The script names no key, so it may cross slots.
+		require.NoError(t, node.Eval(ctx, "for _, key in ipairs(ARGV) do redis.call('DEL', key) end return 0", nil, keys).Err())
 	}
+}
+
+// Keys lists the keys that match, on each node that has any.
+func Keys(t testing.TB, client redis.UniversalClient, pattern string) map[redis.UniversalClient][]string {
+	var mu sync.Mutex
+	found := map[redis.UniversalClient][]string{}
+	list := func(ctx context.Context, node *redis.Client) error {
+		keys, err := node.Keys(ctx, pattern).Result()
+		mu.Lock()
+		defer mu.Unlock()
+		if len(keys) > 0 {
+			found[node] = keys
+		}
+		return err
+	}
+	ctx := context.WithoutCancel(t.Context())
+	if cluster, ok := client.(*redis.ClusterClient); ok {
+		require.NoError(t, cluster.ForEachMaster(ctx, list))
+	} else {
+		require.NoError(t, list(ctx, client.(*redis.Client)))
+	}
+	return found
 }
 
 func (s Stores) dropDatabases(ctx context.Context, t testing.TB) {

@@ -33,7 +33,7 @@ type fixture struct {
 	*window.Windows[ids.ID]
 	t      *testing.T
 	stores teststores.Stores
-	redis  *redis.Client
+	redis  redis.UniversalClient
 	now    *clock.Manual
 	stored []string
 	loads  int

@@ -19,11 +19,12 @@ const (
 
 // Group is a set of goroutines with one lifetime.
 type Group struct {
-	log     *slog.Logger
-	ctx     context.Context
-	cancel  context.CancelFunc
-	running sync.WaitGroup
-	after   []func()
+	log      *slog.Logger
+	ctx      context.Context
+	cancel   context.CancelFunc
+	running  sync.WaitGroup
+	after    []func()
+	disabled bool
 }
 
 // NewGroup makes an empty group.
@@ -34,8 +35,13 @@ func NewGroup(log *slog.Logger) *Group {
 
 // Go runs work, which must return soon after its context ends.
 func (g *Group) Go(work func(context.Context)) {
-	g.running.Go(func() { work(g.ctx) })
+	if !g.disabled {
+		g.running.Go(func() { work(g.ctx) })
+	}
 }
+
+// Disable makes a new group drop all the work that it is given.
+func (g *Group) Disable() { g.disabled = true }
 
 // Pass does one bounded batch of a job, and reports whether more is waiting.
 type Pass func(context.Context) (more bool, err error)

@@ -67,13 +67,15 @@ func (s *Service) move(ctx context.Context, was, is Ranked) error {
 	return nil
 }
 
-// sweep deletes the rows of days that are no longer kept. Their keys in Redis expire by themselves.
+const sweepBatch = 1000
+
+// sweep deletes a batch of the rows of days that are no longer kept. Their keys in Redis expire by themselves.
 func (s *Service) sweep(ctx context.Context) (more bool, err error) {
-	return false, store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {
-		old, err := tx.DB.Tally.Query().Where(tally.IDLT(s.calendar.oldestKept())).Limit(limit).IDs(ctx)
-		if len(old) == 0 || err != nil {
-			return 0, err
-		}
-		return tx.DB.Tally.Delete().Where(tally.IDIn(old...)).Exec(ctx)
-	})
+	tallies := s.db.Autocommit.Tally
+	old, err := tallies.Query().Where(tally.IDLT(s.calendar.oldestKept())).Limit(sweepBatch).IDs(ctx)
+	if len(old) == 0 || err != nil {
+		return false, err
+	}
+	_, err = tallies.Delete().Where(tally.IDIn(old...)).Exec(ctx)
+	return true, err
 }

@@ -9,27 +9,27 @@ import (
 	"madang/gateway/browser"
 	"madang/graph"
 	"madang/internal/batch"
-	"madang/internal/cache"
 	"madang/internal/rpc"
 )
 
-func (s *Site) startGateway(subgraphs []graph.Subgraph) error {
+func (s *Site) startGateway() error {
 	identify := event.Identify.Via(rpc.NewClient(s.transport, s.key))
 	guard, err := browser.NewGuard(s.settings.AllowedOrigins, identify)
 	if err != nil {
 		return fmt.Errorf("--allowed-origins: %w", err)
 	}
 	s.gateway, err = gateway.New(gateway.Config{
-		Subgraphs:      batch.Map(subgraphs, func(g graph.Subgraph) gateway.Subgraph { return gateway.Subgraph{Name: g.Name, SDL: g.SDL()} }),
+		Subgraphs:      batch.Map(s.share.all, func(g graph.Subgraph) gateway.Subgraph { return gateway.Subgraph{Name: g.Name, SDL: g.SDL()} }),
 		Transport:      s.transport,
 		Key:            s.key,
 		Identify:       identify,
 		Log:            s.env.Log,
 		TrustedProxies: batch.Map(s.settings.TrustedProxies, func(n Network) netip.Prefix { return n.Prefix }),
 		Limits:         s.settings.Limits,
-		Cache:          cache.NewStore(s.Redis, s.settings.Namespace+":gateway", s.env.Now),
+		Cache:          s.cacheOf(Gateway),
 		Now:            s.env.Now,
 
+		FetchTimeout:    s.settings.PeerTimeout,
 		RecheckInterval: s.settings.SessionRecheck,
 	})
 	if err != nil {

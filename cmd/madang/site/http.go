@@ -17,6 +17,8 @@ const (
 	idleTimeout     = 2 * time.Minute
 	shutdownTimeout = 15 * time.Second
 	maxHeaderBytes  = 64 << 10
+
+	streamsPerConnection = 10_000
 )
 
 func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
@@ -34,18 +36,25 @@ func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
 	return routes, nil
 }
 
+func privateRoutes() *http.ServeMux {
+	routes := http.NewServeMux()
+	routes.HandleFunc("/healthz", answerOK)
+	routes.HandleFunc("/readyz", answerOK)
+	return routes
+}
+
 func answerOK(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }
 
 // Serve answers clients until the context ends, and then lets requests in flight finish.
 func (s *Site) Serve(ctx context.Context, listener net.Listener) error {
-	return s.serve(ctx, listener, s.public, s.gateway.Close)
+	return s.serve(ctx, listener, s.newServer(s.public, s.gateway.Close))
 }
 
-// ServePrivate offers each subgraph under its name, for another router. They take only signed requests.
+// ServePrivate offers each subgraph under its name, for other processes and routers. They take only signed requests.
 func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
 	stopping, stopStreams := context.WithCancel(context.Background())
 	defer stopStreams()
-	return s.serve(ctx, listener, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := s.newServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Accept") == "text/event-stream" {
 			// A subscription never ends by itself, nor within the time for a response.
 			ctx, end := context.WithCancel(r.Context())
@@ -55,9 +64,13 @@ func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
 		}
 		s.private.ServeHTTP(w, r)
 	}), stopStreams)
+	server.Protocols, server.HTTP2 = new(http.Protocols), &http.HTTP2Config{MaxConcurrentStreams: streamsPerConnection}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true)
+	return s.serve(ctx, listener, server)
 }
 
-func (s *Site) serve(ctx context.Context, listener net.Listener, handler http.Handler, endStreams func()) error {
+func (s *Site) newServer(handler http.Handler, endStreams func()) *http.Server {
 	server := &http.Server{
 		Handler: handler,
 		// Sockets and event streams drop these two deadlines, and set their own for each message.
@@ -68,6 +81,10 @@ func (s *Site) serve(ctx context.Context, listener net.Listener, handler http.Ha
 		ErrorLog:       slog.NewLogLogger(s.env.Log.Handler(), slog.LevelWarn),
 	}
 	server.RegisterOnShutdown(endStreams)
+	return server
+}
+
+func (s *Site) serve(ctx context.Context, listener net.Listener, server *http.Server) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"madang/gateway"
@@ -21,12 +23,29 @@ type Settings struct {
 	AdminPassword string   `placeholder:"PASSWORD" help:"For the user admin, whom the first start creates. Without it, a random one is printed."`
 
 	Data      string `group:"Stores" default:"madang-data" placeholder:"DIR" help:"Where the embedded stores keep their data (${default})."`
-	MySQL     string `group:"Stores" name:"mysql" placeholder:"DSN" help:"Use MySQL instead of SQLite: user:password@tcp(host:3306)/"`
-	Redis     string `group:"Stores" placeholder:"URL" help:"Use a Redis server: redis://host:6379"`
-	NATS      string `group:"Stores" name:"nats" placeholder:"URL" help:"Use a NATS server with JetStream: nats://host:4222"`
+	MySQL     string `group:"Stores" name:"mysql" placeholder:"DSN" help:"Use MySQL or Vitess instead of SQLite: user:password@tcp(host:3306)/"`
+	Redis     string `group:"Stores" placeholder:"URL" help:"Use a Redis server or cluster: redis://host:6379"`
+	NATS      string `group:"Stores" name:"nats" placeholder:"URL" help:"Use NATS with JetStream: nats://host:4222, and any other nodes after commas."`
 	Namespace string `group:"Stores" default:"madang" placeholder:"NAME" help:"Starts the name of every database, key and stream, so that sites can share servers (${default})."`
 
+	MySQLFor        map[string]string `group:"Stores" name:"mysql-for" placeholder:"NAME=DSN;..." help:"Give subgraphs a MySQL of their own."`
+	RedisFor        map[string]string `group:"Stores" placeholder:"NAME=URL;..." help:"Give subgraphs, or the gateway, a Redis of their own."`
+	NATSCredentials string            `group:"Stores" name:"nats-credentials" placeholder:"FILE" help:"A NATS credentials file. A password or a token goes in the URL."`
+	NATSReplicas    int               `group:"Stores" name:"nats-replicas" placeholder:"N" help:"Copies of each stream. Without it, new streams have three on a cluster, and old ones stay as they are."`
+
 	ReadYourWrites time.Duration `group:"Stores" default:"250ms" placeholder:"DURATION" help:"The longest that a mutation waits for its change to show in queries (${default})."`
+
+	Peers            []string      `group:"Connections" placeholder:"[NAME=]URL" help:"Where the subgraphs of other processes run. Repeat a name for each copy. A URL alone is for all the rest: http://{name}:8081"`
+	PeerConnections  int           `group:"Connections" default:"128" placeholder:"N" help:"The most requests in flight to one copy of a subgraph (${default})."`
+	PeerTimeout      time.Duration `group:"Connections" default:"10s" placeholder:"DURATION" help:"How long the gateway waits for a subgraph (${default})."`
+	MySQLConnections int           `group:"Connections" name:"mysql-connections" default:"16" placeholder:"N" help:"The size of each subgraph's pool (${default})."`
+	MySQLTimeout     time.Duration `group:"Connections" name:"mysql-timeout" default:"3s" placeholder:"DURATION" help:"How long connecting to MySQL may take (${default})."`
+	RedisConnections int           `group:"Connections" default:"64" placeholder:"N" help:"The size of the pool for each Redis node (${default})."`
+	RedisTimeout     time.Duration `group:"Connections" default:"2s" placeholder:"DURATION" help:"How long Redis may take to connect or to answer (${default})."`
+	NATSTimeout      time.Duration `group:"Connections" name:"nats-timeout" default:"5s" placeholder:"DURATION" help:"How long NATS may take to connect or to confirm an event (${default})."`
+	TLSCA            string        `group:"Connections" name:"tls-ca" placeholder:"FILE" help:"For MySQL, Redis, NATS and peers: trust these PEM certificates instead of the system's."`
+	TLSCert          string        `group:"Connections" name:"tls-cert" placeholder:"FILE" help:"A PEM client certificate for them."`
+	TLSKey           string        `group:"Connections" name:"tls-key" placeholder:"FILE" help:"The client certificate's PEM key."`
 
 	TrustedProxies []Network     `group:"Clients" placeholder:"ADDRESS" help:"Addresses or CIDR ranges whose X-Forwarded-For is believed."`
 	AllowedOrigins []string      `group:"Clients" placeholder:"ORIGIN" help:"Other origins whose pages may use the API, such as https://app.example.com."`
@@ -54,6 +73,8 @@ const (
 	minSecret         = 32
 	maxWeight         = 1000
 	maxTimelineWindow = 4000
+	maxPool           = 10_000
+	maxReplicas       = 5
 	// maxTimelineDays stays within the longest TTL that Cassandra takes.
 	maxTimelineDays = 3650
 )
@@ -67,14 +88,24 @@ func (s Settings) check() error {
 	if s.ReadYourWrites < 0 {
 		return errors.New("--read-your-writes must not be negative")
 	}
-	if min(s.SessionRecheck, s.RequestTimeout, s.ResponseTimeout) <= 0 {
-		return errors.New("--session-recheck, --request-timeout and --response-timeout must be above zero")
-	}
 	if s.Secret != "" && len(s.Secret) < minSecret {
 		return fmt.Errorf("--secret must be at least %d characters; try openssl rand -hex 32", minSecret)
 	}
 	err := cmp.Or(
 		s.Limits.Check(),
+		positive("--session-recheck", s.SessionRecheck),
+		positive("--request-timeout", s.RequestTimeout),
+		positive("--response-timeout", s.ResponseTimeout),
+		positive("--peer-timeout", s.PeerTimeout),
+		positive("--mysql-timeout", s.MySQLTimeout),
+		positive("--redis-timeout", s.RedisTimeout),
+		positive("--nats-timeout", s.NATSTimeout),
+		inRange("--peer-connections", s.PeerConnections, 1, maxPool),
+		inRange("--mysql-connections", s.MySQLConnections, 1, maxPool),
+		inRange("--redis-connections", s.RedisConnections, 1, maxPool),
+		inRange("--nats-replicas", s.NATSReplicas, 0, maxReplicas),
+		s.namesServices("--mysql-for", s.MySQLFor),
+		s.namesServices("--redis-for", s.RedisFor),
 		inRange("--hot-like-weight", s.HotLikeWeight, 0, maxWeight),
 		inRange("--hot-comment-weight", s.HotCommentWeight, 0, maxWeight),
 		inRange("--hot-view-weight", s.HotViewWeight, 0, maxWeight),
@@ -92,6 +123,24 @@ func (s Settings) check() error {
 	}
 	_, err = text.Required("--site-name", s.SiteName, maxSiteName)
 	return err
+}
+
+func (s Settings) namesServices(flag string, byService map[string]string) error {
+	known := append(names(Subgraphs(s, Environment{})), Gateway)
+	for name := range byService {
+		// The name is not quoted: in a mistyped value it may hold a password.
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%s takes NAME=VALUE, with a NAME out of %s", flag, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+func positive(flag string, value time.Duration) error {
+	if value <= 0 {
+		return fmt.Errorf("%s must be above zero", flag)
+	}
+	return nil
 }
 
 func inRange(flag string, value, least, most int) error {

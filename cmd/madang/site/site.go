@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -14,9 +15,10 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"madang/gateway"
-	"madang/graph"
 	"madang/internal/clock"
+	"madang/internal/host"
 	"madang/internal/inprocess"
+	"madang/internal/peers"
 	"madang/internal/signing"
 	"madang/internal/stream"
 )
@@ -33,15 +35,21 @@ type Environment struct {
 	ObserveSQL    func(subgraph, statement string)
 }
 
-// Site is a running site.
+// Site is a running site, or this process's share of one.
 type Site struct {
-	// Redis and Bus are the connections that all its subgraphs share.
-	Redis *redis.Client
+	// Redis and Bus are the connections that its subgraphs share.
+	Redis redis.UniversalClient
 	Bus   *stream.Bus
 
-	settings  Settings
-	env       Environment
-	key       signing.Key
+	settings Settings
+	env      Environment
+	share    share
+	// idle leaves events and periodic jobs to the processes that serve the site.
+	idle bool
+	key  signing.Key
+	// redis holds a client for each URL.
+	redis     map[string]redis.UniversalClient
+	hosts     []*host.Host
 	subgraphs *inprocess.Transport
 	transport http.RoundTripper
 	gateway   *gateway.Gateway
@@ -50,44 +58,85 @@ type Site struct {
 	closers   []func() error
 }
 
-// Open connects the stores and starts everything but the listener.
-func Open(ctx context.Context, settings Settings, env Environment) (*Site, error) {
+// Open connects the stores and starts the named services, or all of them, but no listener.
+func Open(ctx context.Context, settings Settings, env Environment, services ...string) (*Site, error) {
+	s, err := newSite(settings, env, services)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.share.checkSplit(settings); err != nil {
+		return nil, err
+	}
+	return s.open(ctx)
+}
+
+// OpenIdle starts every subgraph for an operator's command, with no gateway. Where other processes may
+// be serving the same stores, it leaves events and periodic jobs to them.
+func OpenIdle(ctx context.Context, settings Settings, env Environment) (*Site, error) {
+	s, err := newSite(settings, env, nil)
+	if err != nil {
+		return nil, err
+	}
+	s.share.gateway, s.idle = false, !s.share.needsFolder(settings)
+	return s.open(ctx)
+}
+
+func newSite(settings Settings, env Environment, services []string) (*Site, error) {
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
 	if env.Now == nil {
 		env.Now = clock.System
 	}
-	s := &Site{settings: settings, env: env, key: signing.Key(cmp.Or(settings.Secret, rand.Text())), subgraphs: &inprocess.Transport{}, private: http.NewServeMux()}
-	if s.transport = s.subgraphs; env.WrapTransport != nil {
-		s.transport = env.WrapTransport(s.transport)
-	}
-	if err := s.start(ctx, Subgraphs(settings, env)); err != nil {
+	mine, err := shareOf(Subgraphs(settings, env), services)
+	return &Site{
+		settings: settings, env: env, share: mine, key: signing.Key(cmp.Or(settings.Secret, rand.Text())),
+		redis: map[string]redis.UniversalClient{}, subgraphs: &inprocess.Transport{}, private: privateRoutes(),
+	}, err
+}
+
+func (s *Site) open(ctx context.Context) (*Site, error) {
+	if err := s.start(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-func (s *Site) start(ctx context.Context, subgraphs []graph.Subgraph) error {
-	if err := s.connectStores(ctx, topologyOf(subgraphs)); err != nil {
+func (s *Site) start(ctx context.Context) error {
+	if err := s.connectPeers(); err != nil {
 		return err
 	}
-	for _, subgraph := range subgraphs {
+	if err := s.connectStores(ctx); err != nil {
+		return err
+	}
+	for _, subgraph := range s.share.local {
 		if err := s.startSubgraph(ctx, subgraph); err != nil {
 			return err
 		}
 	}
-	return s.startGateway(subgraphs)
+	if !s.share.gateway {
+		return nil
+	}
+	return s.startGateway()
 }
 
-func topologyOf(subgraphs []graph.Subgraph) stream.Topology {
-	topology := stream.Topology{}
-	for _, subgraph := range subgraphs {
-		for _, topic := range subgraph.Consumes {
-			topology[topic] = append(topology[topic], subgraph.Name)
-		}
+func (s *Site) connectPeers() error {
+	directory, err := s.share.elsewhere(s.settings)
+	if err != nil {
+		return err
 	}
-	return topology
+	certificates := &tls.Config{MinVersion: tls.VersionTLS12}
+	if err := s.settings.secure(certificates); err != nil {
+		return err
+	}
+	transport := peers.New(peers.Config{
+		Directory: directory, Local: s.subgraphs, Connections: s.settings.PeerConnections, TLS: certificates, Log: s.env.Log,
+	})
+	s.onStop(transport.Close)
+	if s.transport = transport; s.env.WrapTransport != nil {
+		s.transport = s.env.WrapTransport(transport)
+	}
+	return nil
 }
 
 func (s *Site) onClose(closer func() error) { s.closers = append(s.closers, closer) }

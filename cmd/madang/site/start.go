@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"madang/graph"
-	"madang/internal/cache"
 	"madang/internal/host"
+	"madang/internal/peers"
 	"madang/internal/projection"
 	"madang/internal/rpc"
 	"madang/internal/sqldb"
@@ -23,7 +23,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 		Name:    subgraph.Name,
 		Log:     log,
 		Now:     s.env.Now,
-		Cache:   cache.NewStore(s.Redis, s.settings.Namespace+":"+subgraph.Name, s.env.Now),
+		Cache:   s.cacheOf(subgraph.Name),
 		Bus:     s.Bus,
 		Peers:   rpc.NewClient(s.transport, s.key),
 		Calls:   rpc.NewServer(s.key, log),
@@ -34,7 +34,11 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 			return err
 		}
 	}
+	if s.idle {
+		h.Workers.Disable()
+	}
 	s.onStop(h.Workers.Stop)
+	s.hosts = append(s.hosts, h)
 	schema, err := subgraph.Start(ctx, h)
 	if err != nil {
 		return err
@@ -42,6 +46,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 	routes := http.NewServeMux()
 	routes.Handle("POST /graphql", graph.NewServer(schema, s.key, log))
 	routes.Handle("POST "+rpc.PathPrefix, h.Calls)
+	routes.HandleFunc("GET "+peers.AlivePath, answerOK)
 	s.subgraphs.Mount(subgraph.Name, routes)
 	s.private.Handle("/"+subgraph.Name+"/", http.StripPrefix("/"+subgraph.Name, routes))
 	return nil
@@ -57,10 +62,13 @@ func (s *Site) startDatabase(ctx context.Context, h *host.Host, schema sqldb.Sch
 		db.Observe = func(statement string) { observe(h.Name, statement) }
 	}
 	courier := projection.Courier{Peers: h.Peers, Patience: s.settings.ReadYourWrites}
-	if h.Database, err = store.Start(ctx, db, s.Bus, courier, h.Now, h.Workers); err != nil {
+	// The outbox outlives the subgraph's own workers, whose last writes it publishes.
+	mechanisms := worker.NewGroup(h.Log)
+	if h.Database, err = store.Start(ctx, db, s.Bus, courier, h.Now, mechanisms); err != nil {
 		return err
 	}
 	s.onStop(func() {
+		mechanisms.Stop()
 		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 		defer cancel()
 		_ = h.Database.Leave(ctx) // Otherwise the others notice in a few seconds.

@@ -3,101 +3,124 @@ package site
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
 
-	"github.com/go-sql-driver/mysql"
 	"github.com/nats-io/nats.go"
 	"github.com/redis/go-redis/v9"
 
+	"madang/graph"
 	"madang/internal/cache"
 	"madang/internal/embedded"
-	"madang/internal/sqldb"
 	"madang/internal/stream"
 )
 
-func (s *Site) connectStores(ctx context.Context, topology stream.Topology) error {
-	if s.settings.MySQL == "" || s.settings.NATS == "" {
+func (s Settings) redisOf(service string) string { return cmp.Or(s.RedisFor[service], s.Redis) }
+
+func (s *Site) connectStores(ctx context.Context) error {
+	if s.share.needsFolder(s.settings) {
 		folder, err := embedded.HoldFolder(s.settings.Data)
 		if err != nil {
 			return err
 		}
 		s.onClose(folder.Close)
 	}
-	if err := s.connectRedis(ctx); err != nil {
-		return fmt.Errorf("cannot use Redis: %w", withoutURL(err))
+	services := names(s.share.local)
+	if s.share.gateway {
+		services = append(services, Gateway)
 	}
-	if err := s.connectBroker(ctx, topology); err != nil {
+	for _, service := range services {
+		if err := s.connectRedis(ctx, s.settings.redisOf(service)); err != nil {
+			return fmt.Errorf("cannot use Redis: %w", withoutURL(err))
+		}
+	}
+	s.Redis = s.redis[s.settings.Redis]
+	if len(s.share.local) == 0 {
+		return nil
+	}
+	if err := s.connectBroker(ctx); err != nil {
 		return fmt.Errorf("cannot use NATS: %w", withoutURL(err))
 	}
 	return nil
 }
 
-func (s *Site) connectRedis(ctx context.Context) (err error) {
-	options, err := s.redisOptions()
+// cacheOf is a service's share of its Redis.
+func (s *Site) cacheOf(service string) *cache.Store {
+	return cache.NewStore(s.redis[s.settings.redisOf(service)], s.settings.Namespace+":"+service, s.env.Now)
+}
+
+func (s *Site) connectRedis(ctx context.Context, address string) error {
+	if s.redis[address] != nil {
+		return nil
+	}
+	options, otherNodes, err := s.locateRedis(address)
 	if err != nil {
 		return err
 	}
-	if s.Redis, err = cache.Connect(ctx, options); err != nil {
+	options.PoolSize = cmp.Or(options.PoolSize, s.settings.RedisConnections)
+	options.ReadTimeout = cmp.Or(options.ReadTimeout, s.settings.RedisTimeout)
+	if err := s.settings.secure(options.TLSConfig); err != nil {
 		return err
 	}
-	s.onClose(s.Redis.Close)
-	if s.env.RedisHook != nil {
-		s.Redis.AddHook(s.env.RedisHook)
+	client, err := cache.Connect(ctx, options, otherNodes...)
+	if err != nil {
+		return err
+	}
+	s.onClose(client.Close)
+	if s.redis[address] = client; s.env.RedisHook != nil {
+		client.AddHook(s.env.RedisHook)
 	}
 	return nil
 }
 
-func (s *Site) redisOptions() (*redis.Options, error) {
-	if s.settings.Redis != "" {
-		return redis.ParseURL(s.settings.Redis)
+func (s *Site) locateRedis(address string) (options *redis.Options, otherNodes []string, err error) {
+	if address != "" {
+		return cache.ParseURL(address)
 	}
 	server, err := embedded.StartRedis(s.env.Log)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	s.onClose(server.Close)
-	return server.Options(), nil
+	return server.Options(), nil, nil
 }
 
-func (s *Site) connectBroker(ctx context.Context, topology stream.Topology) (err error) {
-	var options []nats.Option
+func (s *Site) connectBroker(ctx context.Context) (err error) {
+	// These settings apply only if the URL or the server asks for TLS.
+	certificates := &tls.Config{MinVersion: tls.VersionTLS12}
+	if err := s.settings.secure(certificates); err != nil {
+		return err
+	}
+	options := []nats.Option{nats.Timeout(s.settings.NATSTimeout), func(o *nats.Options) error { o.TLSConfig = certificates; return nil }}
+	if s.settings.NATSCredentials != "" {
+		options = append(options, nats.UserCredentials(s.settings.NATSCredentials))
+	}
 	if s.settings.NATS == "" {
 		server, err := embedded.StartNATS(filepath.Join(s.settings.Data, "events"))
 		if err != nil {
 			return err
 		}
 		s.onClose(server.Close)
-		options = append(options, server.Option())
+		options = []nats.Option{server.Option()}
 	}
-	if s.Bus, err = stream.Connect(ctx, s.settings.NATS, s.settings.Namespace, topology, s.env.Log, options...); err == nil {
+	broker := stream.Broker{URL: s.settings.NATS, Replicas: s.settings.NATSReplicas, Timeout: s.settings.NATSTimeout}
+	if s.Bus, err = stream.Connect(ctx, broker, s.settings.Namespace, topologyOf(s.share.all), s.env.Log, options...); err == nil {
 		s.onStop(s.Bus.Close)
 	}
 	return err
 }
 
-// OpenDatabase opens one subgraph's database, and migrates it.
-func (s Settings) OpenDatabase(ctx context.Context, subgraph string, schema sqldb.Schema) (*sqldb.DB, error) {
-	if s.MySQL == "" {
-		file := filepath.Join(s.Data, subgraph+".db")
-		db, err := sqldb.OpenSQLite(ctx, file, schema)
-		if err != nil {
-			return nil, fmt.Errorf("cannot use the database %s: %w", file, err)
+func topologyOf(subgraphs []graph.Subgraph) stream.Topology {
+	topology := stream.Topology{}
+	for _, subgraph := range subgraphs {
+		for _, topic := range subgraph.Consumes {
+			topology[topic] = append(topology[topic], subgraph.Name)
 		}
-		return db, nil
 	}
-	config, err := mysql.ParseDSN(s.MySQL)
-	if err != nil {
-		return nil, fmt.Errorf("--mysql must look like user:password@tcp(host:3306)/: %w", err)
-	}
-	name := cmp.Or(config.DBName, s.Namespace) + "_" + subgraph
-	db, err := sqldb.OpenMySQL(ctx, config, name, schema)
-	if err != nil {
-		return nil, fmt.Errorf("cannot use the MySQL database %s: %w", name, err)
-	}
-	return db, nil
+	return topology
 }
 
 // withoutURL keeps a malformed URL, and the password in it, out of an error.

@@ -33,9 +33,13 @@ func Subgraphs(s Settings, env Environment) []graph.Subgraph {
 			Weights: hot.Weights{Like: s.HotLikeWeight, Comment: s.HotCommentWeight, View: s.HotViewWeight}, TimeZone: s.TimeZone.Location,
 		}),
 		followapi.Subgraph(),
-		timelineapi.Subgraph(timeline.Settings{
-			FanOutThreshold: s.FanoutThreshold, Window: s.TimelineWindow, Retention: time.Duration(s.TimelineDays) * 24 * time.Hour,
-			Cassandra: s.Cassandra, Keyspace: s.Namespace + "_timeline",
-		}),
+		timelineapi.Subgraph(s.timelines()),
+	}
+}
+
+func (s Settings) timelines() timeline.Settings {
+	return timeline.Settings{
+		FanOutThreshold: s.FanoutThreshold, Window: s.TimelineWindow, Retention: time.Duration(s.TimelineDays) * 24 * time.Hour,
+		Cassandra: s.Cassandra, Keyspace: s.Namespace + "_timeline",
 	}
 }

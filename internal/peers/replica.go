@@ -1,0 +1,119 @@
+package peers
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"madang/internal/worker"
+)
+
+// AlivePath is where a subgraph answers probes.
+const AlivePath = "/healthz"
+
+const (
+	// A request that is this late prompts a probe, and so does one that fails.
+	lateAfter     = time.Second
+	probeTimeout  = 2 * time.Second
+	probeInterval = 250 * time.Millisecond
+)
+
+type health int32
+
+const (
+	answering health = iota
+	refusingConnections
+	silent
+)
+
+// replica is one copy of a subgraph, with its circuit breaker. Only probes open and close that, so a
+// copy that is merely slow stays in use, and no client's request is spent on finding out.
+type replica struct {
+	base    *url.URL
+	probes  http.RoundTripper
+	log     *slog.Logger
+	state   atomic.Int32
+	doubted chan struct{}
+}
+
+func newReplica(base *url.URL, probes http.RoundTripper, log *slog.Logger) *replica {
+	return &replica{base: base, probes: probes, log: log, doubted: make(chan struct{}, 1)}
+}
+
+func (r *replica) health() health { return health(r.state.Load()) }
+
+func (r *replica) send(carrier http.RoundTripper, request *http.Request) (response *http.Response, err error) {
+	addressed := *request
+	addressed.Host, addressed.URL = "", r.base.JoinPath(request.URL.Path)
+	if request.GetBody != nil {
+		if addressed.Body, err = request.GetBody(); err != nil {
+			return nil, err
+		}
+	}
+	defer time.AfterFunc(lateAfter, r.doubt).Stop()
+	if response, err = carrier.RoundTrip(&addressed); err != nil && !errors.Is(err, context.Canceled) {
+		r.doubt()
+	}
+	return response, err
+}
+
+func (r *replica) doubt() {
+	select {
+	case r.doubted <- struct{}{}:
+	default:
+	}
+}
+
+// watch probes after each doubt, until the copy answers.
+func (r *replica) watch(ctx context.Context) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-r.doubted:
+		}
+		for unwell := true; unwell; unwell = worker.Sleep(ctx, probeInterval) && r.health() != answering {
+			if err := r.probe(ctx); ctx.Err() == nil {
+				r.judge(err)
+			}
+		}
+	}
+}
+
+func (r *replica) probe(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.base.JoinPath(AlivePath).String(), nil)
+	if err != nil {
+		return err
+	}
+	response, err := r.probes.RoundTrip(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return errors.New(response.Status)
+	}
+	return nil
+}
+
+func (r *replica) judge(probe error) {
+	is := silent
+	if probe == nil {
+		is = answering
+	} else if errors.Is(probe, syscall.ECONNREFUSED) {
+		is = refusingConnections
+	}
+	switch was := health(r.state.Swap(int32(is))); {
+	case was == answering && is != answering:
+		r.log.Warn("a copy of a subgraph does not answer", "error", probe)
+	case was != answering && is == answering:
+		r.log.Info("a copy of a subgraph answers again")
+	}
+}
