@@ -126,3 +126,22 @@ func TestFollowerCountEqualsTheListAfterRepeatedRemovals(t *testing.T) {
 	assert.Len(t, slices.Concat(followPages(site, followersPage, "star", 100)...), 60)
 	assert.EqualValues(t, 60, star.Ask(followState, st.Vars{"handle": "star"}).Get("user.followerCount").Int())
 }
+
+func TestFollowThatOvertakesAnUnfollowBringsAMergedAuthorBack(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t, "--fanout-threshold=1")
+	users := site.Crowd(2)
+	reader, star := users[0], users[1]
+	// The reader has followed and unfollowed, and the star's side has heard only of the follow.
+	me := graph.ParseUserID(reader.ID)
+	site.Insert("follow", "follow_counts (id, version)", [][]any{{me, 2}})
+	site.Publish(event.FollowChanged.Event(me, event.Follow{Follower: me, Followed: graph.ParseUserID(star.ID), Since: me, Version: 1}))
+	articles := postInTurn(site, 1, star)
+	assert.Empty(t, home(reader))
+
+	follow(reader, star)
+	site.Settle()
+
+	assert.Equal(t, articles, home(reader))
+	assert.EqualValues(t, 1, star.Ask(followState, st.Vars{"handle": "user1"}).Get("user.followerCount").Int())
+}

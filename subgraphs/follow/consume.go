@@ -28,12 +28,16 @@ func (s *Service) mirror(ctx context.Context, follow event.Follow) error {
 		default:
 			err = tx.DB.Follower.Update().Where(pair).SetSince(follow.Since).SetVersion(follow.Version).Exec(ctx)
 		}
-		if flipped := (known.Since == 0) != (follow.Since == 0); !flipped || err != nil {
+		if known.Since == follow.Since || err != nil {
 			return err
 		}
-		followers := count.Followers + 1
+		// A follow that overtakes the unfollow before it flips nothing, and is announced all the same:
+		// what was cached for the follower in between lacks this user.
+		followers := count.Followers
 		if follow.Since == 0 {
-			followers = count.Followers - 1
+			followers--
+		} else if known.Since == 0 {
+			followers++
 		}
 		tx.Emit(event.FollowersChanged.Event(follow.Followed, event.FollowerChange{Follow: follow, Followers: followers}))
 		return count.Update().SetFollowers(followers).Exec(ctx)
