@@ -71,7 +71,8 @@ func TestLargeFanOutsDoNotDelayASmallOne(t *testing.T) {
 
 	// Every chunk after a first one hangs, and there are more of them than there are handlers.
 	stuck, released := make(chan struct{}), make(chan struct{})
-	signal := sync.OnceFunc(func() { close(stuck) })
+	signal, release := sync.OnceFunc(func() { close(stuck) }), sync.OnceFunc(func() { close(released) })
+	defer release() // Or a failure would leave the site unable to stop.
 	site.Intercept(listFollowers, func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 		body, _ := io.ReadAll(request.Body)
 		if bytes.Contains(body, []byte("after")) {
@@ -86,7 +87,7 @@ func TestLargeFanOutsDoNotDelayASmallOne(t *testing.T) {
 
 	small := fillBoard(site, friend, 1)
 	st.Eventually(t, func(t *assert.CollectT) { assert.Equal(t, small, home(reader)) })
-	close(released)
+	release()
 	site.Settle()
 	assert.Equal(t, 10*601, site.Rows("timeline", "deliveries WHERE author_id = ?", graph.ParseUserID(star.ID)))
 }
