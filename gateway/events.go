@@ -43,6 +43,7 @@ func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, op operat
 	events.w.Header().Set("Cache-Control", "no-store")
 	events.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
 	events.send([]byte(comment))
+	defer events.hurry() // net/http writes the end of the body after the handler has returned.
 	defer events.keepAlive(g.keepAlive)()
 
 	isClosing := func() bool { return errors.Is(context.Cause(ctx), errClosing) }
@@ -71,9 +72,8 @@ type eventWriter struct {
 func (e *eventWriter) send(event []byte) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	// A writer that cannot take a deadline can still stream.
 	controller := http.NewResponseController(e.w)
-	_ = controller.SetWriteDeadline(time.Now().Add(e.timeout))
+	e.hurry()
 	_, err := e.w.Write(event)
 	if err == nil {
 		err = controller.Flush()
@@ -83,6 +83,11 @@ func (e *eventWriter) send(event []byte) {
 		return
 	}
 	_ = controller.SetWriteDeadline(time.Time{})
+}
+
+// hurry bounds what is written next. A writer that cannot take a deadline can still stream.
+func (e *eventWriter) hurry() {
+	_ = http.NewResponseController(e.w).SetWriteDeadline(time.Now().Add(e.timeout))
 }
 
 // keepAlive sends comments until stop is called, which waits for the last one.

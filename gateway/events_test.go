@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -130,4 +131,25 @@ func TestCloseEndsEventStreamsButStillServesQueries(t *testing.T) {
 	assert.Equal(t, http.StatusServiceUnavailable, status)
 	assert.Equal(t, "UNAVAILABLE", r.String())
 	assert.Empty(t, e.post("ann", `{ siteName }`).Errors)
+}
+
+type deadlineRecorder struct {
+	*httptest.ResponseRecorder
+	deadline time.Time
+}
+
+func (r *deadlineRecorder) SetWriteDeadline(deadline time.Time) error {
+	r.deadline = deadline
+	return nil
+}
+
+func TestEventStreamLeavesADeadlineForTheEndOfItsBody(t *testing.T) {
+	r := httptest.NewRequestWithContext(t.Context(), http.MethodGet, "/?query={siteName}", nil)
+	r.Header.Set("Accept", "text/event-stream")
+	response := &deadlineRecorder{ResponseRecorder: httptest.NewRecorder()}
+
+	newEdge(t).gateway.ServeHTTP(response, r)
+
+	assert.Contains(t, response.Body.String(), "event: complete")
+	assert.NotZero(t, response.deadline)
 }
