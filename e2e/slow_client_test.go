@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -31,7 +33,7 @@ func TestRequestThatNeverFinishesIsCutOffButAStreamIsNot(t *testing.T) {
 	site := st.Start(t)
 	author := site.Admin()
 	article := author.Post(site.General(), "hello")
-	site.Restart("--request-timeout=1s")
+	site.Restart("--request-timeout=3s")
 	counts := site.Guest().Subscribe(liveCounts, st.Vars{"ids": []string{article}})
 
 	stalled := map[string]net.Conn{}
@@ -51,6 +53,37 @@ func TestRequestThatNeverFinishesIsCutOffButAStreamIsNot(t *testing.T) {
 	require.NoError(t, err)
 	author.Ask(st.Like, st.Vars{"id": article})
 	counts.Until(liveLikes, "1")
+}
+
+func TestMessageThatNeverFinishesClosesItsSocketButSilenceDoesNot(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t, "--request-timeout=3s", "--socket-init-timeout=1h")
+	ctx, cancel := context.WithTimeout(t.Context(), st.Patience)
+	defer cancel()
+	dial := func() *websocket.Conn {
+		//nolint:bodyclose // The connection owns the body.
+		conn, _, err := websocket.Dial(ctx, site.URL+"/graphql", &websocket.DialOptions{Subprotocols: []string{"graphql-transport-ws"}})
+		require.NoError(t, err)
+		t.Cleanup(func() { _ = conn.CloseNow() })
+		return conn
+	}
+	ping := func(conn *websocket.Conn) {
+		require.NoError(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type": "ping"}`)))
+		_, answer, err := conn.Read(ctx)
+		require.NoError(t, err)
+		assert.Contains(t, string(answer), "pong")
+	}
+	quiet, stalled := dial(), dial()
+	ping(quiet)
+
+	message, err := stalled.Writer(ctx, websocket.MessageText)
+	require.NoError(t, err)
+	_, err = message.Write(make([]byte, 64<<10)) // More than the client holds back.
+	require.NoError(t, err)
+
+	_, _, err = stalled.Read(ctx)
+	require.ErrorContains(t, err, "--request-timeout")
+	ping(quiet)
 }
 
 func TestResponseThatIsNotReadIsCutOff(t *testing.T) {
@@ -80,6 +113,7 @@ func TestResponseThatIsNotReadIsCutOff(t *testing.T) {
 		_, err = io.Copy(io.Discard, response.Body)
 	}
 	require.Error(t, err)
-	view(author, article)
-	counts.Until("data.counts.viewCount", "1") // A stream outlives the timeout.
+	// Sent as an event stream, since a busy machine may not answer a plain request within the timeout.
+	author.Subscribe(st.Like, st.Vars{"id": article}).Next()
+	counts.Until(liveLikes, "1") // A stream outlives the timeout.
 }

@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"madang/gateway"
 	"madang/gateway/internal/subgraphtest"
+	"madang/graph/viewer"
 )
 
 func TestSocketsAndEventStreamsShareOneLimitForEachAddress(t *testing.T) {
@@ -122,4 +124,28 @@ func TestBodyThatTimesOutGets408(t *testing.T) {
 
 	assert.Equal(t, http.StatusRequestTimeout, response.Code)
 	assert.Contains(t, response.Body.String(), "--request-timeout")
+}
+
+func TestSubscriptionCannotHoldAWholeBody(t *testing.T) {
+	const query = `subscription($id: ID!) { articleCounts(articleIds: [$id]) { likeCount } }`
+	e, padding := newRealEdge(t), strings.Repeat(" ", 32<<10)
+
+	e.expectRefusal(Map{"query": query + padding, "variables": Map{"id": "1"}}, "QUERY_TOO_COSTLY", "a subscription's text")
+	e.expectRefusal(Map{"query": query, "variables": Map{"id": padding}}, "QUERY_TOO_COSTLY", "a subscription's text")
+
+	e.expectNobodyCalled()
+}
+
+func TestSocketKeepsLittleOfAHugeToken(t *testing.T) {
+	e := newEdge(t, func(c *gateway.Config) {
+		c.Identify = func(_ context.Context, token string) (viewer.Viewer, error) {
+			assert.Less(t, len(token), 1<<10)
+			return guest, nil
+		}
+	})
+	s := e.connect(strings.Repeat("x", 1<<20))
+
+	s.start("1", `{ siteName }`)
+
+	assert.Equal(t, `{"siteName":"siteName of "}`, s.next())
 }

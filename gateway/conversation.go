@@ -64,7 +64,7 @@ func (c *conversation) serve(ctx context.Context, keepAlive time.Duration) {
 // initialise only notes the token. Each operation asks for itself who holds it.
 func (c *conversation) initialise(ctx context.Context) (_ context.Context, ok bool) {
 	defer time.AfterFunc(c.limits.SocketInitTimeout, func() {
-		c.close(closeInitTimeout, "connection_init did not come in time (--socket-init-timeout)")
+		c.close(closeTooSlow, "connection_init did not come in time (--socket-init-timeout)")
 	}).Stop()
 	for {
 		m, ok := c.receive()

@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"log/slog"
@@ -80,6 +81,9 @@ func (x *executor) prepare(ctx context.Context, request *params) (op operation) 
 	if errs != nil {
 		return operation{refusal: invalid(errs)}
 	}
+	if err := checkHeld(text, parsed); err != nil {
+		return operation{refusal: refusal(err)}
+	}
 	cost, err := x.engine.Cost(parsed)
 	if err != nil {
 		return operation{refusal: x.engine.Refuse(ctx, err)}
@@ -88,6 +92,21 @@ func (x *executor) prepare(ctx context.Context, request *params) (op operation) 
 		x.persisted.add(text)
 	}
 	return operation{kind: parsed.Operation.Operation, parsed: parsed, cost: cost}
+}
+
+// maxSubscriptionBytes is far below the limit on a body, because a subscription holds its text and
+// variables for as long as it is open, and one address may open very many.
+const maxSubscriptionBytes = 32 << 10
+
+func checkHeld(text string, parsed *graphql.OperationContext) error {
+	if parsed.Operation.Operation != ast.Subscription {
+		return nil
+	}
+	variables, err := json.Marshal(parsed.Variables)
+	if len(text)+len(variables) > maxSubscriptionBytes {
+		return fault.New(fault.QueryTooCostly, "a subscription's text and variables are over %d bytes", maxSubscriptionBytes)
+	}
+	return err
 }
 
 func (x *executor) parse(text string, request *params) (*graphql.OperationContext, gqlerror.List) {

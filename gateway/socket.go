@@ -23,7 +23,7 @@ const (
 	closeBadMessage     websocket.StatusCode = 4400
 	closeNotInitialised websocket.StatusCode = 4401
 	closeBadSubprotocol websocket.StatusCode = 4406
-	closeInitTimeout    websocket.StatusCode = 4408
+	closeTooSlow        websocket.StatusCode = 4408
 	closeDuplicateID    websocket.StatusCode = 4409
 	closeRepeatedInit   websocket.StatusCode = 4429
 )
@@ -45,6 +45,9 @@ func (g *Gateway) serveSocket(w http.ResponseWriter, r *http.Request) {
 	ctx, abort := context.WithCancel(r.Context())
 	defer abort()
 	s := &socket{conn: conn, limits: &g.limits, ctx: ctx, abort: abort}
+	if server, ok := ctx.Value(http.ServerContextKey).(*http.Server); ok {
+		s.readTimeout = server.ReadTimeout
+	}
 	if conn.Subprotocol() != subprotocol {
 		s.close(closeBadSubprotocol, "the subprotocol must be "+subprotocol)
 		return
@@ -70,6 +73,8 @@ type socket struct {
 	limits *Limits
 	ctx    context.Context
 	abort  context.CancelFunc
+	// readTimeout gives a message, once begun, as long as the server gives a request. Zero is for ever.
+	readTimeout time.Duration
 }
 
 // receive reports false once the socket is closed.
@@ -77,6 +82,11 @@ func (s *socket) receive() (m message, ok bool) {
 	_, reader, err := s.conn.Reader(s.ctx)
 	if err != nil {
 		return m, false
+	}
+	if s.readTimeout > 0 {
+		defer time.AfterFunc(s.readTimeout, func() {
+			s.close(closeTooSlow, "the message did not arrive in time (--request-timeout)")
+		}).Stop()
 	}
 	text, err := io.ReadAll(io.LimitReader(reader, int64(s.limits.MaxBodyBytes)+1))
 	switch {
