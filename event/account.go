@@ -26,3 +26,12 @@ var Identify = rpc.NewCall[string, viewer.Viewer]("identify", "account")
 
 // UserExists says whether an ID names a user.
 var UserExists = rpc.NewCall[ids.ID, bool]("user_exists", "account")
+
+// PasswordReset is the operator's order to replace a user's password.
+type PasswordReset struct {
+	Handle   string `json:"handle"`
+	Password string `json:"password"`
+}
+
+// ResetPassword also ends the user's sessions.
+var ResetPassword = rpc.NewCall[PasswordReset, struct{}]("reset_password", "account")

@@ -16,6 +16,9 @@ import (
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the site, or some of its services."`
 	Migrate migrateCommand `cmd:"" help:"Bring the databases up to this version, ahead of a rollout."`
+	Verify  verifyCommand  `cmd:"" help:"List the counts, caches, hot lists and timelines that differ from their sources."`
+	Rebuild rebuildCommand `cmd:"" help:"Repair what verify would list. The site may be running."`
+	Passwd  passwdCommand  `cmd:"" help:"Reset a user's password, and end their sessions."`
 }
 
 func main() {

@@ -48,6 +48,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := s.OfferControls(ctx); err != nil {
+		return errors.Join(err, s.Close())
+	}
 
 	servers, ctx := errgroup.WithContext(ctx)
 	fmt.Println("Madang is running.")

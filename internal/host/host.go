@@ -4,6 +4,7 @@ package host
 import (
 	"log/slog"
 
+	"madang/internal/audit"
 	"madang/internal/cache"
 	"madang/internal/clock"
 	"madang/internal/projection"
@@ -26,7 +27,12 @@ type Host struct {
 	Peers   *rpc.Client
 	Calls   *rpc.Server
 	Workers *worker.Group
+	// Checks is what the subgraph has given to Audit.
+	Checks []audit.Runner
 }
+
+// Audit adds checks for verify and rebuild. Those of one stage run in the order given.
+func (h *Host) Audit(checks ...audit.Runner) { h.Checks = append(h.Checks, checks...) }
 
 // Consume feeds a topic to handle. If this subgraph is the topic's projector, writers hand it their
 // events directly as well.

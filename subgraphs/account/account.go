@@ -63,9 +63,11 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadUsers)
 	event.Identify.Serve(h.Calls, s.identify)
 	event.UserExists.Serve(h.Calls, s.userExists)
+	event.ResetPassword.Serve(h.Calls, s.resetPassword)
 	event.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	host.Consume(h, event.UserChanged, s.cacheUser)
 	h.Workers.Every(time.Hour, "sweep expired sessions", s.sweepSessions)
+	s.declareChecks(h)
 	return s, s.createFirstAdmin(ctx, settings)
 }
 

@@ -42,5 +42,6 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	event.ListBoards.Serve(h.Calls, s.listBoards)
 	event.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
+	s.declareChecks(h)
 	return s, s.createFirstBoard(ctx)
 }

@@ -43,5 +43,6 @@ func New(h *host.Host) *Service {
 	event.CountComments.Serve(h.Calls, s.countComments)
 	host.Consume(h, event.ArticleChanged, s.purgeIfDeleted)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
+	s.declareChecks(h)
 	return s
 }

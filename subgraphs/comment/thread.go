@@ -16,10 +16,7 @@ import (
 // moves the count and decides about placeholders.
 func writeThread[T any](ctx context.Context, s *Service, article event.ArticleRef, work func(*transaction, *commentdb.Thread) (T, error)) (T, error) {
 	return store.Write(ctx, s.db, func(tx *transaction) (none T, err error) {
-		// The upsert takes the lock, whether or not the row was there.
-		err = tx.DB.Thread.Create().SetID(article.ID).SetBoardID(article.Board).OnConflictColumns(thread.FieldID).
-			Update(func(u *commentdb.ThreadUpsert) { u.SetIgnore(thread.FieldVersion) }).Exec(ctx)
-		if err != nil {
+		if err := lockThread(ctx, tx, article); err != nil {
 			return none, err
 		}
 		locked, err := tx.DB.Thread.Get(ctx, article.ID)
@@ -31,6 +28,12 @@ func writeThread[T any](ctx context.Context, s *Service, article event.ArticleRe
 		}
 		return work(tx, locked)
 	})
+}
+
+// lockThread is an upsert, which takes the lock whether or not the row was there.
+func lockThread(ctx context.Context, tx *transaction, article event.ArticleRef) error {
+	return tx.DB.Thread.Create().SetID(article.ID).SetBoardID(article.Board).OnConflictColumns(thread.FieldID).
+		Update(func(u *commentdb.ThreadUpsert) { u.SetIgnore(thread.FieldVersion) }).Exec(ctx)
 }
 
 // saveThread stores the locked thread as its next version, and announces the change.

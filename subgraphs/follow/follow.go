@@ -37,5 +37,6 @@ func New(h *host.Host) *Service {
 	event.ListFollowers.Serve(h.Calls, s.listFollowers)
 	event.ListFollowed.Serve(h.Calls, s.listFollowed)
 	host.Consume(h, event.FollowChanged, s.mirror)
+	s.declareChecks(h)
 	return s
 }

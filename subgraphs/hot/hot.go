@@ -62,5 +62,6 @@ func New(h *host.Host, settings Settings) *Service {
 	host.Consume(h, event.ThreadChanged, s.applyThread)
 	host.Consume(h, event.ViewsChanged, s.applyViews)
 	h.Workers.OnClock(h.Now, 10*time.Minute, "sweep old days", s.sweep)
+	s.declareChecks(h)
 	return s
 }

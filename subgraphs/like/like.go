@@ -34,5 +34,6 @@ func New(h *host.Host) *Service {
 	s := &Service{db: store.New(h.Database, likedb.Connect), peers: h.Peers}
 	event.CountLikes.Serve(h.Calls, s.countLikes)
 	host.Consume(h, event.ArticleChanged, s.purgeIfDeleted)
+	s.declareChecks(h)
 	return s
 }

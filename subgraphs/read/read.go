@@ -59,5 +59,6 @@ func New(h *host.Host) *Service {
 	host.Consume(h, event.ArticleChanged, s.applyArticle)
 	host.Consume(h, event.LikesChanged, s.applyLikes)
 	host.Consume(h, event.ThreadChanged, s.applyThread)
+	s.declareChecks(h)
 	return s
 }

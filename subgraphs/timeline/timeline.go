@@ -72,6 +72,7 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	host.Consume(h, event.ArticleChanged, s.applyArticle)
 	host.Consume(h, event.FanOutContinued, s.fanOut)
 	host.Consume(h, event.FollowersChanged, s.applyFollow)
+	s.declareChecks(h)
 	return s, nil
 }
 

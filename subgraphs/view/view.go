@@ -40,5 +40,6 @@ func New(h *host.Host) *Service {
 	event.CountViews.Serve(h.Calls, s.countViews)
 	h.Workers.OnClock(h.Now, 5*time.Second, "write back views", s.writeBack)
 	h.Workers.AtStop("write back views", s.writeBack)
+	s.declareChecks(h)
 	return s
 }

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"golang.org/x/term"
+
+	"madang/cmd/madang/site"
+	"madang/internal/audit"
+)
+
+// control does work on a site that exists, whether it is running or not.
+func control(ctx context.Context, settings site.Settings, work func(site.Controls) error) error {
+	controls, err := site.Reach(ctx, settings, site.Environment{
+		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
+		// The site's first start may have been cut short before it made its admin.
+		RevealPassword: func(handle, password string) {
+			fmt.Printf("Created the user %s with the password %s\nIt is not shown again.\n", handle, password)
+		},
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(controls), controls.Close())
+}
+
+// auditSite prints a line for each difference, and returns how many there were.
+func auditSite(ctx context.Context, settings site.Settings, repair bool) (differences int, err error) {
+	status := statusLine{enabled: term.IsTerminal(int(os.Stderr.Fd()))}
+	defer status.clear()
+	err = control(ctx, settings, func(controls site.Controls) error {
+		return controls.Audit(ctx, repair, func(note audit.Note) {
+			if note.Difference == nil {
+				status.show(fmt.Sprintf("Compared %d: %s", note.Compared, note.Check))
+				return
+			}
+			differences++
+			status.clear()
+			fmt.Println(note.Difference)
+		})
+	})
+	return differences, err
+}
+
+func countDifferences(n int) string {
+	if n == 1 {
+		return "1 difference"
+	}
+	return fmt.Sprintf("%d differences", n)
+}
+
+// statusLine is the last line of a terminal, which each status overwrites.
+type statusLine struct {
+	enabled bool
+	shown   time.Time
+}
+
+const (
+	eraseLine      = "\r\x1b[K"
+	statusInterval = 200 * time.Millisecond
+)
+
+func (l *statusLine) show(status string) {
+	if l.enabled && time.Since(l.shown) > statusInterval {
+		l.shown = time.Now()
+		fmt.Fprint(os.Stderr, eraseLine, status)
+	}
+}
+
+func (l *statusLine) clear() {
+	if !l.shown.IsZero() {
+		l.shown = time.Time{}
+		fmt.Fprint(os.Stderr, eraseLine)
+	}
+}

@@ -1,0 +1,83 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"madang/ent/basedb"
+	"madang/internal/audit"
+	"madang/internal/store"
+	"madang/internal/worker"
+)
+
+const (
+	drainTimeout = 2 * time.Minute
+	drainPoll    = 50 * time.Millisecond
+)
+
+// Rebuild repairs a site that no process holds the data folder of. note may be nil.
+func Rebuild(ctx context.Context, settings Settings, env Environment, note func(audit.Note)) error {
+	s, err := OpenIdle(ctx, settings, env)
+	if err != nil {
+		return err
+	}
+	if note == nil {
+		note = func(audit.Note) {}
+	}
+	return errors.Join(stoppedSite{s}.Audit(ctx, true, note), s.Close())
+}
+
+// Audit runs every subgraph's checks, and notes each difference. With repair, it mends each first.
+func (s *Site) Audit(ctx context.Context, repair bool, note func(audit.Note)) error {
+	var checks []audit.Runner
+	for _, h := range s.hosts {
+		checks = append(checks, h.Checks...)
+	}
+	return audit.Run(ctx, checks, audit.Options{Repair: repair, Settled: s.isSettled, Note: note})
+}
+
+// stoppedSite is a site that was opened for one command.
+type stoppedSite struct{ *Site }
+
+// Audit lets the events that were pending be handled first, and those of its repairs afterwards.
+func (s stoppedSite) Audit(ctx context.Context, repair bool, note func(audit.Note)) error {
+	s.drain(ctx)
+	err := s.Site.Audit(ctx, repair, note)
+	if repair && err == nil {
+		s.drain(ctx)
+	}
+	return err
+}
+
+func (s stoppedSite) drain(ctx context.Context) {
+	if s.idle {
+		return // The events are other processes' to handle.
+	}
+	ctx, cancel := context.WithTimeout(ctx, drainTimeout)
+	defer cancel()
+	for !s.isSettled(ctx) {
+		if !worker.Sleep(ctx, drainPoll) {
+			return
+		}
+	}
+}
+
+// isSettled reports whether no event waits in an outbox or in the broker.
+func (s *Site) isSettled(ctx context.Context) bool {
+	// Twice, since handling one event may emit another.
+	for range 2 {
+		for _, h := range s.hosts {
+			if h.Database == nil {
+				continue
+			}
+			if waiting, err := store.New(h.Database, basedb.Connect).Read.Outbox.Query().Exist(ctx); waiting || err != nil {
+				return false
+			}
+		}
+		if backlog, err := s.Bus.Backlog(ctx); backlog > 0 || err != nil {
+			return false
+		}
+	}
+	return true
+}

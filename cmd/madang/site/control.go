@@ -1,0 +1,85 @@
+package site
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/go-sql-driver/mysql"
+
+	"madang/event"
+	"madang/internal/audit"
+	"madang/internal/embedded"
+	"madang/internal/rpc"
+)
+
+// Controls is what an operator's commands can do to a site, whether it is running or not.
+type Controls interface {
+	Audit(ctx context.Context, repair bool, note func(audit.Note)) error
+	ResetPassword(context.Context, event.PasswordReset) error
+	Close() error
+}
+
+// Reach finds a site that exists: through the process that holds its data folder, or else by opening
+// its stores.
+func Reach(ctx context.Context, settings Settings, env Environment) (Controls, error) {
+	if err := settings.check(); err != nil {
+		return nil, err
+	}
+	if everything := Subgraphs(settings, env); (share{all: everything, local: everything}).needsFolder(settings) {
+		if holder, err := embedded.FindHolder(settings.Data); err != nil {
+			return nil, err
+		} else if holder != nil {
+			return controlClient{*holder}, nil
+		}
+	}
+	if err := settings.requireSite(ctx); err != nil {
+		return nil, err
+	}
+	s, err := OpenIdle(ctx, settings, env)
+	if err != nil {
+		return nil, err
+	}
+	return stoppedSite{s}, nil
+}
+
+// ResetPassword replaces a user's password, and ends their sessions.
+func (s *Site) ResetPassword(ctx context.Context, reset event.PasswordReset) error {
+	_, err := event.ResetPassword.Do(ctx, rpc.NewClient(s.transport, s.key), reset)
+	return err
+}
+
+// requireSite looks for a user before the stores are opened, which would make a new site. It leaves
+// any other trouble for the opening to report.
+func (s Settings) requireSite(ctx context.Context) error {
+	const subgraph = "account"
+	if s.mysqlOf(subgraph) == "" {
+		if _, err := os.Stat(filepath.Join(s.Data, subgraph+".db")); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("there is no site in %s", s.Data)
+		}
+		return nil
+	}
+	config, err := mysql.ParseDSN(s.mysqlOf(subgraph))
+	if err != nil || s.secure(config.TLS) != nil {
+		return nil
+	}
+	config.DBName = cmp.Or(config.DBName, s.Namespace) + "_" + subgraph
+	config.Timeout, config.Logger = cmp.Or(config.Timeout, s.MySQLTimeout), &mysql.NopLogger{}
+	connector, err := mysql.NewConnector(config)
+	if err != nil {
+		return nil
+	}
+	pool := sql.OpenDB(connector)
+	defer pool.Close()
+	const unknownDatabase, unknownTable = 1049, 1146
+	err = pool.QueryRowContext(ctx, "SELECT id FROM users LIMIT 1").Scan(new(int64))
+	if errors.Is(err, sql.ErrNoRows) || errors.Is(err, &mysql.MySQLError{Number: unknownDatabase}) || errors.Is(err, &mysql.MySQLError{Number: unknownTable}) {
+		return fmt.Errorf("there is no site in the MySQL database %s", config.DBName)
+	}
+	return nil
+}

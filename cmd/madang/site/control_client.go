@@ -1,0 +1,60 @@
+package site
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"madang/event"
+	"madang/internal/audit"
+	"madang/internal/embedded"
+)
+
+// controlClient is the Controls of a site that another process runs.
+type controlClient struct{ holder embedded.Holder }
+
+func (c controlClient) Audit(ctx context.Context, repair bool, note func(audit.Note)) error {
+	return c.send(ctx, order{Repair: repair}, note)
+}
+
+func (c controlClient) ResetPassword(ctx context.Context, reset event.PasswordReset) error {
+	return c.send(ctx, order{Reset: &reset}, func(audit.Note) {})
+}
+
+func (controlClient) Close() error { return nil }
+
+func (c controlClient) send(ctx context.Context, given order, note func(audit.Note)) error {
+	body, err := json.Marshal(given)
+	if err != nil {
+		return err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+c.holder.Address, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+c.holder.Token)
+	// A bare transport uses no proxy and follows no redirect.
+	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+	if err != nil {
+		return fmt.Errorf("cannot reach the running site: %w", err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("the running site answered %s", response.Status)
+	}
+	for lines := json.NewDecoder(response.Body); ; {
+		var line reply
+		switch err := lines.Decode(&line); {
+		case err != nil:
+			return fmt.Errorf("lost the running site before the command had finished: %w", err)
+		case line.Error != "":
+			return errors.New(line.Error)
+		case line.Note == nil:
+			return nil
+		}
+		note(*line.Note)
+	}
+}

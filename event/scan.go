@@ -1,0 +1,34 @@
+package event
+
+import (
+	"madang/internal/ids"
+	"madang/internal/rpc"
+)
+
+// Scan selects rows of all shards, in the order of their IDs.
+type Scan struct {
+	After ids.ID `json:"after,omitempty"`
+	Limit int    `json:"limit"`
+}
+
+// ArticleState is what other subgraphs derive their rows from.
+type ArticleState struct {
+	ArticleRef
+	Author  ids.ID `json:"author"`
+	Deleted bool   `json:"deleted,omitempty"`
+}
+
+// The calls by which a subgraph checks its data against the owners'. None is answered from a cache.
+var (
+	ScanUsers = rpc.NewCall[Scan, []ids.ID]("scan_users", "account")
+	// ScanArticles includes deleted articles.
+	ScanArticles = rpc.NewCall[Scan, []ArticleState]("scan_articles", "article")
+	// LoadArticleStates answers with one slot for each key, nil where the key names nothing.
+	LoadArticleStates = rpc.NewCall[[]ArticleRef, []*ArticleState]("load_article_states", "article")
+	// CountSavedViews answers with the count that was last written back for every article.
+	CountSavedViews = rpc.NewCall[[]ArticleRef, []int]("count_saved_views", "view")
+	// CountFollowers answers with the follower count of every user.
+	CountFollowers = rpc.NewCall[[]ids.ID, []int]("count_followers", "follow")
+	// ListFollows answers with all of one user's follows, without their versions.
+	ListFollows = rpc.NewCall[ids.ID, []Follow]("list_follows", "follow")
+)

@@ -1,0 +1,38 @@
+package account
+
+import (
+	"cmp"
+	"context"
+
+	"madang/ent/accountdb/session"
+	"madang/event"
+	"madang/internal/fault"
+	"madang/internal/store"
+)
+
+// resetPassword replaces a password without knowing the old one, and ends all the user's sessions.
+func (s *Service) resetPassword(ctx context.Context, reset event.PasswordReset) (struct{}, error) {
+	row, err := s.findByHandle(ctx, reset.Handle)
+	if row == nil {
+		return struct{}{}, cmp.Or(err, fault.New(fault.NotFound, "no user has the handle %q", reset.Handle))
+	}
+	if err := CheckPassword("the password", reset.Password); err != nil {
+		return struct{}{}, err
+	}
+	hash, err := s.passwords.Hash(ctx, reset.Password)
+	if err != nil {
+		return struct{}{}, err
+	}
+	return struct{}{}, store.Exec(ctx, s.db, func(tx *transaction) error {
+		// A sign-in takes this lock too, so none with the old password slips in after the delete.
+		locked, err := lockUser(ctx, tx, row.ID)
+		if err != nil {
+			return err
+		}
+		if _, err := tx.DB.Session.Delete().Where(session.UserID(row.ID)).Exec(ctx); err != nil {
+			return err
+		}
+		_, err = revise(ctx, tx, locked.Update().SetPasswordHash(hash))
+		return err
+	})
+}
