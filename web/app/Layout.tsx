@@ -13,7 +13,8 @@ export function Layout(): ReactNode {
   const other = language === "ko" ? "en" : "ko";
   return (
     <>
-      <a className="skip" href="#main">{t.skipToContent}</a>
+      {/* Following the link would be a new visit, which starts the page's lists over. */}
+      <a className="skip" href="#main" onClick={(event) => { event.preventDefault(); main.current?.focus(); }}>{t.skipToContent}</a>
       <header className="masthead">
         <div className="column">
           <Link className="brand" to="/">{site.name}</Link>

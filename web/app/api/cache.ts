@@ -10,6 +10,7 @@ const embedded = [
 
 const LikeState = graphql(`fragment LikeState on Article { id likeCount viewerHasLiked }`);
 const Followers = graphql(`fragment FollowerCount on User { id followerCount }`);
+const ViewerFollowing = graphql(`query ViewerFollowing { viewer { id followingCount } }`);
 const counters = {
   likeCount: graphql(`fragment Likes on Article { id likeCount }`),
   commentCount: graphql(`fragment Comments on Article { id commentCount }`),
@@ -33,8 +34,8 @@ export function createCache(): Exchange {
             if (field.fieldName === "boards") cache.invalidate("Query", field.fieldKey);
           }
         },
-        followUser: moveFollowerCount(1),
-        unfollowUser: moveFollowerCount(-1),
+        followUser: moveFollowCounts(1),
+        unfollowUser: moveFollowCounts(-1),
         deleteArticle: (_result, args, cache) => { cache.invalidate({ __typename: "Article", id: args.id as string }); },
       },
     },
@@ -50,13 +51,15 @@ function assumeLiked(liked: boolean): OptimisticMutationResolver {
   };
 }
 
-/** The server's count moves a moment after the follow, too late for the mutation's answer. */
-function moveFollowerCount(by: number): UpdateResolver {
+/** The server's counts move a moment after the follow, too late for the mutation's answer. */
+function moveFollowCounts(by: number): UpdateResolver {
   return (result, args, cache) => {
+    if (!(result.followUser ?? result.unfollowUser)) return;
     const id = args.userId as string;
-    const count = cache.readFragment(Followers, { __typename: "User", id })?.followerCount ?? null;
-    const succeeded = result.followUser ?? result.unfollowUser;
-    if (succeeded && count !== null) cache.writeFragment(Followers, { id, followerCount: Math.max(0, count + by) });
+    const followers = cache.readFragment(Followers, { __typename: "User", id })?.followerCount ?? null;
+    if (followers !== null) cache.writeFragment(Followers, { id, followerCount: Math.max(0, followers + by) });
+    cache.updateQuery({ query: ViewerFollowing }, (data) =>
+      typeof data?.viewer?.followingCount === "number" ? { viewer: { ...data.viewer, followingCount: Math.max(0, data.viewer.followingCount + by) } } : null);
   };
 }
 

@@ -29,6 +29,8 @@ export function createApi(): { client: Client; dispose: () => void } {
   const client = new Client({
     url: "/graphql",
     preferGetMethod: false,
+    // By default urql offers to take an event stream too, and guests cannot share one of those.
+    fetchOptions: { headers: { Accept: "application/graphql-response+json" } },
     exchanges: [
       createCache(),
       fetchExchange,

@@ -6,6 +6,7 @@ import { useText } from "../i18n";
 import { Time } from "../ui/Time";
 import { Avatar, Person, UserLink } from "../ui/user";
 import { Count, LikeButton } from "./counts";
+import { excerptOf } from "./excerpt";
 
 export const ArticleSummary = graphql(`
   fragment ArticleSummary on Article {
@@ -34,7 +35,7 @@ export function ArticleRows({ articles, ranked }: { articles: ArticleSummary[]; 
     <ol className={ranked ? "rows ranked" : "rows"}>
       {useLiveArticles(articles).map((article) => (
         <li key={article.id}>
-          <Link className="headline" dir="auto" to={`/a/${article.id}`}>{article.title ?? (article.excerpt || t.untitled)}</Link>
+          <Link className="headline" dir="auto" to={`/a/${article.id}`}>{article.title ?? (excerptOf(article) || t.untitled)}</Link>
           <span className="meta byline">
             {ranked && <BoardLink board={article.board} />}
             <UserLink user={article.author} />
@@ -65,7 +66,7 @@ export function ArticleCards({ articles }: { articles: ArticleSummary[] }): Reac
         </div>
         <Link className="teaser" dir="auto" to={`/a/${article.id}`}>
           {article.title && <strong>{article.title}</strong>}
-          <span>{article.excerpt || t.untitled}</span>
+          <span>{excerptOf(article) || t.untitled}</span>
         </Link>
         <div className="meta">
           <LikeButton article={article} />

@@ -27,12 +27,16 @@ export function CommentItem({ comment, reply, onDeleted }: Props): ReactNode {
   const { viewer } = useSession();
   const [mode, setMode] = useState<"read" | "reply" | "edit">("read");
   const deletion = useAction();
-  const close = (): void => { setMode("read"); };
+  const item = useRef<HTMLLIElement>(null);
+  const close = (): void => {
+    setMode("read");
+    // The editor goes, and the keyboard's place must not go with it.
+    item.current?.focus({ preventScroll: true });
+  };
   const { id } = comment;
 
   // The browser cannot scroll to it by itself, as it arrives after the page.
   const isLinked = useLocation().hash === `#${id}`;
-  const item = useRef<HTMLLIElement>(null);
   useEffect(() => {
     if (isLinked) item.current?.scrollIntoView({ block: "center" });
   }, [isLinked]);
@@ -42,7 +46,7 @@ export function CommentItem({ comment, reply, onDeleted }: Props): ReactNode {
   };
 
   return (
-    <li id={id} ref={item} className={isLinked ? "linked" : undefined} style={{ "--indent": Math.min(comment.depth - 1, maxIndent) } as CSSProperties}>
+    <li id={id} ref={item} tabIndex={-1} className={isLinked ? "linked" : undefined} style={{ "--indent": Math.min(comment.depth - 1, maxIndent) } as CSSProperties}>
       {comment.deleted ? <p className="meta">{t.deletedComment}</p> : (
         <>
           <div className="meta">
@@ -64,7 +68,7 @@ export function CommentItem({ comment, reply, onDeleted }: Props): ReactNode {
       )}
       {mode === "reply" && reply && (
         <Editor
-          name={`reply:${id}`} label={t.yourReply} submitLabel={t.reply} autoFocus onCancel={close}
+          name={`reply:${id}`} label={t.yourReply} submitLabel={t.reply} autoFocus onClose={close}
           submit={(send, draft) => reply(send, id, draft).then(close)}
         />
       )}
@@ -83,7 +87,7 @@ function EditComment({ comment, close }: { comment: Comment; close: () => void }
   };
   return (
     <Editor
-      name={`edit:${id}`} label={t.yourComment} submitLabel={t.save} autoFocus onCancel={close} editing={{ saved: textOf(comment), reload }}
+      name={`edit:${id}`} label={t.yourComment} submitLabel={t.save} autoFocus onClose={close} editing={{ saved: textOf(comment), reload }}
       submit={(send, { body, version }) => send(UpdateComment, { input: { id, body, expectedVersion: version } }).then(close)}
     />
   );

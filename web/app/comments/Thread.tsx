@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import { Link, useNavigate } from "react-router";
 import { useLive } from "../api/live";
 import { present, type Send, usePageQuery } from "../api/query";
@@ -14,7 +14,13 @@ import { CommentChanged, commentPath, commentsPerPage, CreateComment, ThreadQuer
 /** A burst of changes is read once. It also outlasts the second for which guests share an answer. */
 const reloadDelay = 1100;
 
-export function Thread({ article, maxDepth }: { article: string; maxDepth: number }): ReactNode {
+interface Props {
+  article: string;
+  commentCount: number | null;
+  maxDepth: number;
+}
+
+export function Thread({ article, commentCount, maxDepth }: Props): ReactNode {
   const t = useText();
   const { viewer } = useSession();
   const navigate = useNavigate();
@@ -26,6 +32,14 @@ export function Thread({ article, maxDepth }: { article: string; maxDepth: numbe
   // A change can move comments between pages, so the page is read again and not patched.
   const reloadSoon = useThrottled(query.reload);
   useLive(CommentChanged, { id: article }, { onMessage: reloadSoon, onGap: reloadSoon });
+  // No message tells of what happened before the subscription began, as while the reader was on another page.
+  const catchUp = useEffectEvent(reloadSoon);
+  const wasCached = useRef(!!thread && !query.stale);
+  const counted = useRef(commentCount);
+  useEffect(() => {
+    if (wasCached.current || counted.current !== commentCount) catchUp();
+    counted.current = commentCount;
+  }, [commentCount]);
 
   const write = async (send: Send, parentId: string | null, { body, idempotencyKey }: Draft): Promise<void> => {
     const { createComment } = await send(CreateComment, { input: { articleId: article, parentId, body, idempotencyKey }, size: commentsPerPage });
@@ -62,7 +76,10 @@ function useThrottled(work: () => void): () => void {
   useEffect(() => {
     latest.current = work;
   });
-  useEffect(() => () => { clearTimeout(state.current.timer); }, []);
+  useEffect(() => () => {
+    clearTimeout(state.current.timer);
+    state.current = {};
+  }, []);
   return function request(): void {
     if (state.current.timer) {
       state.current.again = true;

@@ -3,7 +3,7 @@ import { refusalOf, type Send, useAction } from "../api/query";
 import { useText } from "../i18n";
 import { Form, Input, Submit, TextArea } from "../ui/form";
 import { Problem } from "../ui/states";
-import { blank, type Draft, newKey, type Text, useDraft } from "./draft";
+import { blank, type Draft, isSameText, newKey, type Text, useDraft } from "./draft";
 import { Preview } from "./Preview";
 
 type Saved = Text & { version: number };
@@ -19,13 +19,14 @@ interface Props {
   /** For an edit: the text as it is saved, and a way to load it afresh. */
   editing?: { saved: Saved; reload: () => Promise<Saved | undefined> };
   submit: (send: Send, draft: Draft) => Promise<unknown>;
-  onCancel?: () => void;
+  /** Leaves the editor with nothing to save. With it, there is a button to cancel. */
+  onClose?: () => void;
   /** More controls, beside the buttons. */
   children?: ReactNode;
 }
 
 /** Writes or edits an article or a comment. Whatever goes wrong, the text stays. */
-export function Editor({ name, label, submitLabel, isArticle, autoFocus, editing, submit, onCancel, children }: Props): ReactNode {
+export function Editor({ name, label, submitLabel, isArticle, autoFocus, editing, submit, onClose, children }: Props): ReactNode {
   const t = useText();
   const { draft, change, discard } = useDraft(name, editing?.saved ?? blank);
   const { run, busy, error } = useAction();
@@ -36,15 +37,20 @@ export function Editor({ name, label, submitLabel, isArticle, autoFocus, editing
     try {
       // Only someone who is looking at the other text saves over it.
       await submit(send, { ...draft, version: theirs?.version ?? draft.version });
-      discard();
-      setPreviewing(false);
     } catch (failure) {
-      if (refusalOf(failure)?.code === "CONFLICT") {
-        if (editing) setTheirs(await editing.reload());
+      if (refusalOf(failure)?.code !== "CONFLICT") throw failure;
+      const latest = await editing?.reload();
+      if (latest && isSameText(latest, draft)) {
+        // It is an earlier try, whose answer was lost.
+        onClose?.();
+      } else {
+        if (editing) setTheirs(latest);
         else change({ idempotencyKey: newKey() });
+        throw failure;
       }
-      throw failure;
     }
+    discard();
+    setPreviewing(false);
   };
   const bind = (field: keyof Text): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
     value: draft[field],
@@ -66,7 +72,7 @@ export function Editor({ name, label, submitLabel, isArticle, autoFocus, editing
       )}
       <div className="buttons">
         {children}
-        {onCancel && <button type="button" onClick={() => { discard(); onCancel(); }}>{t.cancel}</button>}
+        {onClose && <button type="button" onClick={() => { discard(); onClose(); }}>{t.cancel}</button>}
         <button type="button" aria-pressed={previewing} onClick={() => { setPreviewing(!previewing); }}>{t.preview}</button>
         <Submit busy={busy}>{theirs ? t.replaceSaved : submitLabel}</Submit>
       </div>

@@ -18,6 +18,10 @@ export interface Draft extends Text {
 
 export const blank = { title: "", body: "", images: "", version: 0 };
 
+export function isSameText(a: Text, b: Text): boolean {
+  return a.title.trim() === b.title.trim() && a.body === b.body && formatImages(parseImages(a.images)) === formatImages(parseImages(b.images));
+}
+
 export function newKey(): string {
   // randomUUID exists only on HTTPS.
   return crypto.getRandomValues(new Uint32Array(4)).join("-");

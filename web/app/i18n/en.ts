@@ -120,7 +120,7 @@ export const en = {
   /** The server's own message names the field and the limit. */
   badInput: (_field: string, message: string): string => `${message.charAt(0).toUpperCase()}${message.slice(1)}.`,
   errors: {
-    UNAUTHENTICATED: "Your session has ended. Sign in again.",
+    UNAUTHENTICATED: "Your session has ended.",
     FORBIDDEN: "You may not do that.",
     NOT_FOUND: "That is no longer there.",
     UNAVAILABLE: "This is unavailable right now. Try again shortly.",

@@ -142,7 +142,7 @@ export const ko: Messages = {
   rateLimited: (seconds) => `요청이 너무 잦습니다. ${String(seconds)}초 뒤에 다시 시도하세요.`,
   badInput: (field, message) => rules[field] ?? `입력을 확인해 주세요. (${message})`,
   errors: {
-    UNAUTHENTICATED: "로그인이 만료되었습니다. 다시 로그인해 주세요.",
+    UNAUTHENTICATED: "로그인이 만료되었습니다.",
     FORBIDDEN: "권한이 없습니다.",
     NOT_FOUND: "이미 삭제되었거나 없는 항목입니다.",
     UNAVAILABLE: "지금은 이용할 수 없습니다. 잠시 뒤에 다시 시도하세요.",

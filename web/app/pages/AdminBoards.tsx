@@ -5,7 +5,7 @@ import { useSession } from "../session";
 import { Input, TextArea } from "../ui/form";
 import { SavingForm } from "../ui/SavingForm";
 import { Scroll } from "../ui/Scroll";
-import { useTitle } from "../ui/states";
+import { Forbidden, useTitle } from "../ui/states";
 import { BoardFields, BoardsQuery } from "./boards";
 
 const CreateBoard = graphql(`mutation CreateBoard($input: CreateBoardInput!) { createBoard(input: $input) { board { id } } }`);
@@ -24,7 +24,7 @@ export function AdminBoards(): ReactNode {
   const t = useText();
   const { viewer } = useSession();
   useTitle(t.manageBoards);
-  if (viewer?.role !== "ADMIN") return <p className="notice problem" role="alert">{t.errors.FORBIDDEN}</p>;
+  if (viewer?.role !== "ADMIN") return <Forbidden />;
   return (
     <div className="narrow">
       <section className="panel">

@@ -6,6 +6,7 @@ import { useLiveCounts } from "../api/live";
 import { useAction, usePageQuery } from "../api/query";
 import { ArticleSummary, BoardLink } from "../articles/ArticleList";
 import { Count, LikeButton } from "../articles/counts";
+import { tabTitleOf } from "../articles/excerpt";
 import { Images } from "../articles/Images";
 import { Thread } from "../comments/Thread";
 import { useText } from "../i18n";
@@ -24,8 +25,6 @@ const ArticleQuery = graphql(`
 const RecordView = graphql(`mutation RecordView($id: ID!) { recordView(articleId: $id) { article { id viewCount } } }`);
 const DeleteArticle = graphql(`mutation DeleteArticle($id: ID!) { deleteArticle(id: $id) { deletedId } }`);
 
-const maxTitleLength = 60;
-
 export function ArticlePage(): ReactNode {
   const { id = "" } = useParams();
   return <Article key={id} id={id} />;
@@ -41,7 +40,7 @@ function Article({ id }: { id: string }): ReactNode {
   const [deleted, setDeleted] = useState(false);
   const article = deleted ? null : query.data?.article;
   const exists = !!article;
-  useTitle(article === null ? t.notFound : (article?.title ?? article?.excerpt.slice(0, maxTitleLength)));
+  useTitle(article === null ? t.notFound : article && tabTitleOf(article));
   useLiveCounts(exists ? [id] : [], () => { setDeleted(true); });
   useEffect(() => {
     // The server ignores repeats, and a view that fails is not worth a message.
@@ -83,7 +82,7 @@ function Article({ id }: { id: string }): ReactNode {
         </div>
         <Problem error={deletion.error} />
       </article>
-      <Thread article={id} maxDepth={article.board?.maxCommentDepth ?? Infinity} />
+      <Thread article={id} commentCount={article.commentCount} maxDepth={article.board?.maxCommentDepth ?? Infinity} />
     </div>
   );
 }

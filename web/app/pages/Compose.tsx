@@ -7,7 +7,8 @@ import { createArticle } from "../articles/create";
 import { type blank, formatImages, parseImages } from "../editor/draft";
 import { Editor } from "../editor/Editor";
 import { useText } from "../i18n";
-import { Missing, useTitle } from "../ui/states";
+import { useSession } from "../session";
+import { Forbidden, Missing, useTitle } from "../ui/states";
 import { BoardQuery } from "./boards";
 
 export function NewArticle(): ReactNode {
@@ -16,7 +17,7 @@ export function NewArticle(): ReactNode {
   const { slug = "" } = useParams();
   const query = usePageQuery(BoardQuery, { slug });
   const board = query.data?.board;
-  useTitle(t.write);
+  useTitle(board === null ? t.notFound : t.write);
   if (!board) return <Missing query={query} />;
   return (
     <section className="panel narrow">
@@ -33,7 +34,7 @@ export function NewArticle(): ReactNode {
 }
 
 const Source = graphql(`fragment Source on Article { id title body version attachments { url alt } }`);
-const SourceQuery = graphql(`query ArticleSource($id: ID!) { article(id: $id) { ...Source } }`, [Source]);
+const SourceQuery = graphql(`query ArticleSource($id: ID!) { article(id: $id) { ...Source author { id } } }`, [Source]);
 const UpdateArticle = graphql(`
   mutation UpdateArticle($input: UpdateArticleInput!) { updateArticle(input: $input) { article { ...Source bodyHtml excerpt editedAt } } }
 `, [Source]);
@@ -44,13 +45,15 @@ function textOf({ title, body, attachments, version }: ResultOf<typeof Source>):
 
 export function EditArticle(): ReactNode {
   const t = useText();
+  const { viewer } = useSession();
   const client = useClient();
   const navigate = useNavigate();
   const { id = "" } = useParams();
   const query = usePageQuery(SourceQuery, { id });
   const article = query.data?.article;
-  useTitle(t.editArticle);
+  useTitle(article === null ? t.notFound : t.editArticle);
   if (!article) return <Missing query={query} />;
+  if (article.author?.id !== viewer?.id) return query.error ? <Missing query={query} /> : <Forbidden />;
 
   const close = (): void => void navigate(`/a/${id}`, { replace: true });
   const reload = async (): Promise<typeof blank | undefined> => {
@@ -61,7 +64,7 @@ export function EditArticle(): ReactNode {
     <section className="panel narrow">
       <h1>{t.editArticle}</h1>
       <Editor
-        key={id} name={`edit:${id}`} isArticle label={t.body} submitLabel={t.save} onCancel={close} editing={{ saved: textOf(article), reload }}
+        key={id} name={`edit:${id}`} isArticle label={t.body} submitLabel={t.save} onClose={close} editing={{ saved: textOf(article), reload }}
         submit={(send, { title, body, images, version }) =>
           send(UpdateArticle, { input: { id, expectedVersion: version, title, body, attachments: parseImages(images) } }).then(close)}
       />

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from "react";
-import { useLocation, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 import { useQuery } from "urql";
 import { graphql } from "../api/graphql";
 import { present, usePageQuery } from "../api/query";
@@ -10,6 +10,7 @@ import { useText } from "../i18n";
 import { recall, remember } from "../storage";
 import { Scroll } from "../ui/Scroll";
 import { Pending, useTitle } from "../ui/states";
+import { useVisit, useVisitList } from "../ui/visit";
 import { BoardsQuery } from "./boards";
 
 const HomeQuery = graphql(`
@@ -23,14 +24,14 @@ const pollInterval = 15_000;
 
 export function HomePage(): ReactNode {
   // Showing the new posts is a new visit, which starts from the top.
-  return <Home key={useLocation().key} />;
+  return <Home key={useVisit()} />;
 }
 
 function Home(): ReactNode {
   const t = useText();
   useTitle(t.home);
   // The timeline gets a post a moment after it is made, and its author should not wait for that.
-  const [posted, setPosted] = useState<string[]>([]);
+  const [posted, setPosted] = useVisitList("posted");
   return (
     <div className="narrow">
       <h1 className="unseen">{t.home}</h1>

@@ -1,9 +1,9 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { useLocation } from "react-router";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { AnyVariables, TypedDocumentNode } from "urql";
 import { present, usePageQuery } from "../api/query";
 import { useText } from "../i18n";
 import { Empty, Gaps, Pending } from "./states";
+import { useVisit, useVisitList } from "./visit";
 
 interface Connection<Node> {
   nodes: (Node | null)[];
@@ -19,24 +19,15 @@ interface Props<Data, Variables extends AnyVariables, Node> {
   children: (nodes: Node[]) => ReactNode;
 }
 
-const visitsKept = 50;
-/** The cursors that each list had loaded, by history entry, so that Back shows as much again. */
-const visits = new Map<string, string[]>();
-
 /** A cursor list that grows as the reader nears its end. Each page is a query of its own. */
 export function Scroll<Data, Variables extends AnyVariables, Node>(props: Props<Data, Variables, Node>): ReactNode {
-  const { key, pathname } = useLocation();
-  const visit = key + pathname;
-  return <Pages key={visit} visit={visit} {...props} />;
+  return <Pages key={useVisit()} {...props} />;
 }
 
-function Pages<Data, Variables extends AnyVariables, Node>({ visit, ...props }: Props<Data, Variables, Node> & { visit: string }): ReactNode {
-  const [cursors, setCursors] = useState(() => visits.get(visit) ?? []);
+function Pages<Data, Variables extends AnyVariables, Node>(props: Props<Data, Variables, Node>): ReactNode {
+  const [cursors, setCursors] = useVisitList("cursors");
   const extend = (cursor: string): void => {
-    if (cursors.includes(cursor)) return;
-    visits.set(visit, [...cursors, cursor]);
-    if (visits.size > visitsKept) visits.delete(visits.keys().next().value ?? "");
-    setCursors([...cursors, cursor]);
+    if (!cursors.includes(cursor)) setCursors([...cursors, cursor]);
   };
   return [null, ...cursors].map((after, index) => (
     <Page key={after} after={after} extend={index === cursors.length ? extend : undefined} {...props} />

@@ -3,7 +3,7 @@ import { Link } from "react-router";
 import { type Loaded, refusalOf } from "../api/query";
 import { useText } from "../i18n";
 import type { Messages } from "../i18n/en";
-import { useSession } from "../session";
+import { useSession, useSignInPath } from "../session";
 
 export function useTitle(title: string | undefined): void {
   const { site } = useSession();
@@ -33,17 +33,32 @@ function explain(t: Messages, error: Error | undefined, particular: Explanations
   return known[refusal.code] ?? t.errors.INTERNAL;
 }
 
+function hasSessionEnded(error: Error | undefined, particular: Explanations = {}): boolean {
+  return refusalOf(error)?.code === "UNAUTHENTICATED" && !particular.UNAUTHENTICATED;
+}
+
+/** It loads the page afresh, since the cache still names the user as signed in. */
+function SignInAgain(): ReactNode {
+  return <> <Link to={useSignInPath()} reloadDocument>{useText().signIn}</Link></>;
+}
+
 /** Why an action failed, if it did. */
 export function Problem({ error, particular }: { error: Error | undefined; particular?: Explanations }): ReactNode {
   const t = useText();
-  return error && <p className="notice problem" role="alert">{explain(t, error, particular)}</p>;
+  return error && (
+    <p className="notice problem" role="alert">
+      {explain(t, error, particular)}
+      {hasSessionEnded(error, particular) && <SignInAgain />}
+    </p>
+  );
 }
 
 export function Failure({ error, retry, message }: { error?: Error; retry: () => void; message?: string }): ReactNode {
   const t = useText();
   return (
     <p className="notice problem" role="alert">
-      {message ?? explain(t, error)} <button type="button" onClick={retry}>{t.tryAgain}</button>
+      {message ?? explain(t, error)}
+      {hasSessionEnded(error) ? <SignInAgain /> : <button type="button" onClick={retry}>{t.tryAgain}</button>}
     </p>
   );
 }
@@ -75,6 +90,10 @@ export function NotFound(): ReactNode {
       <Link to="/">{t.toFrontPage}</Link>
     </div>
   );
+}
+
+export function Forbidden(): ReactNode {
+  return <p className="notice problem" role="alert">{useText().errors.FORBIDDEN}</p>;
 }
 
 export function Crashed(): ReactNode {

@@ -138,6 +138,7 @@ subscription Live($articleId: ID!) {
   articleCounts(articleIds: [$articleId]) {
     likeCount
     commentCount
+    viewCount
   }
 }
 `,"./examples/09-sign-in.graphql":`# Signs in as the user that SignUp made. To run the
@@ -149,6 +150,38 @@ mutation SignIn {
     user {
       handle
       role
+    }
+  }
+}
+`,"./examples/10-hot.graphql":`# An article is listed once it has a like, a comment
+# or a view.
+query Hot {
+  hotArticles {
+    nodes {
+      score
+      article {
+        title
+        likeCount
+        commentCount
+        viewCount
+      }
+    }
+  }
+}
+`,"./examples/11-home.graphql":`# Run SignUp or SignIn first. It lists your own
+# articles, and those of the users that you follow.
+query Home {
+  homeTimeline(first: 10) {
+    nodes {
+      excerpt
+      author {
+        handle
+        followerCount
+      }
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
     }
   }
 }
