@@ -1,0 +1,42 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { password } from "./member";
+
+/** Starts one demo site for the whole run, and returns what stops it. Only its rate limits are off. */
+export default async function startSite(): Promise<() => Promise<void>> {
+  const folder = mkdtempSync(join(tmpdir(), "madang-web-"));
+  process.once("exit", () => { rmSync(folder, { recursive: true, force: true }); });
+  const server = spawn(
+    process.env.MADANG_BIN ?? build(folder),
+    ["serve", "--demo", "--listen=127.0.0.1:0", `--data=${join(folder, "data")}`, `--admin-password=${password}`, "--rate-limits=false", "--log-level=error"],
+    // The caller's MADANG_ variables could point it at their own servers.
+    { env: {}, stdio: ["ignore", "pipe", "inherit"] },
+  );
+  await once(server, "spawn");
+  process.env.MADANG_TEST_SITE = await announcedAddress(server.stdout);
+  return async () => {
+    if (server.kill("SIGKILL")) await once(server, "exit");
+  };
+}
+
+function build(folder: string): string {
+  const binary = join(folder, "madang");
+  execFileSync("go", ["build", "-o", binary, "./cmd/madang"], { cwd: new URL("../../..", import.meta.url), stdio: "inherit" });
+  return binary;
+}
+
+function announcedAddress(output: Readable): Promise<string> {
+  return new Promise((resolve, reject) => {
+    let banner = "";
+    output.on("data", (chunk: Buffer) => {
+      banner += chunk.toString();
+      const address = /Site +(\S+)\/\n/.exec(banner)?.[1];
+      if (address) resolve(address);
+    });
+    output.on("end", () => { reject(new Error(`Madang did not start: ${banner}`)); });
+  });
+}
