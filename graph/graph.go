@@ -7,6 +7,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/internal/archive"
 	"madang/internal/host"
 	"madang/internal/sqldb"
 )
@@ -21,6 +22,8 @@ type Subgraph struct {
 	Schema string
 	// Database is nil if the subgraph has none.
 	Database *sqldb.Schema
+	// Archive is how its database is exported and imported.
+	Archive archive.Part
 	// Consumes names the topics whose events the broker must keep for it.
 	Consumes []string
 	Start    func(context.Context, *host.Host) (graphql.ExecutableSchema, error)

@@ -14,15 +14,20 @@ import (
 	"madang/internal/audit"
 )
 
-// control does work on a site that exists, whether it is running or not.
-func control(ctx context.Context, settings site.Settings, work func(site.Controls) error) error {
-	controls, err := site.Reach(ctx, settings, site.Environment{
+// operatorEnvironment is for the commands that work on a site and do not serve it.
+func operatorEnvironment() site.Environment {
+	return site.Environment{
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
 		// The site's first start may have been cut short before it made its admin.
 		RevealPassword: func(handle, password string) {
 			fmt.Printf("Created the user %s with the password %s\nIt is not shown again.\n", handle, password)
 		},
-	})
+	}
+}
+
+// control does work on a site that exists, whether it is running or not.
+func control(ctx context.Context, settings site.Settings, work func(site.Controls) error) error {
+	controls, err := site.Reach(ctx, settings, operatorEnvironment())
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,8 @@ type commands struct {
 	Verify  verifyCommand  `cmd:"" help:"List the counts, caches, hot lists and timelines that differ from their sources."`
 	Rebuild rebuildCommand `cmd:"" help:"Repair what verify would list. The site may be running."`
 	Passwd  passwdCommand  `cmd:"" help:"Reset a user's password, and end their sessions."`
+	Export  exportCommand  `cmd:"" help:"Write the whole site to an archive. The site may be running."`
+	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive."`
 }
 
 func main() {

@@ -26,10 +26,24 @@ type Database struct {
 	courier projection.Courier
 }
 
+type importerKey struct{}
+
+// AsImporter lets Start use a database whose import is unfinished. It is for that import's last step.
+func AsImporter(ctx context.Context) context.Context {
+	return context.WithValue(ctx, importerKey{}, true)
+}
+
 // Start registers this process in the database, and runs its pings and its outbox among workers.
 func Start(ctx context.Context, sql *sqldb.DB, bus *stream.Bus, courier projection.Courier, now clock.Clock, workers *worker.Group) (*Database, error) {
 	reads, writes := basedb.Connect(sql.Driver()), basedb.Connect(sql.Autocommit())
-	self, err := instance.Join(ctx, writes, now)
+	imported, err := instance.ReadImport(ctx, reads)
+	if err != nil {
+		return nil, err
+	}
+	if imported.Unfinished && ctx.Value(importerKey{}) == nil {
+		return nil, instance.ErrUnfinishedImport
+	}
+	self, err := instance.Join(ctx, writes, imported.Clock(now))
 	if err != nil {
 		return nil, err
 	}

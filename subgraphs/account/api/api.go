@@ -20,6 +20,7 @@ func Subgraph(settings account.Settings) graph.Subgraph {
 		Name:     "account",
 		Schema:   account.Schema,
 		Database: accountdb.Definition,
+		Archive:  account.Archive,
 		Consumes: account.Consumes,
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := account.New(ctx, h, settings)

@@ -20,6 +20,7 @@ func Subgraph() graph.Subgraph {
 		Name:     "article",
 		Schema:   article.Schema,
 		Database: articledb.Definition,
+		Archive:  article.Archive,
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := article.New(ctx, h)
 			return NewExecutableSchema(Config{Resolvers: resolver{service}}), err

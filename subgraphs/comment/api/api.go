@@ -20,6 +20,7 @@ func Subgraph() graph.Subgraph {
 		Name:     "comment",
 		Schema:   comment.Schema,
 		Database: commentdb.Definition,
+		Archive:  comment.Archive,
 		Consumes: comment.Consumes,
 		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			return NewExecutableSchema(Config{Resolvers: resolver{comment.New(h)}}), nil

@@ -20,6 +20,7 @@ func Subgraph() graph.Subgraph {
 		Name:     "follow",
 		Schema:   follow.Schema,
 		Database: followdb.Definition,
+		Archive:  follow.Archive,
 		Consumes: follow.Consumes,
 		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			return NewExecutableSchema(Config{Resolvers: resolver{follow.New(h)}}), nil

@@ -20,6 +20,7 @@ func Subgraph() graph.Subgraph {
 		Name:     "like",
 		Schema:   like.Schema,
 		Database: likedb.Definition,
+		Archive:  like.Archive,
 		Consumes: like.Consumes,
 		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			return NewExecutableSchema(Config{Resolvers: resolver{like.New(h)}}), nil

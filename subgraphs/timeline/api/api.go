@@ -20,6 +20,7 @@ func Subgraph(settings timeline.Settings) graph.Subgraph {
 		Name:     "timeline",
 		Schema:   timeline.Schema,
 		Database: timelinedb.Definition,
+		Archive:  timeline.Archive(settings),
 		Consumes: timeline.Consumes,
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := timeline.New(ctx, h, settings)

@@ -20,6 +20,7 @@ func Subgraph() graph.Subgraph {
 		Name:     "view",
 		Schema:   view.Schema,
 		Database: viewdb.Definition,
+		Archive:  view.Archive,
 		Start: func(_ context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			return NewExecutableSchema(Config{Resolvers: resolver{view.New(h)}}), nil
 		},

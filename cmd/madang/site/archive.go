@@ -1,0 +1,104 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"madang/internal/archive"
+	"madang/internal/cache"
+	"madang/internal/store"
+)
+
+// Export writes the whole site to an archive. It holds no lock, so the site may be running.
+func Export(ctx context.Context, settings Settings, env Environment, to io.Writer, progress archive.Progress) (counts archive.Counts, err error) {
+	s, err := newSite(settings, env, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	if err := settings.requireSite(ctx); err != nil {
+		return nil, err
+	}
+	databases, err := s.openDatabases(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return archive.Export(ctx, databases, to, progress)
+}
+
+// Import fills an unused site from an archive. If it fails after its first change, the site refuses
+// to start until another import has succeeded.
+func Import(ctx context.Context, settings Settings, env Environment, from io.Reader, progress archive.Progress) (counts archive.Counts, err error) {
+	s, err := newSite(settings, env, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, s.Close()) }()
+	job := &archive.Import{Log: env.Log, Exclusive: slices.Contains(s.share.embeddedStores(settings), "--mysql")}
+	if job.From, err = archive.NewReader(from); err != nil {
+		return nil, err
+	}
+	job.From.Progress = progress
+	if counts, err = s.load(ctx, job); err != nil {
+		return nil, err
+	}
+	// The rebuild opens the stores for itself.
+	if err := s.Close(); err != nil {
+		return nil, err
+	}
+	if err := Rebuild(store.AsImporter(ctx), settings, env, nil); err != nil {
+		return nil, fmt.Errorf("cannot build timelines and hot lists: %w", err)
+	}
+	if job.Databases, err = s.openDatabases(ctx); err != nil {
+		return nil, err
+	}
+	return counts, job.Complete(ctx)
+}
+
+func (s *Site) load(ctx context.Context, job *archive.Import) (_ archive.Counts, err error) {
+	if err := s.connectStores(ctx); err != nil {
+		return nil, err
+	}
+	if job.Databases, err = s.openDatabases(ctx); err != nil {
+		return nil, err
+	}
+	if err := job.Begin(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.forgetEarlierSite(ctx); err != nil {
+		return nil, err
+	}
+	return job.Load(ctx)
+}
+
+// forgetEarlierSite drops what a first start left in the broker and in Redis, such as the ID of its
+// general board, which would hide the imported one.
+func (s *Site) forgetEarlierSite(ctx context.Context) error {
+	if err := s.Bus.Purge(ctx); err != nil {
+		return fmt.Errorf("cannot empty the event streams: %w", err)
+	}
+	for _, client := range s.redis {
+		if err := cache.Clear(ctx, client, s.settings.Namespace); err != nil {
+			return fmt.Errorf("cannot empty the site's keys in Redis: %w", err)
+		}
+	}
+	return nil
+}
+
+func (s *Site) openDatabases(ctx context.Context) (databases []archive.Database, err error) {
+	for _, subgraph := range s.share.all {
+		if subgraph.Database == nil {
+			continue
+		}
+		db, err := s.settings.OpenDatabase(ctx, subgraph.Name, *subgraph.Database)
+		if err != nil {
+			return nil, err
+		}
+		s.onClose(db.Close)
+		databases = append(databases, archive.Database{Name: subgraph.Name, Part: subgraph.Archive, Schema: *subgraph.Database, SQL: db})
+	}
+	return databases, nil
+}

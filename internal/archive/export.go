@@ -1,0 +1,78 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"madang/internal/ids"
+	"madang/internal/instance"
+)
+
+// PageSize is how many rows an export reads at a time.
+const PageSize = 250
+
+// Export writes all that the databases hold as it starts. Rows made later are left out, so none
+// refers to one that its table's turn came too early for.
+func Export(ctx context.Context, databases []Database, to io.Writer, progress Progress) (Counts, error) {
+	var last ids.ID
+	for _, db := range databases {
+		if err := db.requireComplete(ctx); err != nil {
+			return nil, err
+		}
+		highest, err := db.highestID(ctx)
+		if err != nil {
+			return nil, db.failed(err)
+		}
+		last = max(last, highest)
+	}
+	if last == 0 {
+		return nil, errors.New("there is no site to export")
+	}
+	w := NewWriter(to, last)
+	w.Progress = progress
+	for _, db := range databases {
+		if db.Part.Export == nil {
+			continue
+		}
+		if err := db.Part.Export(ctx, db.SQL.Driver(), w); err != nil {
+			return nil, fmt.Errorf("export %s: %w", db.Name, err)
+		}
+	}
+	return w.Finish()
+}
+
+func (db Database) requireComplete(ctx context.Context) error {
+	imported, badMark := instance.ReadImport(ctx, db.base())
+	used, badRows := db.base().Instance.Query().Exist(ctx)
+	switch err := errors.Join(badMark, badRows); {
+	case err != nil:
+		return db.failed(err)
+	case imported.Unfinished:
+		return instance.ErrUnfinishedImport
+	case !used && db.Part.Export != nil:
+		// A forgotten flag would otherwise give a backup that lacks a whole subgraph.
+		return fmt.Errorf("no site has used the %s database; give the store flags that the site runs with", db.Name)
+	}
+	return nil
+}
+
+// Each visits rows by keyset. page returns up to PageSize of those after the given one, which is
+// empty at first.
+func Each[Row any](page func(after *Row) ([]*Row, error), visit func(*Row) error) error {
+	for after := new(Row); ; {
+		rows, err := page(after)
+		if err != nil {
+			return err
+		}
+		for _, after = range rows {
+			if err := visit(after); err != nil {
+				return err
+			}
+		}
+		if len(rows) < PageSize {
+			return nil
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package archive
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+
+	"entgo.io/ent/dialect"
+	"golang.org/x/sync/errgroup"
+)
+
+// writesAtOnce is sized for a store that takes one row a statement.
+const writesAtOnce = 64
+
+// Target is where a subgraph's loader puts its rows. Writes run while later lines are being read, and
+// the first that fails ends the import.
+type Target struct {
+	// DB commits each statement by itself.
+	DB  dialect.Driver
+	Log *slog.Logger
+	// Again says that an earlier import was not finished. Its SQL rows are gone, but no others.
+	Again bool
+
+	*loading
+}
+
+// loading is what all targets of one import share.
+type loading struct {
+	ctx    context.Context
+	from   *Reader
+	writes *errgroup.Group
+	tables []*Table
+}
+
+// Go starts a write to a store other than the database, for the current record.
+func (t *Target) Go(write func(context.Context) error) {
+	line := t.from.line
+	t.writes.Go(func() error { return atLines(line, line, write(t.ctx)) })
+}
+
+func (i *Import) load(ctx context.Context) error {
+	l := &loading{from: i.From}
+	l.writes, l.ctx = errgroup.WithContext(ctx)
+	l.writes.SetLimit(writesAtOnce)
+	var loaders []Loader
+	for _, db := range i.Databases {
+		if db.Part.Import == nil {
+			continue
+		}
+		i.From.expect(db.Part.Records)
+		loader, err := db.Part.Import(ctx, &Target{DB: db.SQL.Autocommit(), Log: i.Log, Again: i.again, loading: l})
+		if err != nil {
+			return err
+		}
+		if loader.Close != nil {
+			defer loader.Close()
+		}
+		loaders = append(loaders, loader)
+	}
+	unreadable := l.feed(loaders)
+	// A write that failed is about an earlier line than the one at which the reading stopped.
+	if err := cmp.Or(l.writes.Wait(), unreadable); err != nil {
+		return err
+	}
+	for _, loader := range loaders {
+		if loader.Finish == nil {
+			continue
+		}
+		if err := loader.Finish(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *loading) feed(loaders []Loader) error {
+	for l.ctx.Err() == nil {
+		record, err := l.from.next()
+		if err != nil {
+			return l.from.atLine(err)
+		}
+		if record == nil {
+			for _, table := range l.tables {
+				table.flush()
+			}
+			return nil
+		}
+		for _, loader := range loaders {
+			if err := loader.Load(record); err != nil {
+				return l.from.atLine(fmt.Errorf("%s: %w", record.RecordType(), err))
+			}
+		}
+	}
+	return l.ctx.Err()
+}

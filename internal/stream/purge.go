@@ -1,0 +1,21 @@
+package stream
+
+import (
+	"context"
+	"maps"
+	"slices"
+)
+
+// Purge drops every event that the broker holds for the site, parked ones too.
+func (b *Bus) Purge(ctx context.Context) error {
+	for _, name := range append(slices.Collect(maps.Keys(b.topology)), parked) {
+		stream, err := b.js.Stream(ctx, b.streamName(name))
+		if err != nil {
+			return err
+		}
+		if err := stream.Purge(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"regexp"
+	"time"
+
+	"entgo.io/ent/dialect"
+
+	"madang/ent/accountdb"
+	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/user"
+	"madang/graph/viewer"
+	"madang/internal/archive"
+	"madang/internal/ids"
+	"madang/internal/text"
+	"madang/subgraphs/account/handle"
+)
+
+// Archive is this subgraph's part of an archive.
+var Archive = archive.Part{
+	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}},
+	Tables:   []string{user.Table, session.Table},
+	IsUnused: hasOnlyFirstAdmin,
+	Export:   exportRecords,
+	Import:   importRecords,
+}
+
+// UserRecord is a user in an archive.
+type UserRecord struct {
+	ID           ids.ID      `json:"id"`
+	Version      int         `json:"version"`
+	Handle       string      `json:"handle"`
+	PasswordHash string      `json:"passwordHash"`
+	Role         viewer.Role `json:"role"`
+	Banned       bool        `json:"banned,omitempty"`
+	DisplayName  string      `json:"displayName,omitempty"`
+	Bio          string      `json:"bio,omitempty"`
+}
+
+// RecordType implements archive.Record.
+func (*UserRecord) RecordType() string { return "user" }
+
+// SessionRecord is a sign-in in an archive.
+type SessionRecord struct {
+	ID        ids.ID    `json:"id"`
+	User      ids.ID    `json:"user"`
+	TokenHash string    `json:"tokenHash"`
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// RecordType implements archive.Record.
+func (*SessionRecord) RecordType() string { return "session" }
+
+func hasOnlyFirstAdmin(ctx context.Context, driver dialect.Driver) (bool, error) {
+	others, err := accountdb.Connect(driver).User.Query().Where(user.HandleKeyNEQ(adminHandle)).Exist(ctx)
+	return !others, err
+}
+
+func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
+	db := accountdb.Connect(driver)
+	err := archive.Each(func(after *accountdb.User) ([]*accountdb.User, error) {
+		return db.User.Query().Where(user.IDGT(after.ID), user.IDLTE(to.LastID)).Order(user.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *accountdb.User) error {
+		return to.Write(&UserRecord{
+			ID: row.ID, Version: row.Version, Handle: row.Handle, PasswordHash: row.PasswordHash,
+			Role: viewer.Role(row.Role), Banned: row.Banned, DisplayName: row.DisplayName, Bio: row.Bio,
+		})
+	})
+	if err != nil {
+		return err
+	}
+	return archive.Each(func(after *accountdb.Session) ([]*accountdb.Session, error) {
+		return db.Session.Query().Where(session.IDGT(after.ID), session.IDLTE(to.LastID)).Order(session.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *accountdb.Session) error {
+		return to.Write(&SessionRecord{ID: row.ID, User: row.UserID, TokenHash: row.TokenHash, ExpiresAt: archive.Instant(row.ExpiresAt)})
+	})
+}
+
+func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
+	users := into.Table(user.Table, user.FieldID, user.FieldVersion, user.FieldHandle, user.FieldHandleKey,
+		user.FieldPasswordHash, user.FieldRole, user.FieldBanned, user.FieldDisplayName, user.FieldBio)
+	sessions := into.Table(session.Table, session.FieldID, session.FieldUserID, session.FieldTokenHash, session.FieldExpiresAt)
+	return archive.Loader{Load: func(record archive.Record) error {
+		switch r := record.(type) {
+		case *UserRecord:
+			name, badHandle := handle.Parse(r.Handle)
+			if err := cmp.Or(badHandle, r.check()); err != nil {
+				return err
+			}
+			users.Add(r.ID, r.Version, name.Display, name.Key, r.PasswordHash, string(r.Role), r.Banned, r.DisplayName, r.Bio)
+		case *SessionRecord:
+			if err := r.check(); err != nil {
+				return err
+			}
+			sessions.Add(r.ID, r.User, r.TokenHash, archive.Instant(r.ExpiresAt))
+		}
+		return nil
+	}}, nil
+}
+
+var (
+	// The bounds keep a sign-in from asking argon2 for no work, or for more than a gigabyte.
+	passwordHashPattern = regexp.MustCompile(`^\$argon2id\$v=19\$m=[1-9]\d{0,5},t=[1-9]\d?,p=[1-9]\d?\$[A-Za-z0-9+/]{22}\$[A-Za-z0-9+/]{43}$`)
+	tokenHashPattern    = regexp.MustCompile(`^[0-9a-f]{64}$`)
+)
+
+func (r *UserRecord) check() error {
+	switch {
+	case !r.Role.Outranks(""):
+		return errors.New("role must be MEMBER, MODERATOR or ADMIN")
+	case !passwordHashPattern.MatchString(r.PasswordHash):
+		return errors.New("passwordHash must be an argon2id hash in the PHC format, with a salt of 16 bytes and a key of 32")
+	}
+	return cmp.Or(archive.AtLeast("version", r.Version, 1), text.Verbatim("displayName", r.DisplayName, 0, maxDisplayName), text.Verbatim("bio", r.Bio, 0, maxBio))
+}
+
+func (r *SessionRecord) check() error {
+	switch {
+	case !tokenHashPattern.MatchString(r.TokenHash):
+		return errors.New("tokenHash must be a SHA-256 hash in lower-case hexadecimal")
+	case r.ExpiresAt.IsZero():
+		return errors.New("expiresAt is missing")
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package comment
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/thread"
+	"madang/ent/commentdb/tombstone"
+	"madang/internal/archive"
+	"madang/internal/ids"
+	"madang/subgraphs/comment/path"
+)
+
+// Archive is this subgraph's part of an archive.
+var Archive = archive.Part{
+	Records: []archive.Record{&TombstoneRecord{}, &ThreadRecord{}, &Record{}},
+	Tables:  []string{tombstone.Table, thread.Table, comment.Table},
+	Export:  exportRecords,
+	Import:  importRecords,
+}
+
+// ThreadRecord starts an article's comments in an archive. Threads come in the order of their articles' IDs.
+type ThreadRecord struct {
+	Article ids.ID `json:"article"`
+	Board   ids.ID `json:"board"`
+	// RepliesIssued counts the top-level paths that were ever handed out.
+	RepliesIssued int64 `json:"repliesIssued"`
+}
+
+// RecordType implements archive.Record.
+func (*ThreadRecord) RecordType() string { return "thread" }
+
+// Record is a comment or a placeholder in an archive. They follow their thread, in the order of their paths.
+type Record struct {
+	ID      ids.ID    `json:"id"`
+	Article ids.ID    `json:"article"`
+	Author  ids.ID    `json:"author"`
+	Path    path.Path `json:"path"`
+	// RepliesIssued counts the paths that were ever handed out directly below it.
+	RepliesIssued int64      `json:"repliesIssued,omitempty"`
+	Version       int        `json:"version"`
+	Deleted       bool       `json:"deleted,omitempty"`
+	EditedAt      *time.Time `json:"editedAt,omitempty"`
+	Body          string     `json:"body,omitempty"`
+}
+
+// RecordType implements archive.Record.
+func (*Record) RecordType() string { return "comment" }
+
+// TombstoneRecord is a removed comment in an archive.
+type TombstoneRecord struct {
+	ID      ids.ID `json:"id"`
+	Article ids.ID `json:"article"`
+	Author  ids.ID `json:"author"`
+}
+
+// RecordType implements archive.Record.
+func (*TombstoneRecord) RecordType() string { return "tombstone" }
+
+// lineage is the thread's root, and then each comment down to the last one that was placed.
+type lineage []*Record
+
+func newLineage(t *ThreadRecord) lineage { return lineage{{RepliesIssued: t.RepliesIssued}} }
+
+// place takes the thread's next comment and returns its parent's ID, unless it does not fit there.
+func (l *lineage) place(r *Record) (parentID ids.ID, err error) {
+	known := *l
+	if r.Path <= known[len(known)-1].Path {
+		return 0, errors.New("path must be above that of the comment before it")
+	}
+	depth := r.Path.Depth()
+	if depth > len(known) || !strings.HasPrefix(string(r.Path), string(known[depth-1].Path)) {
+		return 0, errors.New("path is below a comment that is missing")
+	}
+	parent := known[depth-1]
+	if next, full := parent.Path.Child(parent.RepliesIssued); full == nil && r.Path >= next {
+		return 0, errors.New("path is beyond its parent's repliesIssued, and would be handed out again")
+	}
+	*l = append(known[:depth], r)
+	return parent.ID, nil
+}

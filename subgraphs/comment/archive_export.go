@@ -1,0 +1,67 @@
+package comment
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"entgo.io/ent/dialect"
+
+	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/thread"
+	"madang/ent/commentdb/tombstone"
+	"madang/internal/archive"
+	"madang/subgraphs/comment/path"
+)
+
+// exportRecords reads tombstones first, so that a comment which is removed meanwhile is never both.
+func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
+	db := commentdb.Connect(driver)
+	err := archive.Each(func(after *commentdb.Tombstone) ([]*commentdb.Tombstone, error) {
+		return db.Tombstone.Query().Where(tombstone.IDGT(after.ID), tombstone.IDLTE(to.LastID)).Order(tombstone.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *commentdb.Tombstone) error {
+		return to.Write(&TombstoneRecord{ID: row.ID, Article: row.ArticleID, Author: row.AuthorID})
+	})
+	if err != nil {
+		return err
+	}
+	return archive.Each(func(after *commentdb.Thread) ([]*commentdb.Thread, error) {
+		return db.Thread.Query().Where(thread.IDGT(after.ID), thread.IDLTE(to.LastID), thread.Closed(false), thread.RepliesIssuedGT(0)).
+			Order(thread.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *commentdb.Thread) error {
+		return exportThread(ctx, db, &ThreadRecord{Article: row.ID, Board: row.BoardID, RepliesIssued: row.RepliesIssued}, to)
+	})
+}
+
+// exportThread writes a whole tree, even if the thread changes between its pages.
+func exportThread(ctx context.Context, db *commentdb.Client, t *ThreadRecord, to *archive.Writer) error {
+	if err := to.Write(t); err != nil {
+		return err
+	}
+	ancestors := newLineage(t)
+	var waiting []*Record // A placeholder is written only once a live reply shows that it is needed.
+	return archive.Each(func(after *commentdb.Comment) ([]*commentdb.Comment, error) {
+		return inThread(db, t.Article).Where(comment.PathGT(after.Path)).Order(comment.ByPath()).Limit(archive.PageSize).All(ctx)
+	}, func(row *commentdb.Comment) error {
+		r := &Record{
+			ID: row.ID, Article: row.ArticleID, Author: row.AuthorID, Path: path.Path(row.Path), RepliesIssued: row.RepliesIssued,
+			Version: row.Version, Deleted: row.Deleted, EditedAt: archive.OptionalInstant(row.EditedAt), Body: row.Body,
+		}
+		if r.ID > to.LastID || !ancestors.accepts(r) {
+			return nil // It came after the export began, or its article is being purged.
+		}
+		waiting = append(slices.DeleteFunc(waiting, func(above *Record) bool { return !strings.HasPrefix(row.Path, string(above.Path)) }), r)
+		for ; !r.Deleted && len(waiting) > 0; waiting = waiting[1:] {
+			if err := to.Write(waiting[0]); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l *lineage) accepts(r *Record) bool {
+	_, misfit := l.place(r)
+	return misfit == nil
+}

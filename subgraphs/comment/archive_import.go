@@ -1,0 +1,105 @@
+package comment
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/thread"
+	"madang/ent/commentdb/tombstone"
+	"madang/event"
+	"madang/internal/archive"
+	"madang/subgraphs/comment/path"
+)
+
+type importer struct {
+	db                            *commentdb.Client
+	threads, comments, tombstones *archive.Table
+	current                       *ThreadRecord
+	ancestors                     lineage
+}
+
+func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
+	i := &importer{
+		db: commentdb.Connect(into.DB),
+		threads: into.Table(thread.Table, thread.FieldID, thread.FieldBoardID).
+			Summing(thread.FieldComments, thread.FieldVersion, thread.FieldRepliesIssued, thread.FieldClosed),
+		comments: into.Table(comment.Table, comment.FieldID, comment.FieldArticleID, comment.FieldParentID, comment.FieldAuthorID, comment.FieldPath,
+			comment.FieldRepliesIssued, comment.FieldVersion, comment.FieldDeleted, comment.FieldEditedAt, comment.FieldBody),
+		tombstones: into.Table(tombstone.Table, tombstone.FieldID, tombstone.FieldArticleID, tombstone.FieldAuthorID),
+		current:    &ThreadRecord{},
+	}
+	return archive.Loader{Load: i.load, Finish: i.purgeClosed}, nil
+}
+
+func (i *importer) load(record archive.Record) error {
+	switch r := record.(type) {
+	case event.ArchivedArticle:
+		if article := r.Outline(); article.Deleted {
+			i.threads.Add(article.ID, article.Board, 0, 1, 0, 1)
+		}
+	case *TombstoneRecord:
+		i.tombstones.Add(r.ID, r.Article, r.Author)
+	case *ThreadRecord:
+		return i.addThread(r)
+	case *Record:
+		return i.addComment(r)
+	}
+	return nil
+}
+
+func (i *importer) addThread(r *ThreadRecord) error {
+	if r.Article <= i.current.Article {
+		return errors.New("article must be above that of the thread before it")
+	}
+	if err := archive.AtLeast("repliesIssued", r.RepliesIssued, 1); err != nil {
+		return err
+	}
+	i.current, i.ancestors = r, newLineage(r)
+	i.threads.Add(r.Article, r.Board, 0, 1, int(r.RepliesIssued), 0)
+	return nil
+}
+
+func (i *importer) addComment(r *Record) error {
+	if r.Article != i.current.Article {
+		return errors.New("article is not that of the thread before it")
+	}
+	if err := r.check(); err != nil {
+		return err
+	}
+	parent, err := i.ancestors.place(r)
+	if err != nil {
+		return err
+	}
+	i.comments.Add(r.ID, r.Article, parent, r.Author, string(r.Path), r.RepliesIssued, r.Version, r.Deleted, archive.OptionalInstant(r.EditedAt), r.Body)
+	if !r.Deleted {
+		i.threads.Add(r.Article, i.current.Board, 1, 1, 0, 0)
+	}
+	return nil
+}
+
+func (r *Record) check() (badBody error) {
+	switch {
+	case !path.IsValid(string(r.Path)):
+		return errors.New("path must be five letters or digits for each level, of which there are 1 to 50")
+	case !r.Deleted:
+		badBody = checkBody(r.Body)
+	case r.Body != "":
+		return errors.New("a deleted one has no text")
+	}
+	return cmp.Or(badBody, archive.AtLeast("version", r.Version, 1), archive.AtLeast("repliesIssued", r.RepliesIssued, 0))
+}
+
+// purgeClosed is for articles that were exported after their delete and before its purge.
+func (i *importer) purgeClosed(ctx context.Context) error {
+	return archive.Each(func(after *commentdb.Thread) ([]*commentdb.Thread, error) {
+		return i.db.Thread.Query().Where(thread.IDGT(after.ID), thread.Closed(true), thread.RepliesIssuedGT(0)).
+			Order(thread.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(closed *commentdb.Thread) error {
+		_, badComments := i.db.Comment.Delete().Where(comment.ArticleID(closed.ID)).Exec(ctx)
+		_, badTombstones := i.db.Tombstone.Delete().Where(tombstone.ArticleID(closed.ID)).Exec(ctx)
+		return cmp.Or(badComments, badTombstones, i.db.Thread.Update().Where(thread.ID(closed.ID)).SetComments(0).Exec(ctx))
+	})
+}
