@@ -36,7 +36,7 @@ func control(ctx context.Context, settings site.Settings, work func(site.Control
 
 // auditSite prints a line for each difference, and returns how many there were.
 func auditSite(ctx context.Context, settings site.Settings, repair bool) (differences int, err error) {
-	status := statusLine{enabled: term.IsTerminal(int(os.Stderr.Fd()))}
+	status := newStatusLine()
 	defer status.clear()
 	err = control(ctx, settings, func(controls site.Controls) error {
 		return controls.Audit(ctx, repair, func(note audit.Note) {
@@ -69,6 +69,10 @@ const (
 	eraseLine      = "\r\x1b[K"
 	statusInterval = 200 * time.Millisecond
 )
+
+func newStatusLine() *statusLine {
+	return &statusLine{enabled: term.IsTerminal(int(os.Stderr.Fd()))}
+}
 
 func (l *statusLine) show(status string) {
 	if l.enabled && time.Since(l.shown) > statusInterval {

@@ -12,6 +12,9 @@ import (
 	"madang/internal/archive"
 )
 
+// standardStream is the file name that stands for standard input or output.
+const standardStream = "-"
+
 type exportCommand struct {
 	File string `arg:"" help:"The archive to write, or - for standard output."`
 	site.Settings
@@ -20,9 +23,9 @@ type exportCommand struct {
 func (c *exportCommand) Run(ctx context.Context) error {
 	var counts archive.Counts
 	export := func(to io.Writer) (err error) {
-		progress, done := showRecords("Exported")
-		defer done()
-		counts, err = site.Export(ctx, c.Settings, operatorEnvironment(), to, progress)
+		status := newStatusLine()
+		defer status.clear()
+		counts, err = site.Export(ctx, c.Settings, operatorEnvironment(), to, status.show)
 		return err
 	}
 	if c.File == standardStream {

@@ -21,9 +21,9 @@ func (c *importCommand) Run(ctx context.Context) (err error) {
 		}
 		defer from.Close()
 	}
-	progress, done := showRecords("Read")
-	counts, err := site.Import(ctx, c.Settings, operatorEnvironment(), from, progress)
-	done()
+	status := newStatusLine()
+	counts, err := site.Import(ctx, c.Settings, operatorEnvironment(), from, status.show)
+	status.clear()
 	if err != nil {
 		return err
 	}

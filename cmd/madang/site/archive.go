@@ -8,12 +8,14 @@ import (
 	"slices"
 
 	"madang/internal/archive"
+	"madang/internal/audit"
 	"madang/internal/cache"
 	"madang/internal/store"
 )
 
-// Export writes the whole site to an archive. It holds no lock, so the site may be running.
-func Export(ctx context.Context, settings Settings, env Environment, to io.Writer, progress archive.Progress) (counts archive.Counts, err error) {
+// Export writes the whole site to an archive. It holds no lock, so the site may be running. show is
+// told of its progress.
+func Export(ctx context.Context, settings Settings, env Environment, to io.Writer, show func(status string)) (counts archive.Counts, err error) {
 	s, err := newSite(settings, env, nil)
 	if err != nil {
 		return nil, err
@@ -26,12 +28,12 @@ func Export(ctx context.Context, settings Settings, env Environment, to io.Write
 	if err != nil {
 		return nil, err
 	}
-	return archive.Export(ctx, databases, to, progress)
+	return archive.Export(ctx, databases, to, func(records int64) { show(fmt.Sprintf("Exported %d records", records)) })
 }
 
 // Import fills an unused site from an archive. If it fails after its first change, the site refuses
-// to start until another import has succeeded.
-func Import(ctx context.Context, settings Settings, env Environment, from io.Reader, progress archive.Progress) (counts archive.Counts, err error) {
+// to start until another import has succeeded. show is told of its progress.
+func Import(ctx context.Context, settings Settings, env Environment, from io.Reader, show func(status string)) (counts archive.Counts, err error) {
 	s, err := newSite(settings, env, nil)
 	if err != nil {
 		return nil, err
@@ -41,7 +43,7 @@ func Import(ctx context.Context, settings Settings, env Environment, from io.Rea
 	if job.From, err = archive.NewReader(from); err != nil {
 		return nil, err
 	}
-	job.From.Progress = progress
+	job.From.Progress = func(records int64) { show(fmt.Sprintf("Read %d records", records)) }
 	if counts, err = s.load(ctx, job); err != nil {
 		return nil, err
 	}
@@ -49,7 +51,12 @@ func Import(ctx context.Context, settings Settings, env Environment, from io.Rea
 	if err := s.Close(); err != nil {
 		return nil, err
 	}
-	if err := Rebuild(store.AsImporter(ctx), settings, env, nil); err != nil {
+	err = Rebuild(store.AsImporter(ctx), settings, env, func(note audit.Note) {
+		if note.Difference == nil {
+			show(fmt.Sprintf("Rebuilt %d: %s", note.Compared, note.Check))
+		}
+	})
+	if err != nil {
 		return nil, fmt.Errorf("cannot build timelines and hot lists: %w", err)
 	}
 	if job.Databases, err = s.openDatabases(ctx); err != nil {
