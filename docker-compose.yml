@@ -1,6 +1,8 @@
-# Madang on MySQL, Redis, NATS and Cassandra. Set two secrets, in the environment or in .env:
+# Madang as separate services, on MySQL, Redis, NATS and Cassandra. Set three secrets, in the
+# environment or in .env:
 #
-#   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... docker compose up --build --wait
+#   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... MADANG_SECRET=$(openssl rand -hex 32)
+#   docker compose up --build --wait
 #
 # It answers on 127.0.0.1:8080, for a proxy that ends TLS. MADANG_PUBLISH names another address.
 name: madang
@@ -11,32 +13,70 @@ x-health: &health
   retries: 5
   start_period: 2m
 
+x-shared: &shared
+  MADANG_SECRET: ${MADANG_SECRET:?choose one of 32 characters or more}
+  MADANG_PEERS: http://{name}:8081
+  MADANG_PRIVATE_LISTEN: 0.0.0.0:8081
+  MADANG_REDIS: redis://redis:6379
+  MADANG_TIME_ZONE: ${MADANG_TIME_ZONE:-UTC}
+
+x-stores: &stores
+  <<: *shared
+  MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
+  MADANG_NATS: nats://nats:4222
+  MADANG_CASSANDRA: cassandra:9042
+
+x-service: &service
+  build: .
+  restart: unless-stopped
+  environment: *stores
+  networks: [private]
+  read_only: true
+  cap_drop: [ALL]
+  stop_grace_period: 30s
+  depends_on: &after-stores
+    mysql: { condition: service_healthy }
+    redis: { condition: service_healthy }
+    nats: { condition: service_healthy }
+  healthcheck:
+    <<: *health
+    test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8081/readyz"]
+
 services:
-  madang:
-    build: .
-    restart: unless-stopped
+  gateway:
+    <<: *service
+    command: [serve, gateway]
     environment:
+      <<: *shared
       MADANG_LISTEN: 0.0.0.0:8080
-      MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
-      MADANG_REDIS: redis://redis:6379
-      MADANG_NATS: nats://nats:4222
-      MADANG_CASSANDRA: cassandra
-      MADANG_SECRET: ${MADANG_SECRET:-}
       MADANG_TRUSTED_PROXIES: ${MADANG_TRUSTED_PROXIES:-}
-      MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
     ports: ["${MADANG_PUBLISH:-127.0.0.1:8080}:8080"]
-    networks: [default, stores]
-    read_only: true
-    cap_drop: [ALL]
-    stop_grace_period: 30s
+    networks: [default, private]
     depends_on:
-      mysql: { condition: service_healthy }
       redis: { condition: service_healthy }
-      nats: { condition: service_healthy }
+
+  account:
+    <<: *service
+    command: [serve, account]
+    environment:
+      <<: *stores
+      MADANG_SITE_NAME: ${MADANG_SITE_NAME:-Madang}
+      MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
+
+  article: { <<: *service, command: [serve, article] }
+  comment: { <<: *service, command: [serve, comment] }
+  like: { <<: *service, command: [serve, like] }
+  view: { <<: *service, command: [serve, view] }
+  hot: { <<: *service, command: [serve, hot] }
+  follow: { <<: *service, command: [serve, follow] }
+  read: { <<: *service, command: [serve, read] }
+
+  timeline:
+    <<: *service
+    command: [serve, timeline]
+    depends_on:
+      <<: *after-stores
       cassandra: { condition: service_healthy }
-    healthcheck:
-      <<: *health
-      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8080/readyz"]
 
   mysql:
     image: mysql:8.4.2
@@ -49,7 +89,7 @@ services:
     command: [--max-connections=500]
     configs: [{ source: mysql-grant, target: /docker-entrypoint-initdb.d/grant.sql }]
     volumes: ["mysql:/var/lib/mysql"]
-    networks: [stores]
+    networks: [private]
     stop_grace_period: 1m
     healthcheck:
       <<: *health
@@ -61,7 +101,7 @@ services:
     restart: unless-stopped
     # No volume: Madang refills an empty Redis, whereas an old snapshot would bring back stale values.
     command: [redis-server, --save, ""]
-    networks: [stores]
+    networks: [private]
     healthcheck:
       <<: *health
       test: [CMD, redis-cli, -e, ping]
@@ -72,7 +112,7 @@ services:
     command: [nats-server, --config, /etc/nats/madang.conf]
     configs: [{ source: nats, target: /etc/nats/madang.conf }]
     volumes: ["nats:/data"]
-    networks: [stores]
+    networks: [private]
     healthcheck:
       <<: *health
       test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8222/healthz"]
@@ -92,7 +132,7 @@ services:
         sed -i -e 's/^commitlog_sync:.*/commitlog_sync: batch/' -e '/^commitlog_sync_period:/d'
         /etc/cassandra/cassandra.yaml && exec docker-entrypoint.sh cassandra -f
     volumes: ["cassandra:/var/lib/cassandra"]
-    networks: [stores]
+    networks: [private]
     stop_grace_period: 1m
     healthcheck:
       <<: *health
@@ -115,7 +155,7 @@ configs:
 
 networks:
   # Redis, NATS and Cassandra have no password, so only Madang is on their network.
-  stores: { internal: true }
+  private: { internal: true }
 
 volumes:
   mysql:

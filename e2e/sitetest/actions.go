@@ -27,26 +27,26 @@ const (
 )
 
 // Admin signs in as the first user.
-func (s *Site) Admin() *Client { return s.SignIn("admin") }
+func (s *Front) Admin() *Client { return s.SignIn("admin") }
 
 // SignIn opens another session.
-func (s *Site) SignIn(handle string) *Client {
+func (s *Front) SignIn(handle string) *Client {
 	return s.client(s.Guest().Ask(SignIn, Vars{"handle": handle, "password": Password}))
 }
 
 // SignUp makes a member.
-func (s *Site) SignUp(handle string) *Client {
+func (s *Front) SignUp(handle string) *Client {
 	return s.client(s.Guest().Ask(SignUp, Vars{"input": Vars{"handle": handle, "password": Password}}))
 }
 
-func (s *Site) client(data gjson.Result) *Client {
+func (s *Front) client(data gjson.Result) *Client {
 	c := s.Guest()
 	c.ID, c.Token = data.Get("session.user.id").Str, data.Get("session.token").Str
 	return c
 }
 
 // Crowd makes n members, user0 and on.
-func (s *Site) Crowd(n int) []*Client {
+func (s *Front) Crowd(n int) []*Client {
 	crowd := make([]*Client, n)
 	for i := range crowd {
 		crowd[i] = s.SignUp(fmt.Sprint("user", i))
@@ -55,7 +55,7 @@ func (s *Site) Crowd(n int) []*Client {
 }
 
 // General is the ID of the board that every site starts with.
-func (s *Site) General() string {
+func (s *Front) General() string {
 	return s.Guest().Ask(`{ board(slug: "general") { id } }`, nil).Get("board.id").Str
 }
 

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
@@ -17,20 +18,29 @@ var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 25
 // Vars is an operation's variables, or an input object.
 type Vars = map[string]any
 
+// Front is a site as its clients know it.
+type Front struct {
+	URL string
+	t   testing.TB
+}
+
+// Visit talks to a site that something else runs.
+func Visit(t testing.TB, url string) *Front { return &Front{URL: url, t: t} }
+
 // Client is one user, or a guest. It may be used from any goroutine: a failure marks the test as
 // failed and gives an empty result.
 type Client struct {
 	ID, Token string
 	// Header is sent with each request.
 	Header http.Header
-	site   *Site
+	site   *Front
 }
 
 // Guest is signed out.
-func (s *Site) Guest() *Client { return &Client{site: s, Header: http.Header{}} }
+func (s *Front) Guest() *Client { return &Client{site: s, Header: http.Header{}} }
 
 // GuestAt is a guest behind a proxy, which a site must be told to trust with Proxied.
-func (s *Site) GuestAt(address string) *Client {
+func (s *Front) GuestAt(address string) *Client {
 	guest := s.Guest()
 	guest.Header.Set("X-Forwarded-For", address)
 	return guest
@@ -40,7 +50,10 @@ func (s *Site) GuestAt(address string) *Client {
 const Proxied = "--trusted-proxies=127.0.0.1"
 
 // On is the same user at another site that shares the stores.
-func (c *Client) On(s *Site) *Client {
+func (c *Client) On(s *Site) *Client { return c.At(s.Front) }
+
+// At is the same user at another gateway.
+func (c *Client) At(s *Front) *Client {
 	return &Client{ID: c.ID, Token: c.Token, Header: c.Header, site: s}
 }
 

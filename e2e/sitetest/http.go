@@ -18,7 +18,7 @@ type Reply struct {
 
 // Request sends any request to a path of the site. Each header is written "Name: value", and a body
 // is JSON unless they say otherwise.
-func (s *Site) Request(method, path, body string, headers ...string) Reply {
+func (s *Front) Request(method, path, body string, headers ...string) Reply {
 	s.t.Helper()
 	request, err := http.NewRequestWithContext(s.t.Context(), method, s.URL+path, strings.NewReader(body))
 	if !assert.NoError(s.t, err) {

@@ -10,6 +10,7 @@ import (
 	"madang/event"
 	"madang/graph"
 	"madang/internal/ids"
+	"madang/internal/sqldb"
 )
 
 // SeedArticles writes n old articles straight into the database, for a test that needs more than it
@@ -31,7 +32,7 @@ func (s *Site) Insert(subgraph, into string, rows [][]any) {
 	defer db.Close()
 	for chunk := range slices.Chunk(rows, 500) {
 		tuple := ",(?" + strings.Repeat(",?", len(chunk[0])-1) + ")"
-		_, err := db.ExecContext(s.t.Context(), "INSERT INTO "+into+" VALUES "+strings.Repeat(tuple, len(chunk))[1:], slices.Concat(chunk...)...)
+		_, err := db.ExecContext(s.t.Context(), "INSERT "+sqldb.EachShardAlone+" INTO "+into+" VALUES "+strings.Repeat(tuple, len(chunk))[1:], slices.Concat(chunk...)...)
 		require.NoError(s.t, err)
 	}
 }

@@ -27,11 +27,10 @@ const Patience = time.Minute
 type Site struct {
 	*site.Site
 	*Taps
-	URL    string
+	*Front
 	Clock  *clock.Manual
 	Stores teststores.Stores
 
-	t        testing.TB
 	flags    []string
 	settings site.Settings
 	log      logBook
@@ -46,7 +45,7 @@ func Start(t testing.TB, flags ...string) *Site {
 
 // StartOn is Start on stores that another site may be using too.
 func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ...string) *Site {
-	s := &Site{t: t, Stores: stores, Clock: now, Taps: newTaps()}
+	s := &Site{Front: Visit(t, ""), Stores: stores, Clock: now, Taps: newTaps()}
 	s.flags = []string{
 		"--data", stores.Folder, "--namespace", stores.Namespace, "--mysql", stores.MySQL, "--redis", stores.Redis, "--nats", stores.NATS,
 		"--admin-password", Password, "--secret", strings.Repeat("s", 32),

@@ -17,7 +17,7 @@ import (
 
 // Database opens a subgraph's database, for what the API cannot show: that a row is gone, say.
 func (s *Site) Database(subgraph string) *sql.DB {
-	driver, source := "mysql", s.Stores.MySQL+s.Stores.Namespace+"_"+subgraph
+	driver, source := "mysql", s.Stores.DSN(subgraph)
 	if s.Stores.MySQL == "" {
 		driver, source = "sqlite", filepath.Join(s.Stores.Folder, subgraph+".db")+"?_pragma=busy_timeout(30000)"
 	}

@@ -7,16 +7,16 @@ import (
 	"strings"
 )
 
-// eachShardAlone lets Vitess commit a statement on each shard that it touches, one by one. With
+// EachShardAlone lets Vitess commit a statement on each shard that it touches, one by one. With
 // --transaction-mode SINGLE it would refuse the statement. To MySQL and SQLite it is a comment.
-const eachShardAlone = "/*vt+ MULTI_SHARD_AUTOCOMMIT=1 */"
+const EachShardAlone = "/*vt+ MULTI_SHARD_AUTOCOMMIT=1 */"
 
 // acrossShards runs statements that need not be atomic.
 type acrossShards struct{ *sql.DB }
 
 func (a acrossShards) ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error) {
 	if verb, rest, _ := strings.Cut(statement, " "); verb == "INSERT" || verb == "UPDATE" || verb == "DELETE" {
-		statement = verb + " " + eachShardAlone + " " + rest
+		statement = verb + " " + EachShardAlone + " " + rest
 	}
 	return a.DB.ExecContext(ctx, statement, args...)
 }

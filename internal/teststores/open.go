@@ -2,6 +2,7 @@ package teststores
 
 import (
 	"context"
+	"database/sql"
 	"log/slog"
 	"path/filepath"
 	"testing"
@@ -77,4 +78,12 @@ func (s Stores) OpenBus(t testing.TB, topology stream.Topology) *stream.Bus {
 	require.NoError(t, err)
 	t.Cleanup(bus.Close)
 	return bus
+}
+
+// Database connects to a subgraph's MySQL database, for what the API cannot show.
+func (s Stores) Database(t testing.TB, subgraph string) *sql.DB {
+	db, err := sql.Open("mysql", s.DSN(subgraph)+"?interpolateParams=true")
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, db.Close()) })
+	return db
 }

@@ -24,6 +24,16 @@ type Stores struct {
 	MySQL, Redis, NATS string
 	// Cassandra is a host and port.
 	Cassandra string
+	// Lot starts the names of the keyspaces, if MySQL is Vitess.
+	Lot string
+}
+
+// DSN names a subgraph's MySQL database.
+func (s Stores) DSN(subgraph string) string {
+	if s.Lot != "" {
+		return s.MySQL + "_" + subgraph
+	}
+	return s.MySQL + s.Namespace + "_" + subgraph
 }
 
 // New reserves a namespace, and empties it when the test ends.
@@ -36,9 +46,13 @@ func New(t testing.TB) Stores {
 		NATS:      os.Getenv("MADANG_TEST_NATS"),
 		Cassandra: os.Getenv("MADANG_TEST_CASSANDRA"),
 	}
+	if lots := strings.Fields(os.Getenv("MADANG_TEST_VITESS_LOTS")); len(lots) > 0 {
+		s.Lot = borrowLot(t, s.MySQL, lots)
+		s.MySQL += s.Lot
+	}
 	t.Cleanup(func() {
 		ctx := context.WithoutCancel(t.Context())
-		if s.MySQL != "" {
+		if s.MySQL != "" && s.Lot == "" {
 			s.dropDatabases(ctx, t)
 		}
 		if s.Redis != "" {

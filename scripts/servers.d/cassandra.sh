@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # scripts/servers sets the shared variables
-# One node of Apache Cassandra, run from its Maven jars on Java 17. It takes two ports.
+# Apache Cassandra, run from its Maven jars on Java 17: alone, or as one of three nodes. These share
+# two ports, as the driver expects, and each has a loopback address of its own.
 
 readonly cassandra_pom=$root/scripts/servers.d/cassandra.pom.xml
 
@@ -17,17 +18,21 @@ cassandra_install() {
   touch "$cassandra_jars/.installed"
 }
 
-cassandra_port() { echo $((base_port + 3)); }
+cassandra_port() { echo $((base_port + (node ? 30 : 3))); }
+
+cassandra_host() { echo "127.0.0.$((node ? node : 1))"; }
 
 cassandra_config() {
-  local gossip_port=$((base_port + 4))
+  local gossip_port=$(($(cassandra_port) + 1))
   cat <<END
 cluster_name: madang-test
 partitioner: org.apache.cassandra.dht.Murmur3Partitioner
 endpoint_snitch: SimpleSnitch
 num_tokens: 1
-listen_address: 127.0.0.1
-rpc_address: 127.0.0.1
+initial_token: $(((node - 2) * 6148914691236517205 * (node > 0)))
+auto_bootstrap: false
+listen_address: $(cassandra_host)
+rpc_address: $(cassandra_host)
 native_transport_port: $(cassandra_port)
 storage_port: $gossip_port
 seed_provider:
@@ -45,7 +50,7 @@ cassandra_run() {
     -javaagent:"$(echo "$cassandra_jars"/jamm-*.jar)" -Djdk.attach.allowAttachSelf=true
     -Dcassandra-foreground=yes -Dcassandra.config="file://$PWD/cassandra.yaml" -Dcassandra.storagedir=data
     -Dlogback.configurationFile=logback.xml
-    # A lone node whose data is thrown away has no peers to wait for, and no need to reach the disk.
+    # A node whose data is thrown away has nothing to wait for, and no need to reach the disk.
     -Dcassandra.skip_wait_for_gossip_to_settle=0 -Dcassandra.ring_delay_ms=0 -Dcassandra.shutdown_announce_in_ms=0
     -Dcassandra.unsafesystem=true -Dcassandra.test.flush_local_schema_changes=false -Dcassandra.skip_sync=true
   )
@@ -68,6 +73,6 @@ END
 }
 
 # The port for clients is the last thing that it opens.
-cassandra_ready() { port_open "$(cassandra_port)"; }
+cassandra_ready() { port_open "$(cassandra_port)" "$(cassandra_host)"; }
 
-cassandra_env() { echo "export MADANG_TEST_CASSANDRA='127.0.0.1:$(cassandra_port)'"; }
+cassandra_env() { echo "export MADANG_TEST_CASSANDRA='$(cassandra_host):$(cassandra_port)'"; }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/redis/go-redis/v9"
@@ -89,12 +90,14 @@ func (s *Site) locateRedis(address string) (options *redis.Options, otherNodes [
 }
 
 func (s *Site) connectBroker(ctx context.Context) (err error) {
-	// These settings apply only if the URL or the server asks for TLS.
-	certificates := &tls.Config{MinVersion: tls.VersionTLS12}
-	if err := s.settings.secure(certificates); err != nil {
-		return err
+	options := []nats.Option{nats.Timeout(s.settings.NATSTimeout)}
+	if strings.Contains(s.settings.NATS, "tls://") {
+		certificates := &tls.Config{MinVersion: tls.VersionTLS12}
+		if err := s.settings.secure(certificates); err != nil {
+			return err
+		}
+		options = append(options, nats.Secure(certificates))
 	}
-	options := []nats.Option{nats.Timeout(s.settings.NATSTimeout), func(o *nats.Options) error { o.TLSConfig = certificates; return nil }}
 	if s.settings.NATSCredentials != "" {
 		options = append(options, nats.UserCredentials(s.settings.NATSCredentials))
 	}

@@ -1,0 +1,2 @@
+// Package split tests a site whose services are separate processes.
+package split
