@@ -17,6 +17,7 @@ x-shared: &shared
   MADANG_SECRET: ${MADANG_SECRET:?choose one of 32 characters or more}
   MADANG_PEERS: http://{name}:8081
   MADANG_PRIVATE_LISTEN: 0.0.0.0:8081
+  MADANG_METRICS_LISTEN: 0.0.0.0:9090
   MADANG_REDIS: redis://redis:6379
   MADANG_TIME_ZONE: ${MADANG_TIME_ZONE:-UTC}
 

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"log/slog"
 	"runtime/debug"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -26,7 +27,9 @@ type executor struct {
 	rates     *rates
 	access    *access
 	engine    *engine.Engine
+	admission *admission
 	log       *slog.Logger
+	slow      time.Duration
 }
 
 func newExecutor(config Config) (*executor, error) {
@@ -39,7 +42,7 @@ func newExecutor(config Config) (*executor, error) {
 		return nil, err
 	}
 	x := &executor{
-		limits: config.Limits, log: config.Log,
+		limits: config.Limits, log: config.Log, slow: config.Slow, admission: newAdmission(config.Limits.MaxRunning),
 		access: &access{sessions: sessions, key: config.Key, recheckInterval: config.RecheckInterval},
 	}
 	if x.persisted, err = newPersistedQueries(); err != nil {
@@ -125,13 +128,8 @@ func (x *executor) parse(text string, request *params) (*graphql.OperationContex
 	return &graphql.OperationContext{Doc: document, Operation: chosen, Variables: variables}, nil
 }
 
-// run yields the operation's responses. The caller must end ctx once it wants no more.
-func (x *executor) run(ctx context.Context, op operation) iter.Seq[*graphql.Response] {
+func (x *executor) responses(ctx context.Context, op operation) iter.Seq[*graphql.Response] {
 	return func(yield func(*graphql.Response) bool) {
-		if op.refusal != nil {
-			yield(op.refusal)
-			return
-		}
 		ctx := graphql.WithOperationContext(ctx, op.parsed)
 		var respond graphql.ResponseHandler
 		next := func() (response *graphql.Response) {

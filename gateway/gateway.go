@@ -51,6 +51,8 @@ type Config struct {
 	FetchTimeout time.Duration
 	// RecheckInterval is how often an open subscription's token is checked. The default is a minute.
 	RecheckInterval time.Duration
+	// Slow is how long an operation may take before it is logged. The default is for ever.
+	Slow time.Duration
 	// KeepAlive is how often something is sent on an open stream. The default is 20 s.
 	KeepAlive time.Duration
 }

@@ -20,6 +20,7 @@ type Limits struct {
 	MaxArgumentFields int `group:"Limits" default:"30" placeholder:"N" help:"The fields of an operation that take arguments (${default})."`
 	MaxCost           int `group:"Limits" default:"50000" placeholder:"N" help:"The fields that a response could hold, going by its page sizes (${default})."`
 
+	MaxRunning          int           `group:"Limits" default:"128" placeholder:"N" help:"The queries and mutations that one gateway runs at once. Some more may wait (${default})."`
 	MaxStreams          int           `group:"Limits" default:"1000" placeholder:"N" help:"The sockets and event streams that one address may hold open in one process (${default})."`
 	MaxSocketOperations int           `group:"Limits" default:"100" placeholder:"N" help:"The operations that may run at once on one socket (${default})."`
 	SocketInitTimeout   time.Duration `group:"Limits" default:"10s" placeholder:"DURATION" help:"How long a new socket may take to send connection_init (${default})."`
@@ -47,13 +48,14 @@ func (l Limits) Check() error {
 		inRange("--max-root-fields", l.MaxRootFields, 1e5),
 		inRange("--max-argument-fields", l.MaxArgumentFields, 1e5),
 		inRange("--max-cost", l.MaxCost, 1e9),
+		inRange("--max-running", l.MaxRunning, 1e6),
 		inRange("--max-streams", l.MaxStreams, 1e9),
 		inRange("--max-socket-operations", l.MaxSocketOperations, 1e6),
 		aboveZero("--socket-init-timeout", l.SocketInitTimeout),
 		aboveZero("--subscriber-timeout", l.SubscriberTimeout),
 	)
 	for _, rule := range newRules(l).all() {
-		if problem := rule.Rate.Check(); err == nil && problem != nil {
+		if problem := rule.Check(); err == nil && problem != nil {
 			err = fmt.Errorf("%s: %w", rule.flag(), problem)
 		}
 	}

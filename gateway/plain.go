@@ -22,16 +22,25 @@ const (
 
 // servePlain answers a request with one response, as GraphQL over HTTP describes.
 func (g *Gateway) servePlain(w http.ResponseWriter, r *http.Request) {
+	// Under overload, a refusal must cost far less than an answer.
+	if g.executor.admission.refuses() {
+		overloaded := refusal(errOverloaded)
+		writeResponse(w, r, statusOf(r, overloaded), overloaded)
+		return
+	}
 	op, rejected := g.executor.readOperation(w, r)
 	if op.kind == ast.Subscription {
-		rejected = reject(http.StatusNotAcceptable, fault.BadUserInput, "a subscription needs a WebSocket, or Accept: %s", eventStreamType)
+		rejected = reject(http.StatusNotAcceptable, "a subscription needs a WebSocket, or Accept: %s", eventStreamType)
 	}
 	if rejected != nil {
 		rejected.write(w, r)
 		return
 	}
 
-	for response := range g.executor.run(r.Context(), op) { // There is only one.
+	for response, id := range g.executor.run(r.Context(), op) { // There is only one.
+		if id != "" {
+			w.Header().Set(requestIDHeader, id)
+		}
 		if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
 			w.Header().Set("Cache-Control", "public, max-age=1")
 		}

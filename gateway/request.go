@@ -20,8 +20,8 @@ type rejection struct {
 	err    error
 }
 
-func reject(status int, code fault.Code, format string, args ...any) *rejection {
-	return &rejection{status, fault.New(code, format, args...)}
+func reject(status int, format string, args ...any) *rejection {
+	return &rejection{status, fault.New(fault.BadUserInput, format, args...)}
 }
 
 // params is a request as the client sent it, over any transport.
@@ -46,7 +46,7 @@ func readParams(w http.ResponseWriter, r *http.Request, maxBytes int) (*params, 
 		rejected = readBody(w, r, maxBytes, params)
 	default:
 		w.Header().Set("Allow", "GET, POST")
-		rejected = reject(http.StatusMethodNotAllowed, fault.BadUserInput, "send GraphQL with GET or POST")
+		rejected = reject(http.StatusMethodNotAllowed, "send GraphQL with GET or POST")
 	}
 	return params, rejected
 }
@@ -59,7 +59,7 @@ func readURL(r *http.Request, maxBytes int, params *params) *rejection {
 	params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
 	for name, into := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
 		if text := values.Get(name); text != "" && decode(strings.NewReader(text), into) != nil {
-			return reject(http.StatusBadRequest, fault.BadUserInput, "%s must be a JSON object", name)
+			return reject(http.StatusBadRequest, "%s must be a JSON object", name)
 		}
 	}
 	return nil
@@ -67,17 +67,17 @@ func readURL(r *http.Request, maxBytes int, params *params) *rejection {
 
 func readBody(w http.ResponseWriter, r *http.Request, maxBytes int, params *params) *rejection {
 	if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != jsonType {
-		return reject(http.StatusUnsupportedMediaType, fault.BadUserInput, "the Content-Type must be %s", jsonType)
+		return reject(http.StatusUnsupportedMediaType, "the Content-Type must be %s", jsonType)
 	}
 	err := decode(http.MaxBytesReader(w, r.Body, int64(maxBytes)), params)
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return &rejection{http.StatusRequestEntityTooLarge, tooLarge(maxBytes)}
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return reject(http.StatusRequestTimeout, fault.BadUserInput, "the body did not arrive in time (--request-timeout)")
+		return reject(http.StatusRequestTimeout, "the body did not arrive in time (--request-timeout)")
 	}
 	if err != nil {
-		return reject(http.StatusBadRequest, fault.BadUserInput, "the body must be %s", paramsShape)
+		return reject(http.StatusBadRequest, "the body must be %s", paramsShape)
 	}
 	return nil
 }
@@ -107,7 +107,7 @@ func (x *executor) readOperation(w http.ResponseWriter, r *http.Request) (operat
 	op := x.prepare(r.Context(), params)
 	if op.kind == ast.Mutation && r.Method == http.MethodGet {
 		w.Header().Set("Allow", "POST")
-		return operation{}, reject(http.StatusMethodNotAllowed, fault.BadUserInput, "send a mutation with POST")
+		return operation{}, reject(http.StatusMethodNotAllowed, "send a mutation with POST")
 	}
 	return op, nil
 }

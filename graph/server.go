@@ -19,6 +19,7 @@ import (
 	"madang/graph/viewer"
 	"madang/internal/fault"
 	"madang/internal/signing"
+	"madang/internal/telemetry"
 )
 
 const (
@@ -61,11 +62,12 @@ func present(ctx context.Context, err error, log *slog.Logger) *gqlerror.Error {
 		return located // The request did not parse or validate.
 	}
 	known := fault.From(err)
+	telemetry.Failed(ctx, known.Code)
 	switch known.Code {
 	case fault.Internal:
-		log.Error("operation failed", "path", located.Path.String(), "error", err)
+		log.ErrorContext(ctx, "operation failed", "path", located.Path.String(), "error", err)
 	case fault.Unavailable:
-		log.Debug("operation met an outage", "path", located.Path.String(), "error", err)
+		log.DebugContext(ctx, "operation met an outage", "path", located.Path.String(), "error", err)
 	}
 	return clientError(known, located.Path)
 }

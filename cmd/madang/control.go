@@ -19,9 +19,7 @@ func operatorEnvironment() site.Environment {
 	return site.Environment{
 		Log: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})),
 		// The site's first start may have been cut short before it made its admin.
-		RevealPassword: func(handle, password string) {
-			fmt.Printf("Created the user %s with the password %s\nIt is not shown again.\n", handle, password)
-		},
+		RevealPassword: revealPassword,
 	}
 }
 

@@ -18,6 +18,7 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Bring the databases up to this version, ahead of a rollout."`
 	Verify  verifyCommand  `cmd:"" help:"List the counts, caches, hot lists and timelines that differ from their sources."`
 	Rebuild rebuildCommand `cmd:"" help:"Repair what verify would list. The site may be running."`
+	Parked  parkedCommand  `cmd:"" help:"List, replay or discard the events that could not be handled."`
 	Passwd  passwdCommand  `cmd:"" help:"Reset a user's password, and end their sessions."`
 	Export  exportCommand  `cmd:"" help:"Write the whole site to an archive. The site may be running."`
 	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive."`

@@ -65,7 +65,9 @@ func (f *Fleet) variablesOf(p *Process) (variables []string) {
 			require.Contains(f.t, f.compose, address[1], "%s of %s", name, p.Service)
 			value = stores[address[0]]
 		}
-		variables = append(variables, name+"="+value)
+		if value != "" {
+			variables = append(variables, name+"="+value)
+		}
 	}
 	return variables
 }

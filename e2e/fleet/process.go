@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"syscall"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -50,15 +51,23 @@ func newProcess(f *Fleet, service string, number int) *Process {
 
 var nextPort = rand.IntN(portCount)
 
-func (p *Process) address(containerPort string) string {
-	for tries := 0; p.ports[containerPort] == ""; tries++ {
-		require.Less(p.fleet.t, tries, portCount, "no port is free")
+// FreeAddress finds a port on loopback that it has not given out before.
+func FreeAddress(t testing.TB) string {
+	for range portCount {
 		nextPort = (nextPort + 1) % portCount
 		address := fmt.Sprint("127.0.0.1:", firstPort+nextPort)
-		if listener, err := new(net.ListenConfig).Listen(p.fleet.t.Context(), "tcp", address); err == nil {
-			require.NoError(p.fleet.t, listener.Close())
-			p.ports[containerPort] = address
+		if listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", address); err == nil {
+			require.NoError(t, listener.Close())
+			return address
 		}
+	}
+	require.FailNow(t, "no port is free")
+	return ""
+}
+
+func (p *Process) address(containerPort string) string {
+	if p.ports[containerPort] == "" {
+		p.ports[containerPort] = FreeAddress(p.fleet.t)
 	}
 	return p.ports[containerPort]
 }
@@ -142,6 +151,11 @@ func (p *Process) Kill() {
 // Stop sends SIGTERM, and checks that the process ends well.
 func (p *Process) Stop() {
 	p.Signal(syscall.SIGTERM)
+	p.AwaitExit()
+}
+
+// AwaitExit checks that the process ends well.
+func (p *Process) AwaitExit() {
 	select {
 	case <-p.exited:
 		require.True(p.fleet.t, p.cmd.ProcessState.Success(), "%s ended with %s", p.Service, p.cmd.ProcessState)

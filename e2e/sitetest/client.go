@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256, ResponseHeaderTimeout: Patience}}
+var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 4096, ResponseHeaderTimeout: Patience}}
 
 // Vars is an operation's variables, or an input object.
 type Vars = map[string]any
@@ -61,14 +61,20 @@ func (c *Client) At(s *Front) *Client {
 func (c *Client) Send(query string, vars Vars) gjson.Result {
 	t := c.site.t
 	t.Helper()
-	response, err := c.post(t.Context(), "application/json", query, vars)
-	if !assert.NoError(t, err) {
-		return gjson.Result{}
+	response, err := c.Try(query, vars)
+	assert.NoError(t, err)
+	return response
+}
+
+// Try is Send for a test in which the connection may break.
+func (c *Client) Try(query string, vars Vars) (gjson.Result, error) {
+	response, err := c.post(c.site.t.Context(), "application/json", query, vars)
+	if err != nil {
+		return gjson.Result{}, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	assert.NoError(t, err)
-	return gjson.ParseBytes(body)
+	return gjson.ParseBytes(body), err
 }
 
 // Ask returns the data of an operation that must succeed.

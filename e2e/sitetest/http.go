@@ -14,6 +14,7 @@ type Reply struct {
 	Status int
 	Header http.Header
 	Body   gjson.Result
+	Text   string
 }
 
 // Request sends any request to a path of the site. Each header is written "Name: value", and a body
@@ -38,5 +39,5 @@ func (s *Front) Request(method, path, body string, headers ...string) Reply {
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	assert.NoError(s.t, err)
-	return Reply{Status: response.StatusCode, Header: response.Header, Body: gjson.ParseBytes(text)}
+	return Reply{Status: response.StatusCode, Header: response.Header, Body: gjson.ParseBytes(text), Text: string(text)}
 }

@@ -82,8 +82,8 @@ func TestServicesStartInAnyOrderAndMakeOneSite(t *testing.T) {
 
 	counts.Until("data.counts", `{"likeCount":1,"commentCount":1,"viewCount":1}`)
 	st.Eventually(t, func(t *assert.CollectT) {
-		assert.JSONEq(t, `{"homeTimeline":{"nodes":[{"body":"hello","viewerHasLiked":true,"author":{"followerCount":1}}]},"hotArticles":[{"score":6}]}`,
-			reader.Send(`{ homeTimeline { nodes { body viewerHasLiked author { followerCount } } } hotArticles { score } }`, nil).Get("data").Raw)
+		assert.JSONEq(t, `{"homeTimeline":{"nodes":[{"body":"hello","viewerHasLiked":true,"author":{"followerCount":1}}]},"hotArticles":{"nodes":[{"score":6}]}}`,
+			reader.Send(`{ homeTimeline { nodes { body viewerHasLiked author { followerCount } } } hotArticles { nodes { score } } }`, nil).Get("data").Raw)
 	})
 	for _, p := range f.All() {
 		p.Stop()

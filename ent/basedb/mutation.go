@@ -485,6 +485,7 @@ type OutboxMutation struct {
 	topic         *string
 	payload       *[]byte
 	created_at    *time.Time
+	trace         *string
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Outbox, error)
@@ -815,6 +816,42 @@ func (m *OutboxMutation) ResetCreatedAt() {
 	m.created_at = nil
 }
 
+// SetTrace sets the "trace" field.
+func (m *OutboxMutation) SetTrace(s string) {
+	m.trace = &s
+}
+
+// Trace returns the value of the "trace" field in the mutation.
+func (m *OutboxMutation) Trace() (r string, exists bool) {
+	v := m.trace
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTrace returns the old "trace" field's value of the Outbox entity.
+// If the Outbox object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OutboxMutation) OldTrace(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTrace is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTrace requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTrace: %w", err)
+	}
+	return oldValue.Trace, nil
+}
+
+// ResetTrace resets all changes to the "trace" field.
+func (m *OutboxMutation) ResetTrace() {
+	m.trace = nil
+}
+
 // Where appends a list predicates to the OutboxMutation builder.
 func (m *OutboxMutation) Where(ps ...predicate.Outbox) {
 	m.predicates = append(m.predicates, ps...)
@@ -849,7 +886,7 @@ func (m *OutboxMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *OutboxMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 6)
 	if m.shard_key != nil {
 		fields = append(fields, outbox.FieldShardKey)
 	}
@@ -864,6 +901,9 @@ func (m *OutboxMutation) Fields() []string {
 	}
 	if m.created_at != nil {
 		fields = append(fields, outbox.FieldCreatedAt)
+	}
+	if m.trace != nil {
+		fields = append(fields, outbox.FieldTrace)
 	}
 	return fields
 }
@@ -883,6 +923,8 @@ func (m *OutboxMutation) Field(name string) (ent.Value, bool) {
 		return m.Payload()
 	case outbox.FieldCreatedAt:
 		return m.CreatedAt()
+	case outbox.FieldTrace:
+		return m.Trace()
 	}
 	return nil, false
 }
@@ -902,6 +944,8 @@ func (m *OutboxMutation) OldField(ctx context.Context, name string) (ent.Value, 
 		return m.OldPayload(ctx)
 	case outbox.FieldCreatedAt:
 		return m.OldCreatedAt(ctx)
+	case outbox.FieldTrace:
+		return m.OldTrace(ctx)
 	}
 	return nil, fmt.Errorf("unknown Outbox field %s", name)
 }
@@ -945,6 +989,13 @@ func (m *OutboxMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetCreatedAt(v)
+		return nil
+	case outbox.FieldTrace:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTrace(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Outbox field %s", name)
@@ -1036,6 +1087,9 @@ func (m *OutboxMutation) ResetField(name string) error {
 		return nil
 	case outbox.FieldCreatedAt:
 		m.ResetCreatedAt()
+		return nil
+	case outbox.FieldTrace:
+		m.ResetTrace()
 		return nil
 	}
 	return fmt.Errorf("unknown Outbox field %s", name)

@@ -51,6 +51,20 @@ func (_c *OutboxCreate) SetCreatedAt(v time.Time) *OutboxCreate {
 	return _c
 }
 
+// SetTrace sets the "trace" field.
+func (_c *OutboxCreate) SetTrace(v string) *OutboxCreate {
+	_c.mutation.SetTrace(v)
+	return _c
+}
+
+// SetNillableTrace sets the "trace" field if the given value is not nil.
+func (_c *OutboxCreate) SetNillableTrace(v *string) *OutboxCreate {
+	if v != nil {
+		_c.SetTrace(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *OutboxCreate) SetID(v ids.ID) *OutboxCreate {
 	_c.mutation.SetID(v)
@@ -64,6 +78,7 @@ func (_c *OutboxCreate) Mutation() *OutboxMutation {
 
 // Save creates the Outbox in the database.
 func (_c *OutboxCreate) Save(ctx context.Context) (*Outbox, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -89,6 +104,14 @@ func (_c *OutboxCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *OutboxCreate) defaults() {
+	if _, ok := _c.mutation.Trace(); !ok {
+		v := outbox.DefaultTrace
+		_c.mutation.SetTrace(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *OutboxCreate) check() error {
 	if _, ok := _c.mutation.ShardKey(); !ok {
@@ -110,6 +133,9 @@ func (_c *OutboxCreate) check() error {
 	}
 	if _, ok := _c.mutation.CreatedAt(); !ok {
 		return &ValidationError{Name: "created_at", err: errors.New(`basedb: missing required field "Outbox.created_at"`)}
+	}
+	if _, ok := _c.mutation.Trace(); !ok {
+		return &ValidationError{Name: "trace", err: errors.New(`basedb: missing required field "Outbox.trace"`)}
 	}
 	return nil
 }
@@ -163,6 +189,10 @@ func (_c *OutboxCreate) createSpec() (*Outbox, *sqlgraph.CreateSpec) {
 		_spec.SetField(outbox.FieldCreatedAt, field.TypeTime, value)
 		_node.CreatedAt = value
 	}
+	if value, ok := _c.mutation.Trace(); ok {
+		_spec.SetField(outbox.FieldTrace, field.TypeString, value)
+		_node.Trace = value
+	}
 	return _node, _spec
 }
 
@@ -184,6 +214,7 @@ func (_c *OutboxCreateBulk) Save(ctx context.Context) ([]*Outbox, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*OutboxMutation)
 				if !ok {

@@ -83,6 +83,20 @@ func (_u *OutboxUpdate) SetNillableCreatedAt(v *time.Time) *OutboxUpdate {
 	return _u
 }
 
+// SetTrace sets the "trace" field.
+func (_u *OutboxUpdate) SetTrace(v string) *OutboxUpdate {
+	_u.mutation.SetTrace(v)
+	return _u
+}
+
+// SetNillableTrace sets the "trace" field if the given value is not nil.
+func (_u *OutboxUpdate) SetNillableTrace(v *string) *OutboxUpdate {
+	if v != nil {
+		_u.SetTrace(*v)
+	}
+	return _u
+}
+
 // Mutation returns the OutboxMutation object of the builder.
 func (_u *OutboxUpdate) Mutation() *OutboxMutation {
 	return _u.mutation
@@ -151,6 +165,9 @@ func (_u *OutboxUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(outbox.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.Trace(); ok {
+		_spec.SetField(outbox.FieldTrace, field.TypeString, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -223,6 +240,20 @@ func (_u *OutboxUpdateOne) SetCreatedAt(v time.Time) *OutboxUpdateOne {
 func (_u *OutboxUpdateOne) SetNillableCreatedAt(v *time.Time) *OutboxUpdateOne {
 	if v != nil {
 		_u.SetCreatedAt(*v)
+	}
+	return _u
+}
+
+// SetTrace sets the "trace" field.
+func (_u *OutboxUpdateOne) SetTrace(v string) *OutboxUpdateOne {
+	_u.mutation.SetTrace(v)
+	return _u
+}
+
+// SetNillableTrace sets the "trace" field if the given value is not nil.
+func (_u *OutboxUpdateOne) SetNillableTrace(v *string) *OutboxUpdateOne {
+	if v != nil {
+		_u.SetTrace(*v)
 	}
 	return _u
 }
@@ -325,6 +356,9 @@ func (_u *OutboxUpdateOne) sqlSave(ctx context.Context) (_node *Outbox, err erro
 	}
 	if value, ok := _u.mutation.CreatedAt(); ok {
 		_spec.SetField(outbox.FieldCreatedAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.Trace(); ok {
+		_spec.SetField(outbox.FieldTrace, field.TypeString, value)
 	}
 	_node = &Outbox{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -17,4 +17,8 @@ func init() {
 	outboxDescPayload := outboxFields[4].Descriptor()
 	// outbox.PayloadValidator is a validator for the "payload" field. It is called by the builders before save.
 	outbox.PayloadValidator = outboxDescPayload.Validators[0].(func([]byte) error)
+	// outboxDescTrace is the schema descriptor for trace field.
+	outboxDescTrace := outboxFields[6].Descriptor()
+	// outbox.DefaultTrace holds the default value on creation for the trace field.
+	outbox.DefaultTrace = outboxDescTrace.Default.(string)
 }

@@ -15,6 +15,7 @@ type call struct {
 	// for the root.
 	targets [][]*astjson.Value
 	body    []byte
+	mutates bool
 	answer  answer
 }
 
@@ -57,7 +58,7 @@ func (e *Engine) sendAll(ctx context.Context, header http.Header, calls []*call)
 }
 
 func (r *result) newCall(f *fetch) *call {
-	c := &call{fetch: f}
+	c := &call{fetch: f, mutates: f.entity == "" && r.step.mutates}
 	body := append(make([]byte, 0, 2*len(f.query)), `{"query":`...)
 	body = append(append(body, f.query...), `,"variables":{`...)
 	for _, name := range f.variables {

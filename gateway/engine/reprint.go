@@ -23,6 +23,7 @@ type step struct {
 	text      string
 	variables map[string][]byte
 	plan      *plan
+	mutates   bool
 }
 
 // output is a field as the client asked for it.
@@ -81,7 +82,7 @@ func (r *reprinter) reprint() ([]*step, error) {
 		if err != nil {
 			return nil, err
 		}
-		steps[i] = &step{outputs: outputs, fields: root.children}
+		steps[i] = &step{outputs: outputs, fields: root.children, mutates: kind == ast.Mutation}
 		if err := steps[i].print(kind); err != nil {
 			return nil, fmt.Errorf("reprint the operation: %w", err)
 		}

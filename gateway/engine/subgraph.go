@@ -16,6 +16,7 @@ import (
 	"github.com/wundergraph/astjson"
 
 	"madang/internal/fault"
+	"madang/internal/peers"
 )
 
 // answer is what a subgraph said, with its errors made fit for a client.
@@ -71,6 +72,9 @@ func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept s
 	maps.Copy(request.Header, header)
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Accept", accept)
+	if !c.mutates {
+		peers.Repeatable(request)
+	}
 	response, err := e.config.Transport.RoundTrip(request)
 	if err != nil {
 		return nil, err

@@ -48,7 +48,9 @@ type Check[K comparable] struct {
 	// What names the thing, in progress and in differences.
 	What  string
 	Stage Stage
-	Walk  Walk[K]
+	// FinishesImport means that an archive does not hold the thing, so an import ends with its repair.
+	FinishesImport bool
+	Walk           Walk[K]
 	// Compare changes nothing. It gets PageSize keys at most, and returns each once at most.
 	Compare func(context.Context, []K) ([]Suspect[K], error)
 	// Repair reads the sources afresh, and is harmless for a key that has come right meanwhile.

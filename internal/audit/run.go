@@ -36,6 +36,8 @@ type Note struct {
 type Options struct {
 	// Repair mends each difference before it is noted.
 	Repair bool
+	// AfterImport leaves out the checks of what an import has just written.
+	AfterImport bool
 	// Settled reports whether every event has been handled.
 	Settled func(context.Context) bool
 	Note    func(Note)
@@ -53,6 +55,9 @@ func Run(ctx context.Context, checks []Runner, options Options) error {
 }
 
 func (c Check[K]) run(ctx context.Context, o Options) error {
+	if o.AfterImport && !c.FinishesImport {
+		return nil
+	}
 	var suspects []Suspect[K]
 	compared := 0
 	err := c.Walk(ctx, func(keys []K) error {
@@ -71,7 +76,7 @@ func (c Check[K]) run(ctx context.Context, o Options) error {
 		return err
 	})
 	if err == nil {
-		err = c.conclude(ctx, o, suspects, true)
+		err = c.conclude(ctx, o, suspects, !o.AfterImport)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.What, err)

@@ -51,7 +51,8 @@ func (p *Part[K, V]) Mismatches(ctx context.Context, keys []K) (mismatches []Mis
 	return mismatches, nil
 }
 
-// Forget is Expire for a copy that is wrong. Its version goes too, which might outrank the origin's.
+// Forget is Expire for a copy that is wrong, and must not stand in for an origin that is down.
+// Its version goes too, which might outrank the origin's.
 func (p *Part[K, V]) Forget(ctx context.Context, keys []K) error {
 	return p.table.store.Pipeline(ctx, func(pipe redis.Pipeliner) {
 		for _, key := range keys {

@@ -26,11 +26,12 @@ type Part[K comparable, V any] struct {
 	column  int
 	version func(*V) int
 	load    Loader[K, V]
+	meter   *Meter
 }
 
 // NewPart adds a part to a table that is not in use yet.
 func NewPart[K comparable, V any](table *Table[K], name string, version func(*V) int, load Loader[K, V]) *Part[K, V] {
-	part := &Part[K, V]{table: table, name: name, column: len(table.fields), version: version, load: load}
+	part := &Part[K, V]{table: table, name: name, column: len(table.fields), version: version, load: load, meter: NewMeter(name)}
 	table.fields = append(table.fields, name, name+":fresh")
 	return part
 }
@@ -57,7 +58,7 @@ func (p *Part[K, V]) From(ctx context.Context, rows []Row[K]) []batch.Result[V] 
 			continue
 		}
 		s := &slot[K, V]{part: p, key: row.Key}
-		if slots[row.Key] = s; s.keep(row.cells, p.column) != Fresh {
+		if slots[row.Key] = s; p.meter.count(s.keep(row.cells, p.column)) != Fresh {
 			due = append(due, s)
 		}
 	}

@@ -41,14 +41,14 @@ type Copy interface {
 }
 
 // Read peeks at the copies in one round trip, and refreshes those that are not fresh.
-func Read[C Copy](ctx context.Context, s *Store, copies []C, fill func(token string, won []C)) {
+func Read[C Copy](ctx context.Context, s *Store, meter *Meter, copies []C, fill func(token string, won []C)) {
 	var reads []func() State
 	_ = s.Pipeline(ctx, func(pipe redis.Pipeliner) { // A failed read is a cold one.
 		reads = batch.Map(copies, func(c C) func() State { return c.Peek(ctx, pipe) })
 	})
 	var due []C
 	for i, read := range reads {
-		if read() != Fresh {
+		if meter.count(read()) != Fresh {
 			due = append(due, copies[i])
 		}
 	}

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"context"
 	"log/slog"
 
 	"madang/internal/audit"
@@ -27,6 +28,8 @@ type Host struct {
 	Peers   *rpc.Client
 	Calls   *rpc.Server
 	Workers *worker.Group
+	// OtherStores is where the subgraph names stores of its own, with a way to ping each.
+	OtherStores map[string]func(context.Context) error
 	// Checks is what the subgraph has given to Audit.
 	Checks []audit.Runner
 }

@@ -10,12 +10,15 @@ import (
 	"fmt"
 	"time"
 
+	"go.opentelemetry.io/otel/trace"
+
 	"madang/ent/basedb"
 	row "madang/ent/basedb/outbox"
 	"madang/internal/clock"
 	"madang/internal/ids"
 	"madang/internal/instance"
 	"madang/internal/stream"
+	"madang/internal/telemetry"
 	"madang/internal/worker"
 )
 
@@ -55,9 +58,10 @@ func Add(ctx context.Context, tx *basedb.Client, id ids.ID, event stream.Event) 
 	if len(payload) > maxPayload {
 		return stream.Message{}, fmt.Errorf("a %s event of %d bytes is too large", event.Topic, len(payload))
 	}
-	err = tx.Outbox.Create().SetID(id).SetShardKey(event.Shard).SetLane(event.Shard.Lane()).
+	parent := telemetry.Parent(ctx)
+	err = tx.Outbox.Create().SetTrace(parent).SetID(id).SetShardKey(event.Shard).SetLane(event.Shard.Lane()).
 		SetTopic(event.Topic).SetPayload(payload).SetCreatedAt(clock.System()).Exec(ctx)
-	return stream.Message{ID: id, Topic: event.Topic, Shard: event.Shard, Payload: payload}, err
+	return stream.Message{ID: id, Topic: event.Topic, Shard: event.Shard, Payload: payload, Trace: parent}, err
 }
 
 // Committed publishes a message without making its writer wait. If the queue is full, the relay will.
@@ -109,7 +113,7 @@ func (o *Outbox) relayOnce(ctx context.Context) (more bool, err error) {
 	}
 	batch := make([]stream.Message, len(rows))
 	for i, r := range rows {
-		batch[i] = stream.Message{ID: r.ID, Topic: r.Topic, Shard: r.ShardKey, Payload: r.Payload}
+		batch[i] = stream.Message{ID: r.ID, Topic: r.Topic, Shard: r.ShardKey, Payload: r.Payload, Trace: r.Trace}
 	}
 	return len(rows) == batchSize, o.publish(ctx, batch)
 }
@@ -117,7 +121,16 @@ func (o *Outbox) relayOnce(ctx context.Context) (more bool, err error) {
 func (o *Outbox) publish(ctx context.Context, batch []stream.Message) error {
 	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
+	spans := make([]trace.Span, len(batch))
+	for i, message := range batch {
+		var traced context.Context
+		traced, spans[i] = telemetry.Start(telemetry.Resume(ctx, message.Trace), "outbox "+message.Topic, trace.SpanKindProducer)
+		batch[i].Trace = telemetry.Parent(traced)
+	}
 	stored, failure := o.bus.Publish(ctx, batch)
+	for _, span := range spans {
+		telemetry.End(span, failure)
+	}
 	if len(stored) == 0 {
 		return failure
 	}
@@ -127,4 +140,14 @@ func (o *Outbox) publish(ctx context.Context, batch []stream.Message) error {
 	}
 	_, err := o.writes.Outbox.Delete().Where(row.IDIn(done...), row.ShardKeyIn(shards...)).Exec(ctx)
 	return errors.Join(failure, err)
+}
+
+// Waiting counts the events that the broker may not have, and says how long the oldest has waited.
+func (o *Outbox) Waiting(ctx context.Context) (events int, age time.Duration, err error) {
+	oldest, err := o.reads.Outbox.Query().Order(row.ByID()).Select(row.FieldCreatedAt).First(ctx)
+	if err != nil {
+		return 0, 0, basedb.MaskNotFound(err)
+	}
+	events, err = o.reads.Outbox.Query().Count(ctx)
+	return events, time.Since(oldest.CreatedAt), err
 }

@@ -39,16 +39,33 @@ type replica struct {
 	log     *slog.Logger
 	state   atomic.Int32
 	doubted chan struct{}
+	// trust ends when the copy is found silent.
+	trust atomic.Pointer[trust]
+}
+
+type trust struct {
+	context.Context
+	end context.CancelFunc
 }
 
 func newReplica(base *url.URL, probes http.RoundTripper, log *slog.Logger) *replica {
-	return &replica{base: base, probes: probes, log: log, doubted: make(chan struct{}, 1)}
+	r := &replica{base: base, probes: probes, log: log, doubted: make(chan struct{}, 1)}
+	r.renewTrust()
+	return r
+}
+
+func (r *replica) renewTrust() (previous *trust) {
+	ctx, end := context.WithCancel(context.Background())
+	return r.trust.Swap(&trust{ctx, end})
 }
 
 func (r *replica) health() health { return health(r.state.Load()) }
 
 func (r *replica) send(carrier http.RoundTripper, request *http.Request) (response *http.Response, err error) {
-	addressed := *request
+	// Requests that wait for a silent copy would hold the gateway's turns until they time out.
+	ctx, abandon := context.WithCancelCause(request.Context())
+	defer context.AfterFunc(r.trust.Load(), func() { abandon(errSilent) })()
+	addressed := request.WithContext(ctx)
 	addressed.Host, addressed.URL = "", r.base.JoinPath(request.URL.Path)
 	if request.GetBody != nil {
 		if addressed.Body, err = request.GetBody(); err != nil {
@@ -56,7 +73,7 @@ func (r *replica) send(carrier http.RoundTripper, request *http.Request) (respon
 		}
 	}
 	defer time.AfterFunc(lateAfter, r.doubt).Stop()
-	if response, err = carrier.RoundTrip(&addressed); err != nil && !errors.Is(err, context.Canceled) {
+	if response, err = carrier.RoundTrip(addressed); err != nil && !errors.Is(err, context.Canceled) {
 		r.doubt()
 	}
 	return response, err
@@ -109,6 +126,9 @@ func (r *replica) judge(probe error) {
 		is = answering
 	} else if errors.Is(probe, syscall.ECONNREFUSED) {
 		is = refusingConnections
+	}
+	if is == silent {
+		defer r.renewTrust().end()
 	}
 	switch was := health(r.state.Swap(int32(is))); {
 	case was == answering && is != answering:

@@ -11,6 +11,7 @@ import (
 
 	"madang/internal/fault"
 	"madang/internal/signing"
+	"madang/internal/telemetry"
 )
 
 // statusRefused means that the server is well, and the body is a fault.Error.
@@ -45,8 +46,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	if err != nil {
 		if fault.Is(err, fault.Internal) {
-			s.log.Error("internal call failed", "call", call, "error", err)
+			s.log.ErrorContext(ctx, "internal call failed", "call", call, "error", err)
 		}
+		telemetry.Failed(ctx, fault.From(err).Code)
 		w.WriteHeader(statusRefused)
 		answer = fault.From(err)
 	}

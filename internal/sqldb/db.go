@@ -20,13 +20,16 @@ const (
 	retryDelayPercent = 50
 )
 
+// Observer sees a statement, and how long it took.
+type Observer func(ctx context.Context, statement string, took time.Duration)
+
 // DB is an open database.
 type DB struct {
 	dialect string
 	// On MySQL these are one pool.
 	readers, writers *sql.DB
-	// Observe, if set before use, sees each statement before it runs.
-	Observe func(statement string)
+	// Observe, if set before use, sees each statement when it has run. Its values are apart from it.
+	Observe Observer
 }
 
 // Driver reads outside any transaction.
@@ -77,6 +80,15 @@ func RetryIfTaken(insert error) error {
 		return errors.Join(errRaced, insert)
 	}
 	return insert
+}
+
+// Ping asks whether the database answers.
+func (db *DB) Ping(ctx context.Context) error { return db.readers.PingContext(ctx) }
+
+// Pool says how many connections that can write are in use, and how many there may be.
+func (db *DB) Pool() (inUse, size int) {
+	stats := db.writers.Stats()
+	return stats.InUse, stats.MaxOpenConnections
 }
 
 // Close closes the pools.

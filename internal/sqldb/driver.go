@@ -6,6 +6,7 @@ import (
 	sqldriver "database/sql/driver"
 	"errors"
 	"net"
+	"time"
 
 	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
@@ -26,23 +27,25 @@ func (driver) Close() error { return nil }
 
 type connection struct {
 	target  entsql.ExecQuerier
-	observe func(string)
+	observe Observer
 }
 
 func (c connection) ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error) {
-	if c.observe != nil {
-		c.observe(statement)
-	}
+	defer c.report(ctx, statement, time.Now())
 	result, err := c.target.ExecContext(ctx, statement, args...)
 	return result, classify(err)
 }
 
 func (c connection) QueryContext(ctx context.Context, statement string, args ...any) (*sql.Rows, error) {
-	if c.observe != nil {
-		c.observe(statement)
-	}
+	defer c.report(ctx, statement, time.Now())
 	rows, err := c.target.QueryContext(ctx, statement, args...)
 	return rows, classify(err)
+}
+
+func (c connection) report(ctx context.Context, statement string, began time.Time) {
+	if c.observe != nil {
+		c.observe(ctx, statement, time.Since(began))
+	}
 }
 
 // classify marks the errors that waiting may cure.

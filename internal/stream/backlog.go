@@ -2,9 +2,6 @@ package stream
 
 import "context"
 
-// Parked counts the events that were set aside.
-func (b *Bus) Parked(ctx context.Context) (uint64, error) { return b.held(ctx, parked) }
-
 // Backlog counts the events that some consumer has yet to handle.
 func (b *Bus) Backlog(ctx context.Context) (events uint64, err error) {
 	for topic := range b.topology {
@@ -15,6 +12,16 @@ func (b *Bus) Backlog(ctx context.Context) (events uint64, err error) {
 		events += held
 	}
 	return events, nil
+}
+
+// Lag counts the events of a topic that one consumer has yet to handle.
+func (b *Bus) Lag(ctx context.Context, topic, consumer string) (uint64, error) {
+	durable, err := b.js.Consumer(ctx, b.streamName(topic), consumer)
+	if err != nil {
+		return 0, err
+	}
+	info := durable.CachedInfo()
+	return info.NumPending + uint64(info.NumAckPending), nil
 }
 
 func (b *Bus) held(ctx context.Context, name string) (uint64, error) {

@@ -17,7 +17,10 @@ import (
 	"madang/internal/fault"
 )
 
-const defaultTimeout = 5 * time.Second
+const (
+	defaultTimeout = 5 * time.Second
+	traceHeader    = "traceparent"
+)
 
 // Broker is a NATS server or cluster. Only the URL is needed.
 type Broker struct {
@@ -98,7 +101,8 @@ func (b *Bus) Publish(ctx context.Context, messages []Message) (stored []Message
 	var failure error
 	receipts := make([]jetstream.PubAckFuture, 0, len(messages))
 	for _, m := range messages {
-		receipt, err := b.js.PublishAsync(b.subject("events", m.Topic, m.Shard.String()), m.Payload, jetstream.WithMsgID(m.ID.String()))
+		message := &nats.Msg{Subject: b.subject("events", m.Topic, m.Shard.String()), Data: m.Payload, Header: nats.Header{traceHeader: {m.Trace}}}
+		receipt, err := b.js.PublishMsgAsync(message, jetstream.WithMsgID(m.ID.String()))
 		receipts = append(receipts, receipt)
 		if err != nil {
 			failure = err

@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/sethvargo/go-retry"
+	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
 
 	"madang/internal/fault"
+	"madang/internal/telemetry"
 	"madang/internal/worker"
 )
 
@@ -34,6 +36,7 @@ type consumer struct {
 	bus         *Bus
 	name, topic string
 	handle      func(context.Context, []byte) error
+	waiting     *atomic.Bool
 }
 
 // Consumer returns the loop that feeds a topic to the named subgraph. Copies of a subgraph share
@@ -42,7 +45,7 @@ func Consumer[T any](bus *Bus, name string, topic Topic[T], handle Handler[T]) f
 	if !slices.Contains(bus.topology[topic.Name], name) {
 		panic(fmt.Sprintf("%s consumes %s without declaring it", name, topic.Name))
 	}
-	return consumer{bus: bus, name: name, topic: topic.Name, handle: func(ctx context.Context, payload []byte) error {
+	return consumer{bus: bus, name: name, topic: topic.Name, waiting: new(atomic.Bool), handle: func(ctx context.Context, payload []byte) error {
 		var event T
 		if err := json.Unmarshal(payload, &event); err != nil {
 			return err
@@ -100,7 +103,10 @@ func (c consumer) pull(ctx context.Context) error {
 
 // settle ends one delivery. If the broker misses the outcome, it only delivers the event again.
 func (c consumer) settle(ctx context.Context, message jetstream.Msg) error {
+	ctx, span := telemetry.Start(telemetry.Resume(ctx, message.Headers().Get(traceHeader)), c.name+" consumes "+c.topic, trace.SpanKindConsumer)
 	err := c.attempt(ctx, message.Data())
+	telemetry.End(span, err)
+	c.report(ctx, err)
 	if err != nil && !fault.Is(err, fault.Unavailable) {
 		err = c.park(ctx, message, err)
 	}
@@ -112,6 +118,17 @@ func (c consumer) settle(ctx context.Context, message jetstream.Msg) error {
 		delay = min(delay, time.Duration(delivery.NumDelivered)*firstRetryDelay)
 	}
 	return message.NakWithDelay(delay)
+}
+
+// report logs an outage when it begins and when it ends, not for every event.
+func (c consumer) report(ctx context.Context, err error) {
+	switch {
+	case ctx.Err() != nil:
+	case fault.Is(err, fault.Unavailable) && c.waiting.CompareAndSwap(false, true):
+		c.bus.log.WarnContext(ctx, "events wait for an outage to end", "topic", c.topic, "consumer", c.name, "error", err)
+	case err == nil && c.waiting.CompareAndSwap(true, false):
+		c.bus.log.InfoContext(ctx, "events are handled again", "topic", c.topic, "consumer", c.name)
+	}
 }
 
 func (c consumer) attempt(ctx context.Context, payload []byte) (err error) {
@@ -130,23 +147,4 @@ func (c consumer) attempt(ctx context.Context, payload []byte) (err error) {
 		}
 		return err
 	})
-}
-
-// park sets aside an event that cannot be handled, so that it neither blocks the rest nor is lost.
-func (c consumer) park(ctx context.Context, message jetstream.Msg, cause error) error {
-	if err := c.bus.declare(ctx); err != nil {
-		return err
-	}
-	_, err := c.bus.js.PublishMsg(ctx, &nats.Msg{
-		Subject: c.bus.subject(parked, c.topic, c.name),
-		Header:  nats.Header{"Madang-Subject": {message.Subject()}, "Madang-Error": {fmt.Sprintf("%.500q", cause)}},
-		Data:    message.Data(),
-	})
-	if errors.Is(err, jetstream.ErrNoStreamResponse) {
-		c.bus.declared.Store(false)
-	}
-	if err == nil {
-		c.bus.log.Error("parked an event that cannot be handled", "topic", c.topic, "consumer", c.name, "error", cause)
-	}
-	return err
 }

@@ -31,6 +31,8 @@ type Message struct {
 	Topic   string
 	Shard   ids.ID
 	Payload []byte
+	// Trace is the span that the event goes on from, if any.
+	Trace string
 }
 
 // Topology lists, for each topic, the subgraphs that consume it. Every process knows all of it.

@@ -40,7 +40,7 @@ func (w *Windows[L]) read(ctx context.Context, lists []L, before string, limit i
 	if limit <= 0 {
 		return readings, nil // go-redis takes a count of zero for no limit.
 	}
-	cache.Read(ctx, w.store, readings, func(token string, won []*reading[L]) {
+	cache.Read(ctx, w.store, w.meter, readings, func(token string, won []*reading[L]) {
 		err := each(won, func(r *reading[L]) error {
 			if err := r.fill(ctx, token); !r.exists {
 				return err

@@ -29,11 +29,12 @@ type Windows[L fmt.Stringer] struct {
 	kind  string
 	size  int
 	load  Loader[L]
+	meter *cache.Meter
 }
 
 // New keeps up to size entries of each list that is being read.
 func New[L fmt.Stringer](store *cache.Store, kind string, size int, load Loader[L]) *Windows[L] {
-	return &Windows[L]{store: store, kind: kind, size: size, load: load}
+	return &Windows[L]{store: store, kind: kind, size: size, load: load, meter: cache.NewMeter(kind)}
 }
 
 // Add puts an entry, which the store already has, into those of the lists that have a window.

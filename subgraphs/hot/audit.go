@@ -21,7 +21,9 @@ func (s *Service) declareChecks(h *host.Host) {
 	}
 	tallies := tallyAudit{Service: s, peers: h.Peers}
 	h.Audit(
-		audit.Check[event.ArticleRef]{What: "hot tally", Stage: audit.Derived, Walk: keptArticles, Compare: tallies.compare, Repair: tallies.repair},
+		audit.Check[event.ArticleRef]{
+			What: "hot tally", Stage: audit.Derived, FinishesImport: true, Walk: keptArticles, Compare: tallies.compare, Repair: tallies.repair,
+		},
 		audit.Part[ids.ID, Ranked]{
 			What: "cached hot rank", Part: s.ranks, ID: ids.ID.String,
 			Walk: audit.Keys(keptArticles, func(article event.ArticleRef) ids.ID { return article.ID }),

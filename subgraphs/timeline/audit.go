@@ -20,13 +20,15 @@ func (s *Service) declareChecks(h *host.Host) {
 	// Home timelines are made from the authors' lists, less the merged authors, and so follow both.
 	h.Audit(
 		audit.Check[ids.ID]{
-			What: "merged author", Stage: audit.Derived, Walk: users, Compare: s.findUnmarked,
+			What: "merged author", Stage: audit.Derived, FinishesImport: true, Walk: users, Compare: s.findUnmarked,
 			Repair: func(ctx context.Context, authors []ids.ID) error { return audit.Each(ctx, authors, s.markMerged) },
 		},
 		audit.Check[event.ArticleRef]{
 			What: "author's list entry", Stage: audit.Derived, Walk: walk.Articles(h.Peers), Compare: s.comparePosts, Repair: s.repairPosts,
 		},
-		audit.Check[ids.ID]{What: "home timeline", Stage: audit.Derived, Walk: users, Compare: s.compareHomes, Repair: s.repairHomes},
+		audit.Check[ids.ID]{
+			What: "home timeline", Stage: audit.Derived, FinishesImport: true, Walk: users, Compare: s.compareHomes, Repair: s.repairHomes,
+		},
 		audit.Window[ids.ID]{What: "cached author's list", Windows: s.posts, Walk: users, ID: graph.UserID, Entry: article}.Check(),
 		audit.Window[ids.ID]{
 			What: "cached home timeline", Windows: s.homes, Walk: users, ID: graph.UserID, Entry: article, Misleading: s.withinHorizon,

@@ -27,7 +27,7 @@ func (s *Service) applyFollow(ctx context.Context, change event.FollowerChange) 
 			return err
 		}
 	}
-	return s.merged.Expire(ctx, follow.Follower)
+	return s.merged.Forget(ctx, []ids.ID{follow.Follower})
 }
 
 // backfill delivers all that the author has posted since the follow began, which may be a while ago

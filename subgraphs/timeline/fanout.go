@@ -3,6 +3,9 @@ package timeline
 import (
 	"context"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
 	"madang/event"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -11,6 +14,10 @@ import (
 
 // chunkSize is how many followers one message serves.
 const chunkSize = 500
+
+var fanOutLag = promauto.NewHistogram(prometheus.HistogramOpts{
+	Name: "madang_fanout_lag_seconds", Help: "From a post until a chunk of its followers had it.", Buckets: prometheus.ExponentialBuckets(.01, 4, 9),
+})
 
 // applyArticle writes the author's row and only then reads followers. A follow does the reverse, so
 // when the two race, at least one of them sees the other.
@@ -42,11 +49,14 @@ func (s *Service) fanOut(ctx context.Context, work event.FanOut) error {
 	switch {
 	case err != nil:
 	case work.Article == nil:
-		err = s.merged.Expire(ctx, followers.IDs...)
+		err = s.merged.Forget(ctx, followers.IDs)
 	case followers.Total >= s.settings.FanOutThreshold:
 		return s.markMerged(ctx, work.Author)
 	default:
 		err = s.deliver(ctx, rows.Entry{Article: *work.Article, Author: work.Author}, followers.IDs...)
+		if err == nil {
+			fanOutLag.Observe(s.now().Sub(work.Article.ID.Time()).Seconds())
+		}
 	}
 	if err != nil || len(followers.IDs) < chunkSize {
 		return err

@@ -88,6 +88,7 @@ func (s *Service) openRows(ctx context.Context, h *host.Host) error {
 		return fmt.Errorf("cannot use Cassandra: %w", err)
 	}
 	h.Workers.AfterStop(inCassandra.Close)
+	h.OtherStores["cassandra"] = inCassandra.Ping
 	s.rows = inCassandra
 	return nil
 }

@@ -19,6 +19,8 @@ var (
 	//go:embed raise.lua
 	raiseSource string
 	raise       = redis.NewScript(raiseSource)
+
+	meter = cache.NewMeter("views")
 )
 
 // counter is one article's live count, while it is being read. It is a cache.Copy that is never
@@ -48,7 +50,7 @@ func (c *counter) Peek(ctx context.Context, pipe redis.Pipeliner) func() cache.S
 // Redis down they are the backup's.
 func (s *Service) Counts(ctx context.Context, articles []event.ArticleRef) []batch.Result[int] {
 	counters := batch.Map(articles, func(article event.ArticleRef) *counter { return &counter{key: s.countKey(article), article: article} })
-	cache.Read(ctx, s.cache, counters, func(token string, cold []*counter) { s.seed(ctx, cold, token != "") })
+	cache.Read(ctx, s.cache, meter, counters, func(token string, cold []*counter) { s.seed(ctx, cold, token != "") })
 	return batch.Map(counters, func(c *counter) batch.Result[int] { return batch.Result[int]{Value: &c.views, Err: c.err} })
 }
 

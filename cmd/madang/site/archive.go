@@ -10,7 +10,6 @@ import (
 	"madang/internal/archive"
 	"madang/internal/audit"
 	"madang/internal/cache"
-	"madang/internal/store"
 )
 
 // Export writes the whole site to an archive. It holds no lock, so the site may be running. show is
@@ -51,7 +50,7 @@ func Import(ctx context.Context, settings Settings, env Environment, from io.Rea
 	if err := s.Close(); err != nil {
 		return nil, err
 	}
-	err = Rebuild(store.AsImporter(ctx), settings, env, func(note audit.Note) {
+	err = finishImport(ctx, settings, env, func(note audit.Note) {
 		if note.Difference == nil {
 			show(fmt.Sprintf("Rebuilt %d: %s", note.Compared, note.Check))
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"madang/ent/basedb"
 	"madang/internal/audit"
 	"madang/internal/store"
 	"madang/internal/worker"
@@ -16,25 +15,30 @@ const (
 	drainPoll    = 50 * time.Millisecond
 )
 
-// Rebuild repairs a site that no process holds the data folder of. note may be nil.
-func Rebuild(ctx context.Context, settings Settings, env Environment, note func(audit.Note)) error {
-	s, err := OpenIdle(ctx, settings, env)
+// finishImport makes what an archive does not hold.
+func finishImport(ctx context.Context, settings Settings, env Environment, note func(audit.Note)) error {
+	s, err := OpenIdle(store.AsImporter(ctx), settings, env)
 	if err != nil {
 		return err
 	}
-	if note == nil {
-		note = func(audit.Note) {}
+	if err = s.audit(ctx, audit.Options{Repair: true, AfterImport: true, Note: note}); err == nil {
+		stoppedSite{s}.drain(ctx)
 	}
-	return errors.Join(stoppedSite{s}.Audit(ctx, true, note), s.Close())
+	return errors.Join(err, s.Close())
 }
 
 // Audit runs every subgraph's checks, and notes each difference. With repair, it mends each first.
 func (s *Site) Audit(ctx context.Context, repair bool, note func(audit.Note)) error {
+	return s.audit(ctx, audit.Options{Repair: repair, Note: note})
+}
+
+func (s *Site) audit(ctx context.Context, options audit.Options) error {
 	var checks []audit.Runner
 	for _, h := range s.hosts {
 		checks = append(checks, h.Checks...)
 	}
-	return audit.Run(ctx, checks, audit.Options{Repair: repair, Settled: s.isSettled, Note: note})
+	options.Settled = s.isSettled
+	return audit.Run(ctx, checks, options)
 }
 
 // stoppedSite is a site that was opened for one command.
@@ -71,7 +75,7 @@ func (s *Site) isSettled(ctx context.Context) bool {
 			if h.Database == nil {
 				continue
 			}
-			if waiting, err := store.New(h.Database, basedb.Connect).Read.Outbox.Query().Exist(ctx); waiting || err != nil {
+			if waiting, _, err := h.Database.Unpublished(ctx); waiting > 0 || err != nil {
 				return false
 			}
 		}

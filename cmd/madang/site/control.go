@@ -16,12 +16,14 @@ import (
 	"madang/internal/audit"
 	"madang/internal/embedded"
 	"madang/internal/rpc"
+	"madang/internal/stream"
 )
 
 // Controls is what an operator's commands can do to a site, whether it is running or not.
 type Controls interface {
 	Audit(ctx context.Context, repair bool, note func(audit.Note)) error
 	ResetPassword(context.Context, event.PasswordReset) error
+	ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error
 	Close() error
 }
 
@@ -46,6 +48,17 @@ func Reach(ctx context.Context, settings Settings, env Environment) (Controls, e
 		return nil, err
 	}
 	return stoppedSite{s}, nil
+}
+
+// Review is a verdict on the parked events with the given numbers, or on all.
+type Review struct {
+	Verdict stream.Verdict `json:"verdict"`
+	Numbers []uint64       `json:"numbers,omitempty"`
+}
+
+// ReviewParked lists, replays or discards parked events.
+func (s *Site) ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error {
+	return s.Bus.ReviewParked(ctx, review.Verdict, review.Numbers, done)
 }
 
 // ResetPassword replaces a user's password, and ends their sessions.

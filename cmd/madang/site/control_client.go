@@ -11,22 +11,27 @@ import (
 	"madang/event"
 	"madang/internal/audit"
 	"madang/internal/embedded"
+	"madang/internal/stream"
 )
 
 // controlClient is the Controls of a site that another process runs.
 type controlClient struct{ holder embedded.Holder }
 
 func (c controlClient) Audit(ctx context.Context, repair bool, note func(audit.Note)) error {
-	return c.send(ctx, order{Repair: repair}, note)
+	return c.send(ctx, order{Repair: repair}, func(line reply) { note(*line.Note) })
 }
 
 func (c controlClient) ResetPassword(ctx context.Context, reset event.PasswordReset) error {
-	return c.send(ctx, order{Reset: &reset}, func(audit.Note) {})
+	return c.send(ctx, order{Reset: &reset}, func(reply) {})
+}
+
+func (c controlClient) ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error {
+	return c.send(ctx, order{Review: &review}, func(line reply) { done(*line.Parked) })
 }
 
 func (controlClient) Close() error { return nil }
 
-func (c controlClient) send(ctx context.Context, given order, note func(audit.Note)) error {
+func (c controlClient) send(ctx context.Context, given order, news func(reply)) error {
 	body, err := json.Marshal(given)
 	if err != nil {
 		return err
@@ -52,9 +57,9 @@ func (c controlClient) send(ctx context.Context, given order, note func(audit.No
 			return fmt.Errorf("lost the running site before the command had finished: %w", err)
 		case line.Error != "":
 			return errors.New(line.Error)
-		case line.Note == nil:
+		case line == reply{}:
 			return nil
 		}
-		note(*line.Note)
+		news(line)
 	}
 }

@@ -13,20 +13,23 @@ import (
 	"madang/event"
 	"madang/internal/audit"
 	"madang/internal/embedded"
+	"madang/internal/stream"
 )
 
 const maxOrderBytes = 64 << 10
 
-// order is a request on the control channel: a password reset, or else an audit.
+// order is a request on the control channel: a password reset, a review of parked events, or else an audit.
 type order struct {
 	Reset  *event.PasswordReset `json:"reset,omitempty"`
+	Review *Review              `json:"review,omitempty"`
 	Repair bool                 `json:"repair,omitempty"`
 }
 
-// reply is one line of the answer. The last has no note.
+// reply is one line of the answer. The last is empty, or has an error.
 type reply struct {
-	Note  *audit.Note `json:"note,omitempty"`
-	Error string      `json:"error,omitempty"`
+	Note   *audit.Note         `json:"note,omitempty"`
+	Parked *stream.ParkedEvent `json:"parked,omitempty"`
+	Error  string              `json:"error,omitempty"`
 }
 
 // OfferControls lets an operator's commands reach a site that holds a data folder, and so keeps them
@@ -79,9 +82,12 @@ func (s *Site) obey(w http.ResponseWriter, r *http.Request) {
 		_ = http.NewResponseController(w).Flush()
 	}
 	var err error
-	if given.Reset != nil {
+	switch {
+	case given.Reset != nil:
 		err = s.ResetPassword(r.Context(), *given.Reset)
-	} else {
+	case given.Review != nil:
+		err = s.ReviewParked(r.Context(), *given.Review, func(event stream.ParkedEvent) { send(reply{Parked: &event}) })
+	default:
 		err = s.Audit(r.Context(), given.Repair, func(note audit.Note) { send(reply{Note: &note}) })
 	}
 	switch {

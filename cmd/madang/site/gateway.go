@@ -29,6 +29,7 @@ func (s *Site) startGateway() error {
 		Cache:          s.cacheOf(Gateway),
 		Now:            s.env.Now,
 
+		Slow:            s.settings.Slow,
 		FetchTimeout:    s.settings.PeerTimeout,
 		RecheckInterval: s.settings.SessionRecheck,
 	})

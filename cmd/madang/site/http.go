@@ -26,20 +26,19 @@ func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	routes := http.NewServeMux()
+	routes := healthRoutes(s.health)
 	routes.Handle("/graphql", guard.API(api))
 	routes.Handle("/session", guard.Session())
-	// Nothing is served until every store has answered and every subgraph has started.
-	routes.HandleFunc("/healthz", answerOK)
-	routes.HandleFunc("/readyz", answerOK)
 	routes.Handle("/", web.Handler())
 	return routes, nil
 }
 
-func privateRoutes() *http.ServeMux {
+// healthRoutes answers only once every store has answered and every subgraph has started, as nothing
+// is served before.
+func healthRoutes(dependencies *health) *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("/healthz", answerOK)
-	routes.HandleFunc("/readyz", answerOK)
+	routes.Handle("/readyz", dependencies)
 	return routes
 }
 
@@ -59,8 +58,8 @@ func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
 			// A subscription never ends by itself, nor within the time for a response.
 			ctx, end := context.WithCancel(r.Context())
 			defer context.AfterFunc(stopping, end)()
-			r = r.WithContext(ctx)
 			_ = http.NewResponseController(w).SetWriteDeadline(time.Time{})
+			w, r = cutOff{w, stopping}, r.WithContext(ctx)
 		}
 		s.private.ServeHTTP(w, r)
 	}), stopStreams)
@@ -69,6 +68,22 @@ func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
 	server.Protocols.SetUnencryptedHTTP2(true)
 	return s.serve(ctx, listener, server)
 }
+
+// cutOff breaks a stream when the process stops. Its usual last message would tell the subscriber that
+// there is no more to come.
+type cutOff struct {
+	http.ResponseWriter
+	stopping context.Context
+}
+
+func (c cutOff) Write(data []byte) (int, error) {
+	if err := c.stopping.Err(); err != nil {
+		return 0, err
+	}
+	return c.ResponseWriter.Write(data)
+}
+
+func (c cutOff) Flush() { _ = http.NewResponseController(c.ResponseWriter).Flush() }
 
 func (s *Site) newServer(handler http.Handler, endStreams func()) *http.Server {
 	server := &http.Server{

@@ -35,6 +35,13 @@ func shareOf(all []graph.Subgraph, services []string) (share, error) {
 	return share{all: all, local: local, gateway: slices.Contains(services, Gateway)}, nil
 }
 
+func (sh share) services() []string {
+	if sh.gateway {
+		return append(names(sh.local), Gateway)
+	}
+	return names(sh.local)
+}
+
 func names(subgraphs []graph.Subgraph) []string {
 	return batch.Map(subgraphs, func(g graph.Subgraph) string { return g.Name })
 }
@@ -44,7 +51,7 @@ func (sh share) embeddedStores(s Settings) (flags []string) {
 	if slices.ContainsFunc(sh.local, func(g graph.Subgraph) bool { return g.Database != nil && s.mysqlOf(g.Name) == "" }) {
 		flags = append(flags, "--mysql")
 	}
-	if sh.gateway && s.redisOf(Gateway) == "" || slices.ContainsFunc(sh.local, func(g graph.Subgraph) bool { return s.redisOf(g.Name) == "" }) {
+	if slices.ContainsFunc(sh.services(), func(service string) bool { return s.redisOf(service) == "" }) {
 		flags = append(flags, "--redis")
 	}
 	if len(sh.local) > 0 && s.NATS == "" {

@@ -57,6 +57,8 @@ type Settings struct {
 	RequestTimeout  time.Duration  `group:"Limits" default:"20s" placeholder:"DURATION" help:"How long a client may take to send a request (${default})."`
 	ResponseTimeout time.Duration  `group:"Limits" default:"1m" placeholder:"DURATION" help:"How long from a request's headers until the client must have read the response (${default})."`
 
+	Slow time.Duration `group:"Monitoring" default:"1s" placeholder:"DURATION" help:"Log each operation and SQL query that takes longer (${default})."`
+
 	HotLikeWeight    int `group:"Hot articles" default:"3" placeholder:"N" help:"What a like adds to a score (${default})."`
 	HotCommentWeight int `group:"Hot articles" default:"2" placeholder:"N" help:"What a comment adds (${default})."`
 	HotViewWeight    int `group:"Hot articles" default:"1" placeholder:"N" help:"What a view adds (${default})."`
@@ -96,6 +98,7 @@ func (s Settings) check() error {
 		positive("--session-recheck", s.SessionRecheck),
 		positive("--request-timeout", s.RequestTimeout),
 		positive("--response-timeout", s.ResponseTimeout),
+		positive("--slow", s.Slow),
 		positive("--peer-timeout", s.PeerTimeout),
 		positive("--mysql-timeout", s.MySQLTimeout),
 		positive("--redis-timeout", s.RedisTimeout),

@@ -21,6 +21,7 @@ import (
 	"madang/internal/peers"
 	"madang/internal/signing"
 	"madang/internal/stream"
+	"madang/internal/telemetry"
 )
 
 // Environment is what a site takes from its process. The fields after RevealPassword are optional.
@@ -50,6 +51,7 @@ type Site struct {
 	// redis holds a client for each URL.
 	redis     map[string]redis.UniversalClient
 	hosts     []*host.Host
+	health    *health
 	subgraphs *inprocess.Transport
 	transport http.RoundTripper
 	gateway   *gateway.Gateway
@@ -88,10 +90,13 @@ func newSite(settings Settings, env Environment, services []string) (*Site, erro
 	if env.Now == nil {
 		env.Now = clock.System
 	}
+	env.Log = telemetry.WithRequestIDs(env.Log)
+	dependencies := &health{}
 	mine, err := shareOf(Subgraphs(settings, env), services)
 	return &Site{
 		settings: settings, env: env, share: mine, key: signing.Key(cmp.Or(settings.Secret, rand.Text())),
-		redis: map[string]redis.UniversalClient{}, subgraphs: &inprocess.Transport{}, private: privateRoutes(),
+		redis: map[string]redis.UniversalClient{}, subgraphs: &inprocess.Transport{},
+		health: dependencies, private: healthRoutes(dependencies),
 	}, err
 }
 
@@ -114,6 +119,7 @@ func (s *Site) start(ctx context.Context) error {
 			return err
 		}
 	}
+	s.health.dependencies = s.listDependencies()
 	if !s.share.gateway {
 		return nil
 	}
@@ -133,8 +139,8 @@ func (s *Site) connectPeers() error {
 		Directory: directory, Local: s.subgraphs, Connections: s.settings.PeerConnections, TLS: certificates, Log: s.env.Log,
 	})
 	s.onStop(transport.Close)
-	if s.transport = transport; s.env.WrapTransport != nil {
-		s.transport = s.env.WrapTransport(transport)
+	if s.transport = telemetry.NewTransport(transport, names(s.share.all)); s.env.WrapTransport != nil {
+		s.transport = s.env.WrapTransport(s.transport)
 	}
 	return nil
 }

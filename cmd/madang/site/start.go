@@ -12,10 +12,14 @@ import (
 	"madang/internal/rpc"
 	"madang/internal/sqldb"
 	"madang/internal/store"
+	"madang/internal/telemetry"
 	"madang/internal/worker"
 )
 
-const leaveTimeout = 2 * time.Second
+const (
+	leaveTimeout       = 2 * time.Second
+	maxLoggedStatement = 500
+)
 
 func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error {
 	log := s.env.Log.With("subgraph", subgraph.Name)
@@ -28,6 +32,8 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 		Peers:   rpc.NewClient(s.transport, s.key),
 		Calls:   rpc.NewServer(s.key, log),
 		Workers: worker.NewGroup(log),
+
+		OtherStores: map[string]func(context.Context) error{},
 	}
 	if subgraph.Database != nil {
 		if err := s.startDatabase(ctx, h, *subgraph.Database); err != nil {
@@ -44,8 +50,8 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph graph.Subgraph) error
 		return err
 	}
 	routes := http.NewServeMux()
-	routes.Handle("POST /graphql", graph.NewServer(schema, s.key, log))
-	routes.Handle("POST "+rpc.PathPrefix, h.Calls)
+	routes.Handle("POST /graphql", telemetry.Serve(subgraph.Name, "graphql", graph.NewServer(schema, s.key, log)))
+	routes.Handle("POST "+rpc.PathPrefix, telemetry.Serve(subgraph.Name, "call", h.Calls))
 	routes.HandleFunc("GET "+peers.AlivePath, answerOK)
 	s.subgraphs.Mount(subgraph.Name, routes)
 	s.private.Handle("/"+subgraph.Name+"/", http.StripPrefix("/"+subgraph.Name, routes))
@@ -58,8 +64,13 @@ func (s *Site) startDatabase(ctx context.Context, h *host.Host, schema sqldb.Sch
 		return err
 	}
 	s.onClose(db.Close)
-	if observe := s.env.ObserveSQL; observe != nil {
-		db.Observe = func(statement string) { observe(h.Name, statement) }
+	db.Observe = func(ctx context.Context, statement string, took time.Duration) {
+		if took > s.settings.Slow {
+			h.Log.WarnContext(ctx, "slow query", "statement", statement[:min(len(statement), maxLoggedStatement)], "took", took)
+		}
+		if s.env.ObserveSQL != nil {
+			s.env.ObserveSQL(h.Name, statement)
+		}
 	}
 	courier := projection.Courier{Peers: h.Peers, Patience: s.settings.ReadYourWrites}
 	// The outbox outlives the subgraph's own workers, whose last writes it publishes.

@@ -29,11 +29,7 @@ func (s *Site) connectStores(ctx context.Context) error {
 		}
 		s.onClose(folder.Close)
 	}
-	services := names(s.share.local)
-	if s.share.gateway {
-		services = append(services, Gateway)
-	}
-	for _, service := range services {
+	for _, service := range s.share.services() {
 		if err := s.connectRedis(ctx, s.settings.redisOf(service)); err != nil {
 			return fmt.Errorf("cannot use Redis: %w", withoutURL(err))
 		}

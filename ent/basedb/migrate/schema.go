@@ -30,6 +30,7 @@ var (
 		{Name: "topic", Type: field.TypeString},
 		{Name: "payload", Type: field.TypeBytes, Size: 1048576},
 		{Name: "created_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "trace", Type: field.TypeString, Default: ""},
 	}
 	// OutboxTable holds the schema information for the "outbox" table.
 	OutboxTable = &schema.Table{

@@ -21,6 +21,8 @@ const (
 	FieldPayload = "payload"
 	// FieldCreatedAt holds the string denoting the created_at field in the database.
 	FieldCreatedAt = "created_at"
+	// FieldTrace holds the string denoting the trace field in the database.
+	FieldTrace = "trace"
 	// Table holds the table name of the outbox in the database.
 	Table = "outbox"
 )
@@ -33,6 +35,7 @@ var Columns = []string{
 	FieldTopic,
 	FieldPayload,
 	FieldCreatedAt,
+	FieldTrace,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -48,6 +51,8 @@ func ValidColumn(column string) bool {
 var (
 	// PayloadValidator is a validator for the "payload" field. It is called by the builders before save.
 	PayloadValidator func([]byte) error
+	// DefaultTrace holds the default value on creation for the "trace" field.
+	DefaultTrace string
 )
 
 // OrderOption defines the ordering options for the Outbox queries.
@@ -76,4 +81,9 @@ func ByTopic(opts ...sql.OrderTermOption) OrderOption {
 // ByCreatedAt orders the results by the created_at field.
 func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldCreatedAt, opts...).ToFunc()
+}
+
+// ByTrace orders the results by the trace field.
+func ByTrace(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldTrace, opts...).ToFunc()
 }

@@ -28,6 +28,7 @@ func (Outbox) Fields() []ent.Field {
 		field.String("topic"),
 		field.Bytes("payload").MaxLen(1 << 20),
 		column.Time("created_at"),
+		field.String("trace").Default(""),
 	}
 }
 

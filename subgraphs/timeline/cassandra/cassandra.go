@@ -55,6 +55,12 @@ func Open(ctx context.Context, settings Settings, keyspace string, keep time.Dur
 // Close ends the connections.
 func (s *Store) Close() { s.client.session.Close() }
 
+// Ping asks whether enough nodes answer for a read.
+func (s *Store) Ping(ctx context.Context) error {
+	_, err := s.posts.read(ctx, 0, rows.Range{Limit: 1})
+	return err
+}
+
 // AddPost implements rows.Store.
 func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
 	return s.posts.add(ctx, entry.Author, entry, lifetime{row: forever, bucket: forever})

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE `outbox` ADD COLUMN `trace` text NOT NULL DEFAULT ('');

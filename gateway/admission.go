@@ -1,0 +1,72 @@
+package gateway
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"madang/internal/fault"
+)
+
+const (
+	// A queue that has lasted this long is no burst, but more than the site can serve.
+	burstLength = 2 * time.Second
+	// burstFactor is how many operations may wait in a burst, for each that may run.
+	burstFactor = 8
+)
+
+var (
+	errOverloaded = &fault.Error{Code: fault.Unavailable, Message: "the site is too busy (--max-running); try again in 1 s", RetryAfterSeconds: 1}
+
+	shed = promauto.NewCounter(prometheus.CounterOpts{Name: "madang_operations_shed_total", Help: "Operations that were refused because too many were running."})
+)
+
+// admission bounds the queries and mutations that run at once. A long queue absorbs a burst. Under
+// lasting overload it would only make every answer late, so then it is short.
+type admission struct {
+	slots   chan struct{}
+	waiting atomic.Int64
+	// calmAt is when an operation last started without a wait, in Unix nanoseconds.
+	calmAt atomic.Int64
+}
+
+func newAdmission(running int) *admission { return &admission{slots: make(chan struct{}, running)} }
+
+// refuses reports, and counts, that there is no room even to wait.
+func (a *admission) refuses() bool {
+	waiting, room := a.waiting.Load(), int64(cap(a.slots))
+	if waiting < room || waiting < burstFactor*room && time.Since(time.Unix(0, a.calmAt.Load())) < burstLength {
+		return false
+	}
+	shed.Inc()
+	return true
+}
+
+// enter waits for a turn. Unless it fails, the caller must leave.
+func (a *admission) enter(ctx context.Context) error {
+	select {
+	case a.slots <- struct{}{}:
+		a.calmAt.Store(time.Now().UnixNano())
+		return nil
+	default:
+	}
+	if a.refuses() {
+		return errOverloaded
+	}
+	a.waiting.Add(1)
+	defer a.waiting.Add(-1)
+	select {
+	case a.slots <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(burstLength):
+		shed.Inc()
+		return errOverloaded
+	}
+}
+
+func (a *admission) leave() { <-a.slots }
