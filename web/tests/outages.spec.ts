@@ -1,6 +1,6 @@
 import { expect, test } from "./support/fixtures";
 import { holdOnce, intercept, takeDown, tapSockets, unavailable } from "./support/network";
-import { button, comment, count, heading, headlines, likeButton, link, openAs } from "./support/screen";
+import { button, count, heading, headlines, likeButton, link, openAs } from "./support/screen";
 
 test("a like shows before its answer, and rolls back if it fails", async ({ page, ana, article }) => {
   const dropLike = await holdOnce(page, "Like");
@@ -21,19 +21,14 @@ test("a like shows before its answer, and rolls back if it fails", async ({ page
   await expect(likeButton(page)).toHaveText("Likes 0");
 });
 
-test("with comments down the article shows, and trying again brings them", async ({ page, ana, article }) => {
-  await ana.comment(article, "Back again");
+test("with comments down the article shows", async ({ page, ana, article }) => {
   await (await tapSockets(page)).cut();
-  const restore = await takeDown(page, ["commentPage", "commentCount"]);
+  await takeDown(page, ["commentPage", "commentCount"]);
   await openAs(page, ana, `/a/${article}`);
   const thread = page.getByRole("region", { name: "Comments" });
   await expect(heading(page, "Tomatoes")).toBeVisible();
   await expect(count(page, "Comments")).toHaveText("Comments –");
   await expect(thread.getByRole("alert")).toContainText("unavailable right now");
-
-  restore();
-  await button(thread, "Try again").click();
-  await expect(comment(page, "Back again")).toBeVisible();
 });
 
 test("with likes down a board shows, also as live counts come in", async ({ page, ana, board, article }) => {

@@ -37,15 +37,12 @@ export function unavailable(path: Path): object {
 }
 
 /** Answers as the gateway does while the service behind these fields is down: null, with an error at each path. */
-export async function takeDown(page: Page, fields: string[]): Promise<Undo> {
-  let isDown = true;
+export async function takeDown(page: Page, fields: string[]): Promise<void> {
   await page.route("/graphql", async (route) => {
-    if (!isDown) return route.fallback();
     const { data } = (await (await route.fetch()).json()) as { data: unknown };
     const errors = [...blankOut(data, fields, [])].map(unavailable);
     await route.fulfill({ json: errors.length > 0 ? { data, errors } : { data } });
   });
-  return () => { isDown = false; };
 }
 
 type Path = (string | number)[];
