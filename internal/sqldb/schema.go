@@ -28,7 +28,11 @@ func (s Schema) migrate(ctx context.Context, dialect string, pool *sql.DB) error
 	if err != nil {
 		return err
 	}
-	migrator, err := goose.NewProvider(goose.Dialect(dialect), pool, files, goose.WithDisableGlobalRegistry(true))
+	versions, err := versionStore(dialect)
+	if err != nil {
+		return err
+	}
+	migrator, err := goose.NewProvider(goose.DialectCustom, pool, files, goose.WithStore(versions), goose.WithDisableGlobalRegistry(true))
 	if errors.Is(err, goose.ErrNoMigrations) {
 		return nil // A new database, whose first migration is being written.
 	} else if err != nil {

@@ -5,6 +5,10 @@ import (
 	"database/sql"
 	"errors"
 	"strings"
+
+	"entgo.io/ent/dialect"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/database"
 )
 
 // EachShardAlone lets Vitess commit a statement on each shard that it touches, one by one. With
@@ -23,10 +27,10 @@ func (a acrossShards) ExecContext(ctx context.Context, statement string, args ..
 
 // migrationTargets is the database itself, or on Vitess each of its shards, since goose's own table
 // is in no VSchema.
-func migrationTargets(ctx context.Context, pool *sql.DB, database string) (targets []string, err error) {
+func migrationTargets(ctx context.Context, pool *sql.DB, name string) (targets []string, err error) {
 	var version string
 	if err := pool.QueryRowContext(ctx, "SELECT @@version").Scan(&version); err != nil || !strings.Contains(version, "Vitess") {
-		return []string{database}, err
+		return []string{name}, err
 	}
 	shards, err := pool.QueryContext(ctx, "SHOW VITESS_SHARDS")
 	if err != nil {
@@ -38,7 +42,7 @@ func migrationTargets(ctx context.Context, pool *sql.DB, database string) (targe
 		if err := shards.Scan(&path); err != nil {
 			return nil, err
 		}
-		if keyspace, shard, _ := strings.Cut(path, "/"); keyspace == database {
+		if keyspace, shard, _ := strings.Cut(path, "/"); keyspace == name {
 			targets = append(targets, keyspace+":"+shard)
 		}
 	}
@@ -46,4 +50,24 @@ func migrationTargets(ctx context.Context, pool *sql.DB, database string) (targe
 		return nil, errors.New("there is no such keyspace in Vitess")
 	}
 	return targets, shards.Err()
+}
+
+// versionStore is goose's record of the migrations that have run.
+func versionStore(dialectName string) (database.Store, error) {
+	store, err := database.NewStore(database.Dialect(dialectName), goose.DefaultTablename)
+	if dialectName == dialect.MySQL {
+		store = shownTable{store}
+	}
+	return store, err
+}
+
+// shownTable does not ask information_schema, where Vitess gives a shard's database another name.
+type shownTable struct{ database.Store }
+
+func (s shownTable) TableExists(ctx context.Context, db database.DBTxConn) (bool, error) {
+	err := db.QueryRowContext(ctx, "SHOW TABLES LIKE '"+s.Tablename()+"'").Scan(new(string))
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	}
+	return err == nil, err
 }

@@ -26,7 +26,7 @@ func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.Articl
 		if err := by.MayDelete(row.AuthorID); err != nil || row.Deleted {
 			return err
 		}
-		row, err = revise(row).SetDeleted(true).SetTitle("").SetBody("").SetExcerpt("").ClearAttachments().Save(ctx)
+		row, err = revise(ctx, tx, ref, tx.DB.Article.Update().SetDeleted(true).SetTitle("").SetBody("").SetExcerpt("").ClearAttachments())
 		if err != nil {
 			return err
 		}

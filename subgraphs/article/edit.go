@@ -44,20 +44,24 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 		if err := cmp.Or(by.MayEdit(row.AuthorID), graph.CheckVersion(edit.ExpectedVersion, row.Version)); err != nil {
 			return nil, err
 		}
-		update := revise(row).SetEditedAt(s.now()).SetNillableTitle(title).SetNillableBody(body).SetNillableExcerpt(excerpt)
+		update := tx.DB.Article.Update().SetEditedAt(s.now()).SetNillableTitle(title).SetNillableBody(body).SetNillableExcerpt(excerpt)
 		if edit.Attachments.IsSet() {
 			update.SetAttachments(attachments)
 		}
-		if row, err = update.Save(ctx); err != nil {
+		if row, err = revise(ctx, tx, ref, update); err != nil {
 			return nil, err
 		}
 		return announce(tx, changeOf(row)), nil
 	})
 }
 
-// revise starts the update that makes a row's next version. It names the shard, as every write must.
-func revise(row *articledb.Article) *articledb.ArticleUpdateOne {
-	return row.Update().Where(article.BoardID(row.BoardID)).AddVersion(1)
+// revise saves an update as the article's next version. ent's UpdateOne would read the row back by its
+// ID alone, from every shard.
+func revise(ctx context.Context, tx *transaction, ref event.ArticleRef, update *articledb.ArticleUpdate) (*articledb.Article, error) {
+	if err := update.Where(article.ID(ref.ID), article.BoardID(ref.Board)).AddVersion(1).Exec(ctx); err != nil {
+		return nil, err
+	}
+	return find(ctx, tx.DB, ref)
 }
 
 func announce(tx *transaction, change *event.ArticleChange) *event.ArticleChange {

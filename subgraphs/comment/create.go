@@ -80,7 +80,7 @@ func takePlace(ctx context.Context, tx *transaction, thread *commentdb.Thread, r
 	if err != nil {
 		return 0, "", err
 	}
-	return parent.ID, place, update(parent).AddRepliesIssued(1).Exec(ctx)
+	return parent.ID, place, tx.DB.Comment.Update().Where(named(*ref)).AddRepliesIssued(1).Exec(ctx)
 }
 
 func childOf(parent path.Path, earlier int64) (path.Path, error) {

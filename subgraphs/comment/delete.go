@@ -33,7 +33,7 @@ func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.Commen
 		if err := by.MayDelete(row.AuthorID); err != nil || row.Deleted {
 			return err
 		}
-		if row, err = update(row).SetDeleted(true).SetBody("").AddVersion(1).Save(ctx); err != nil {
+		if row, err = revise(ctx, tx, ref, tx.DB.Comment.Update().SetDeleted(true).SetBody("")); err != nil {
 			return err
 		}
 		affected, err := prune(ctx, tx, row)

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"madang/ent/commentdb"
-	"madang/ent/commentdb/comment"
 	"madang/event"
 	"madang/graph"
 	"madang/graph/viewer"
@@ -28,7 +27,7 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.CommentR
 		if err := cmp.Or(by.MayEdit(row.AuthorID), graph.CheckVersion(expectedVersion, row.Version)); err != nil {
 			return nil, err
 		}
-		if row, err = update(row).SetBody(body).SetEditedAt(s.now()).AddVersion(1).Save(ctx); err != nil {
+		if row, err = revise(ctx, tx, ref, tx.DB.Comment.Update().SetBody(body).SetEditedAt(s.now())); err != nil {
 			return nil, err
 		}
 		return row, saveThread(ctx, tx, thread, event.Edited, row.ID)
@@ -36,7 +35,11 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.CommentR
 	return s.single(article, row, err)
 }
 
-// update names the row's shard, as every write must.
-func update(row *commentdb.Comment) *commentdb.CommentUpdateOne {
-	return row.Update().Where(comment.ArticleID(row.ArticleID))
+// revise saves an update as the comment's next version. ent's UpdateOne would read the row back by its
+// ID alone, from every shard.
+func revise(ctx context.Context, tx *transaction, ref event.CommentRef, update *commentdb.CommentUpdate) (*commentdb.Comment, error) {
+	if err := update.Where(named(ref)).AddVersion(1).Exec(ctx); err != nil {
+		return nil, err
+	}
+	return find(ctx, tx.DB, ref)
 }

@@ -80,8 +80,13 @@ func inThread(db *commentdb.Client, article ids.ID) *commentdb.CommentQuery {
 	return db.Comment.Query().Where(comment.ArticleID(article))
 }
 
+// named selects a comment together with its shard.
+func named(ref event.CommentRef) predicate.Comment {
+	return comment.And(comment.ArticleID(ref.Article), comment.ID(ref.ID))
+}
+
 func find(ctx context.Context, db *commentdb.Client, ref event.CommentRef, also ...predicate.Comment) (*commentdb.Comment, error) {
-	row, err := inThread(db, ref.Article).Where(comment.ID(ref.ID)).Where(also...).Only(ctx)
+	row, err := db.Comment.Query().Where(named(ref)).Where(also...).Only(ctx)
 	if commentdb.IsNotFound(err) {
 		return nil, errNoComment
 	}
