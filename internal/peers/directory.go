@@ -1,6 +1,7 @@
 package peers
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -37,6 +38,7 @@ func ParseDirectory(entries, subgraphs []string) (Directory, error) {
 			if err != nil || base.Host == "" || (base.Scheme != "http" && base.Scheme != "https") {
 				return nil, fmt.Errorf("%q is not a URL such as http://10.0.0.5:8081", address)
 			}
+			base.Path = cmp.Or(base.Path, "/") // Joined to an empty path, a path would have no leading slash.
 			directory[name] = append(directory[name], base)
 		}
 	}

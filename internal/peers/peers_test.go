@@ -109,7 +109,7 @@ func TestHungCopiesAreNotAskedUntilTheyAnswerAProbe(t *testing.T) {
 func TestOneAddressCanStandForAllTheRest(t *testing.T) {
 	directory, err := peers.ParseDirectory([]string{"http://{name}:8081", "like=https://elsewhere"}, []string{"read", "like"})
 	require.NoError(t, err)
-	assert.Equal(t, "http://read:8081", directory["read"][0].String())
-	assert.Equal(t, "https://elsewhere", directory["like"][0].String())
+	assert.Equal(t, "http://read:8081/", directory["read"][0].String())
+	assert.Equal(t, "https://elsewhere/", directory["like"][0].String())
 	assert.Len(t, directory["like"], 1)
 }

@@ -72,7 +72,7 @@ func New(config Config) *Transport {
 	for name, addresses := range config.Directory {
 		t.subgraphs[name] = &subgraph{}
 		for _, base := range addresses {
-			r := newReplica(base.JoinPath("/", name), probes, config.Log.With("subgraph", name, "address", base.Host))
+			r := newReplica(base.JoinPath(name), probes, config.Log.With("subgraph", name, "address", base.Host))
 			t.subgraphs[name].copies = append(t.subgraphs[name].copies, r)
 			t.watchers.Go(r.watch)
 		}
