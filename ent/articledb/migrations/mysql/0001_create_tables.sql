@@ -7,6 +7,6 @@ CREATE TABLE IF NOT EXISTS `board_counts` (`id` bigint NOT NULL, `articles` bigi
 
 CREATE TABLE IF NOT EXISTS `instances` (`id` bigint NOT NULL, `holder` varchar(255) NOT NULL, `pinged_at` datetime(6) NOT NULL, `reserved_until` datetime(6) NOT NULL, PRIMARY KEY (`id`)) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
-CREATE TABLE IF NOT EXISTS `outbox` (`id` bigint NOT NULL, `shard_key` bigint NOT NULL, `lane` bigint NOT NULL, `topic` varchar(255) NOT NULL, `payload` mediumblob NOT NULL, `created_at` datetime(6) NOT NULL, PRIMARY KEY (`id`)) CHARSET utf8mb4 COLLATE utf8mb4_bin;
+CREATE TABLE IF NOT EXISTS `outbox` (`id` bigint NOT NULL, `shard_key` bigint NOT NULL, `lane` bigint NOT NULL, `topic` varchar(255) NOT NULL, `payload` mediumblob NOT NULL, `created_at` datetime(6) NOT NULL, `trace` varchar(255) NOT NULL DEFAULT '', PRIMARY KEY (`id`)) CHARSET utf8mb4 COLLATE utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS `receipts` (`id` bigint NOT NULL, `shard_key` bigint NOT NULL, `key_hash` varbinary(64) NOT NULL, `content_hash` varbinary(64) NOT NULL, PRIMARY KEY (`id`), UNIQUE INDEX `receipt_shard_key_key_hash` (`shard_key`, `key_hash`)) CHARSET utf8mb4 COLLATE utf8mb4_bin;

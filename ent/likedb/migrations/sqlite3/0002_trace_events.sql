@@ -1,2 +1,0 @@
--- +goose Up
-ALTER TABLE `outbox` ADD COLUMN `trace` text NOT NULL DEFAULT ('');
