@@ -95,3 +95,21 @@ func TestGuestsGETIsCacheableAndRevalidates(t *testing.T) {
 		assert.Empty(t, reply.Header.Get("ETag"), what)
 	}
 }
+
+func TestClientThatTakesJSONOrEventsGetsEventsOnlyForASubscription(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t, "--guest-cache")
+	const either = "Accept: application/graphql-response+json, application/json, text/event-stream, multipart/mixed"
+	ask := func(query string) st.Reply {
+		return site.Request(http.MethodPost, "/graphql", `{"query": "`+query+`"}`, either)
+	}
+
+	cost := site.Measure(func() {
+		for range 2 {
+			assert.Equal(t, "Madang", ask(`{ site { name } }`).Body.Get("data.site.name").Str)
+		}
+	})
+	assert.Equal(t, 1, cost.Requests["account/graphql"])
+	// It ends at once, as there is no such article.
+	assert.Equal(t, "text/event-stream", ask(`subscription { commentChanged(articleId: \"a_none\") { kind } }`).Header.Get("Content-Type"))
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -11,6 +12,10 @@ import (
 )
 
 const eventStreamType = "text/event-stream"
+
+func acceptsEvents(r *http.Request) bool {
+	return strings.Contains(r.Header.Get("Accept"), eventStreamType)
+}
 
 // serveEvents speaks the graphql-sse protocol, with a connection for each operation. gqlgen's own
 // transport sends keep-alives from a goroutine that may still write after the handler has returned.
@@ -20,6 +25,10 @@ func (g *Gateway) serveEvents(w http.ResponseWriter, r *http.Request) {
 		rejected.write(w, r)
 		return
 	}
+	g.answerWithEvents(w, r, op)
+}
+
+func (g *Gateway) answerWithEvents(w http.ResponseWriter, r *http.Request, op operation) {
 	ctx, end := context.WithCancelCause(r.Context())
 	defer end(nil)
 	serve := func() { g.sendEvents(ctx, &eventWriter{w: w, timeout: g.limits.SubscriberTimeout, hangUp: end}, op) }

@@ -100,7 +100,8 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 		g.serveSocket(w, r)
-	case strings.Contains(r.Header.Get("Accept"), eventStreamType):
+	// A client that also takes JSON, as urql does, gets a stream only for a subscription.
+	case acceptsEvents(r) && !strings.Contains(r.Header.Get("Accept"), "json"):
 		g.serveEvents(w, r)
 	default:
 		g.servePlain(w, r)

@@ -30,6 +30,10 @@ func (g *Gateway) servePlain(w http.ResponseWriter, r *http.Request) {
 	}
 	op, rejected := g.executor.readOperation(w, r)
 	if op.kind == ast.Subscription {
+		if acceptsEvents(r) {
+			g.answerWithEvents(w, r, op)
+			return
+		}
 		rejected = reject(http.StatusNotAcceptable, "a subscription needs a WebSocket, or Accept: %s", eventStreamType)
 	}
 	if rejected != nil {

@@ -39,6 +39,8 @@ type entry struct {
 	size int
 }
 
+const eventStream = "text/event-stream"
+
 // Cache is an http.Handler in front of the gateway. It keeps only what that marks as public: a
 // guest's query that met no error.
 type Cache struct {
@@ -85,7 +87,7 @@ func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // keyOf identifies a request that might be a guest's query. It leaves the body readable.
 func keyOf(r *http.Request) (k key, ok bool) {
 	accept := r.Header.Get("Accept")
-	if browser.Token(r.Header.Get("Authorization")) != "" || r.Header.Get("Upgrade") != "" || strings.Contains(accept, "text/event-stream") {
+	if browser.Token(r.Header.Get("Authorization")) != "" || r.Header.Get("Upgrade") != "" || strings.Contains(accept, eventStream) && !strings.Contains(accept, "json") {
 		return k, false
 	}
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes))
@@ -96,6 +98,13 @@ func keyOf(r *http.Request) (k key, ok bool) {
 	// A mutation is never shared in any case. This only spares it the wait for its twin.
 	if err != nil || len(body) == maxRequestBytes || bytes.Contains(body, []byte("mutation")) {
 		return k, false
+	}
+	if strings.Contains(accept, eventStream) {
+		if bytes.Contains(body, []byte("subscription")) || strings.Contains(r.URL.RawQuery, "subscription") {
+			return k, false
+		}
+		// Whatever it turns out to be, the answer must now be one that ends.
+		r.Header.Set("Accept", strings.ReplaceAll(accept, eventStream, "application/json"))
 	}
 	head := strings.Join([]string{r.Method, r.URL.RawQuery, accept, r.Header.Get("Content-Type"), ""}, "\n")
 	return sha256.Sum256(append([]byte(head), body...)), true
