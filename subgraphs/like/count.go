@@ -21,12 +21,12 @@ func lockCount(ctx context.Context, tx *transaction, article event.ArticleRef) (
 	return tx.DB.LikeCount.Get(ctx, article.ID)
 }
 
-func moveCount(ctx context.Context, tx *transaction, locked *likedb.LikeCount, by int) (int, error) {
+func moveCount(ctx context.Context, tx *transaction, locked *likedb.LikeCount, by int) error {
 	likes := event.Count{Value: locked.Likes + by, Version: locked.Version + 1}
 	tx.Emit(event.LikesChanged.Event(locked.ID, event.LikeChange{
 		Article: event.ArticleRef{ID: locked.ID, Board: locked.BoardID}, Likes: likes,
 	}))
-	return likes.Value, tx.DB.LikeCount.Update().Where(likecount.ID(locked.ID)).SetLikes(likes.Value).SetVersion(likes.Version).Exec(ctx)
+	return tx.DB.LikeCount.Update().Where(likecount.ID(locked.ID)).SetLikes(likes.Value).SetVersion(likes.Version).Exec(ctx)
 }
 
 func (s *Service) countLikes(ctx context.Context, refs []event.ArticleRef) ([]*event.Count, error) {

@@ -8,6 +8,7 @@ import (
 
 	"madang/ent/likedb"
 	"madang/event"
+	"madang/internal/convoy"
 	"madang/internal/host"
 	"madang/internal/rpc"
 	"madang/internal/store"
@@ -23,8 +24,9 @@ var Consumes = []string{event.ArticleChanged.Name}
 
 // Service holds the use cases.
 type Service struct {
-	db    *store.Store[*likedb.Client]
-	peers *rpc.Client
+	db     *store.Store[*likedb.Client]
+	peers  *rpc.Client
+	wishes *convoy.Convoy[event.ArticleRef, wish, int]
 }
 
 type transaction = store.Tx[*likedb.Client]
@@ -32,6 +34,7 @@ type transaction = store.Tx[*likedb.Client]
 // New starts the service.
 func New(h *host.Host) *Service {
 	s := &Service{db: store.New(h.Database, likedb.Connect), peers: h.Peers}
+	s.wishes = convoy.New(s.grant)
 	event.CountLikes.Serve(h.Calls, s.countLikes)
 	host.Consume(h, event.ArticleChanged, s.purgeIfDeleted)
 	s.declareChecks(h)

@@ -3,57 +3,96 @@ package like
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 
 	"madang/ent/likedb"
 	"madang/ent/likedb/like"
 	"madang/event"
 	"madang/graph"
 	"madang/graph/viewer"
+	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/store"
 )
+
+// wish is a user's like or unlike.
+type wish struct {
+	user  ids.ID
+	liked bool
+}
 
 // Set makes the viewer like an article or not, and returns its count. A repeat changes nothing.
 func (s *Service) Set(ctx context.Context, by viewer.Viewer, article event.ArticleRef, liked bool) (int, error) {
 	if err := by.MustSignIn(); err != nil {
 		return 0, err
 	}
-	_, missing := graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), article)
-	if err := cmp.Or(missing, by.MayWrite()); err != nil {
-		return 0, err
+	if banned := by.MayWrite(); banned != nil {
+		return 0, cmp.Or(s.requireArticle(ctx, article), banned)
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) (int, error) {
+	return s.wishes.Do(ctx, article, wish{by.User, liked})
+}
+
+func (s *Service) requireArticle(ctx context.Context, article event.ArticleRef) error {
+	_, err := graph.RequireArticle(ctx, event.PlaceArticle.Via(s.peers), article)
+	return err
+}
+
+// grant carries out wishes in one transaction, as they would only queue on the count's lock. It returns
+// the count after each.
+func (s *Service) grant(ctx context.Context, article event.ArticleRef, wishes []wish) ([]int, error) {
+	if err := s.requireArticle(ctx, article); err != nil {
+		return nil, err
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) (counts []int, err error) {
 		count, err := lockCount(ctx, tx, article)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		if count.Closed {
-			return 0, graph.ErrNoArticle
+			return nil, graph.ErrNoArticle
 		}
-		change := remove
-		if liked {
-			change = add
+		before, err := likers(ctx, tx, article.ID, batch.Map(wishes, func(w wish) ids.ID { return w.user }))
+		if err != nil {
+			return nil, err
 		}
-		moved, err := change(ctx, tx, article.ID, by.User)
-		if moved == 0 || err != nil {
-			return count.Likes, err
+		after := maps.Clone(before)
+		for _, w := range wishes {
+			if delete(after, w.user); w.liked {
+				after[w.user] = true
+			}
+			counts = append(counts, count.Likes+len(after)-len(before))
 		}
-		return moveCount(ctx, tx, count, moved)
+		if err := saveLikers(ctx, tx, article.ID, before, after); len(after) == len(before) || err != nil {
+			return counts, err
+		}
+		return counts, moveCount(ctx, tx, count, len(after)-len(before))
 	})
 }
 
-// add and remove return how far the count must move.
-
-func add(ctx context.Context, tx *transaction, article, user ids.ID) (int, error) {
-	// On both databases a duplicate fails the statement and not the transaction.
-	err := tx.DB.Like.Create().SetID(tx.NewID()).SetArticleID(article).SetUserID(user).Exec(ctx)
-	if likedb.IsConstraintError(err) {
-		return 0, nil
+// likers is those of the users who like the article.
+func likers(ctx context.Context, tx *transaction, article ids.ID, users []ids.ID) (map[ids.ID]bool, error) {
+	var found []ids.ID
+	err := tx.DB.Like.Query().Where(like.ArticleID(article), like.UserIDIn(users...)).Select(like.FieldUserID).Scan(ctx, &found)
+	set := make(map[ids.ID]bool, len(users))
+	for _, user := range found {
+		set[user] = true
 	}
-	return 1, err
+	return set, err
 }
 
-func remove(ctx context.Context, tx *transaction, article, user ids.ID) (int, error) {
-	removed, err := tx.DB.Like.Delete().Where(like.ArticleID(article), like.UserID(user)).Exec(ctx)
-	return -removed, err
+func saveLikers(ctx context.Context, tx *transaction, article ids.ID, before, after map[ids.ID]bool) error {
+	if gone := without(before, after); len(gone) > 0 {
+		if _, err := tx.DB.Like.Delete().Where(like.ArticleID(article), like.UserIDIn(gone...)).Exec(ctx); err != nil {
+			return err
+		}
+	}
+	// With no rows, ent sends no statement.
+	return tx.DB.Like.CreateBulk(batch.Map(without(after, before), func(user ids.ID) *likedb.LikeCreate {
+		return tx.DB.Like.Create().SetID(tx.NewID()).SetArticleID(article).SetUserID(user)
+	})...).Exec(ctx)
+}
+
+func without(users, others map[ids.ID]bool) []ids.ID {
+	return slices.DeleteFunc(slices.Collect(maps.Keys(users)), func(user ids.ID) bool { return others[user] })
 }

@@ -1,0 +1,109 @@
+// Package convoy does the work of callers who queue on one key in batches. A caller who is alone waits
+// for nothing. Those who come while a batch runs make up the next, so each caller's work starts after
+// their call did, and ends before it returns.
+package convoy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"madang/internal/fault"
+)
+
+const (
+	batchSize    = 256
+	maxWaiting   = 16 * batchSize
+	batchTimeout = 8 * time.Second
+)
+
+// Convoy runs one batch at a time for each key.
+type Convoy[K comparable, Request, Result any] struct {
+	work func(context.Context, K, []Request) ([]Result, error)
+
+	mu sync.Mutex
+	// queues has an entry for each key whose batch is running.
+	queues map[K][]*ticket[Request, Result]
+}
+
+type ticket[Request, Result any] struct {
+	caller  context.Context
+	request Request
+	result  Result
+	err     error
+	done    chan struct{}
+}
+
+// New takes the work, which gives a result for each request, or fails them all.
+func New[K comparable, Request, Result any](work func(context.Context, K, []Request) ([]Result, error)) *Convoy[K, Request, Result] {
+	return &Convoy[K, Request, Result]{work: work, queues: map[K][]*ticket[Request, Result]{}}
+}
+
+// Do returns the request's result. If ctx ends first, the work may still be done.
+func (c *Convoy[K, Request, Result]) Do(ctx context.Context, key K, request Request) (none Result, err error) {
+	t := &ticket[Request, Result]{caller: ctx, request: request, done: make(chan struct{})}
+	c.mu.Lock()
+	queue, isRunning := c.queues[key]
+	if len(queue) >= maxWaiting {
+		c.mu.Unlock()
+		return none, fault.Outage("this request", errors.New("too many like it are waiting"))
+	}
+	c.queues[key] = append(queue, t)
+	c.mu.Unlock()
+	if !isRunning {
+		go c.drive(key)
+	}
+	select {
+	case <-t.done:
+		return t.result, t.err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}
+
+func (c *Convoy[K, Request, Result]) drive(key K) {
+	for batch := c.take(key); len(batch) > 0; batch = c.take(key) {
+		results, err := c.run(key, batch)
+		for i, t := range batch {
+			if t.err = err; err == nil {
+				t.result = results[i]
+			}
+			close(t.done)
+		}
+	}
+}
+
+// take leaves out callers who have given up, whose work could otherwise undo what they did next.
+func (c *Convoy[K, Request, Result]) take(key K) (batch []*ticket[Request, Result]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	queue := c.queues[key]
+	for ; len(queue) > 0 && len(batch) < batchSize; queue = queue[1:] {
+		if queue[0].caller.Err() == nil {
+			batch = append(batch, queue[0])
+		}
+	}
+	if c.queues[key] = queue; len(batch) == 0 {
+		delete(c.queues, key)
+	}
+	return batch
+}
+
+// run works as part of the first caller's request, but does not end with it.
+func (c *Convoy[K, Request, Result]) run(key K, batch []*ticket[Request, Result]) (_ []Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(batch[0].caller), batchTimeout)
+	defer cancel()
+	requests := make([]Request, len(batch))
+	for i, t := range batch {
+		requests[i] = t.request
+	}
+	return c.work(ctx, key, requests)
+}

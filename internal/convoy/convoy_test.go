@@ -1,0 +1,47 @@
+package convoy_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+
+	"madang/internal/batch"
+	"madang/internal/convoy"
+)
+
+func TestCallersWhoQueueShareTheNextBatch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		batches, finish := make(chan []int, 10), make(chan error)
+		doubler := convoy.New(func(_ context.Context, _ string, numbers []int) ([]int, error) {
+			batches <- numbers
+			return batch.Map(numbers, func(n int) int { return 2 * n }), <-finish
+		})
+		var callers sync.WaitGroup
+		call := func(ctx context.Context, n, want int, wantErr error) {
+			callers.Go(func() {
+				got, err := doubler.Do(ctx, "key", n)
+				assert.Equal(t, want, got)
+				assert.Equal(t, wantErr, err)
+			})
+			synctest.Wait()
+		}
+		failure := errors.New("the first batch fails")
+		impatient, giveUp := context.WithCancel(t.Context())
+
+		call(t.Context(), 1, 0, failure)
+		call(t.Context(), 2, 4, nil)
+		call(impatient, 3, 0, context.Canceled)
+		call(t.Context(), 4, 8, nil)
+		giveUp()
+		finish <- failure
+		finish <- nil
+		callers.Wait()
+
+		assert.Equal(t, []int{1}, <-batches)
+		assert.Equal(t, []int{2, 4}, <-batches)
+	})
+}
