@@ -20,6 +20,7 @@ import (
 	"madang/graph"
 	"madang/internal/audit"
 	"madang/internal/batch"
+	"madang/internal/sqldb"
 	"madang/internal/teststores"
 )
 
@@ -77,8 +78,7 @@ func (s *auditedSite) audit(repair bool) (listed []string) {
 func (s *auditedSite) exec(subgraph, statement string, args ...any) {
 	db := s.Database(subgraph)
 	defer db.Close()
-	// The comment lets Vitess run it on several shards.
-	_, err := db.ExecContext(s.t.Context(), strings.Replace(statement, " ", " /*vt+ MULTI_SHARD_AUTOCOMMIT=1 */ ", 1), args...)
+	_, err := db.ExecContext(s.t.Context(), strings.Replace(statement, " ", " "+sqldb.EachShardAlone+" ", 1), args...)
 	require.NoError(s.t, err)
 }
 
@@ -120,6 +120,7 @@ func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 
 	damage := map[string]func(){
 		"article count " + s.board:                     inSQL("article", "UPDATE board_counts SET articles = 9"),
+		"page index " + s.board:                        inSQL("article", "UPDATE spans SET articles = 9 WHERE shift = 48"),
 		"like count " + s.article:                      inSQL("like", "UPDATE like_counts SET likes = 9"),
 		"comment count " + s.article:                   inSQL("comment", "UPDATE threads SET comments = 0"),
 		"following count " + s.reader.ID:               inSQL("follow", "UPDATE follow_counts SET following = 9 WHERE id = ?", reader),

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	st "madang/e2e/sitetest"
+	"madang/internal/audit"
 )
 
 const (
@@ -121,5 +122,23 @@ func TestPageLinksCountNoFurtherThanTheirBlock(t *testing.T) {
 		requests := asked()
 		require.Len(t, requests, 1)
 		assert.Equal(t, limit, gjson.GetBytes(requests[0], "offset").Int()+gjson.GetBytes(requests[0], "limit").Int(), "page %d", page)
+	}
+}
+
+func TestDeepPagesAreExact(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	admin := site.Admin()
+	articles := site.SeedArticles(site.General(), admin, 9000)             // A minute apart, so over a week.
+	require.NoError(t, site.Audit(t.Context(), true, func(audit.Note) {})) // This counts what was seeded.
+	for _, i := range []int{8999, 6000, 4321, 4320, 7} {
+		admin.Ask(st.DeleteArticle, st.Vars{"id": articles[i]})
+		articles = slices.Delete(articles, i, i+1)
+	}
+	articles = slices.Insert(articles, 0, admin.Post(site.General(), "newest"))
+	for _, page := range []int{41, 51, 61, 77, 90, 91, 5000} {
+		got := site.Guest().Ask(`query($page: Int!) { board(slug: "general") { articlePage(page: $page, size: 100) { nodes { id } } } }`, st.Vars{"page": page})
+		first := min((page-1)*100, len(articles))
+		assert.Equal(t, articles[first:min(first+100, len(articles))], st.Strings(got.Get("board.articlePage.nodes.#.id")), "page %d", page)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/span"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect"
@@ -32,6 +33,8 @@ type Client struct {
 	Board *BoardClient
 	// BoardCount is the client for interacting with the BoardCount builders.
 	BoardCount *BoardCountClient
+	// Span is the client for interacting with the Span builders.
+	Span *SpanClient
 }
 
 // NewClient creates a new client configured with the given options.
@@ -46,6 +49,7 @@ func (c *Client) init() {
 	c.Article = NewArticleClient(c.config)
 	c.Board = NewBoardClient(c.config)
 	c.BoardCount = NewBoardCountClient(c.config)
+	c.Span = NewSpanClient(c.config)
 }
 
 type (
@@ -141,6 +145,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Article:    NewArticleClient(cfg),
 		Board:      NewBoardClient(cfg),
 		BoardCount: NewBoardCountClient(cfg),
+		Span:       NewSpanClient(cfg),
 	}, nil
 }
 
@@ -163,6 +168,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Article:    NewArticleClient(cfg),
 		Board:      NewBoardClient(cfg),
 		BoardCount: NewBoardCountClient(cfg),
+		Span:       NewSpanClient(cfg),
 	}, nil
 }
 
@@ -194,6 +200,7 @@ func (c *Client) Use(hooks ...Hook) {
 	c.Article.Use(hooks...)
 	c.Board.Use(hooks...)
 	c.BoardCount.Use(hooks...)
+	c.Span.Use(hooks...)
 }
 
 // Intercept adds the query interceptors to all the entity clients.
@@ -202,6 +209,7 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 	c.Article.Intercept(interceptors...)
 	c.Board.Intercept(interceptors...)
 	c.BoardCount.Intercept(interceptors...)
+	c.Span.Intercept(interceptors...)
 }
 
 // Mutate implements the ent.Mutator interface.
@@ -213,6 +221,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Board.mutate(ctx, m)
 	case *BoardCountMutation:
 		return c.BoardCount.mutate(ctx, m)
+	case *SpanMutation:
+		return c.Span.mutate(ctx, m)
 	default:
 		return nil, fmt.Errorf("articledb: unknown mutation type %T", m)
 	}
@@ -617,12 +627,145 @@ func (c *BoardCountClient) mutate(ctx context.Context, m *BoardCountMutation) (V
 	}
 }
 
+// SpanClient is a client for the Span schema.
+type SpanClient struct {
+	config
+}
+
+// NewSpanClient returns a client for the Span from the given config.
+func NewSpanClient(c config) *SpanClient {
+	return &SpanClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `span.Hooks(f(g(h())))`.
+func (c *SpanClient) Use(hooks ...Hook) {
+	c.hooks.Span = append(c.hooks.Span, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `span.Intercept(f(g(h())))`.
+func (c *SpanClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Span = append(c.inters.Span, interceptors...)
+}
+
+// Create returns a builder for creating a Span entity.
+func (c *SpanClient) Create() *SpanCreate {
+	mutation := newSpanMutation(c.config, OpCreate)
+	return &SpanCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Span entities.
+func (c *SpanClient) CreateBulk(builders ...*SpanCreate) *SpanCreateBulk {
+	return &SpanCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *SpanClient) MapCreateBulk(slice any, setFunc func(*SpanCreate, int)) *SpanCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &SpanCreateBulk{err: fmt.Errorf("calling to SpanClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*SpanCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &SpanCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Span.
+func (c *SpanClient) Update() *SpanUpdate {
+	mutation := newSpanMutation(c.config, OpUpdate)
+	return &SpanUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *SpanClient) UpdateOne(_m *Span) *SpanUpdateOne {
+	mutation := newSpanMutation(c.config, OpUpdateOne, withSpan(_m))
+	return &SpanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *SpanClient) UpdateOneID(id string) *SpanUpdateOne {
+	mutation := newSpanMutation(c.config, OpUpdateOne, withSpanID(id))
+	return &SpanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Span.
+func (c *SpanClient) Delete() *SpanDelete {
+	mutation := newSpanMutation(c.config, OpDelete)
+	return &SpanDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *SpanClient) DeleteOne(_m *Span) *SpanDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *SpanClient) DeleteOneID(id string) *SpanDeleteOne {
+	builder := c.Delete().Where(span.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &SpanDeleteOne{builder}
+}
+
+// Query returns a query builder for Span.
+func (c *SpanClient) Query() *SpanQuery {
+	return &SpanQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeSpan},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Span entity by its id.
+func (c *SpanClient) Get(ctx context.Context, id string) (*Span, error) {
+	return c.Query().Where(span.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *SpanClient) GetX(ctx context.Context, id string) *Span {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *SpanClient) Hooks() []Hook {
+	return c.hooks.Span
+}
+
+// Interceptors returns the client interceptors.
+func (c *SpanClient) Interceptors() []Interceptor {
+	return c.inters.Span
+}
+
+func (c *SpanClient) mutate(ctx context.Context, m *SpanMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&SpanCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&SpanUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&SpanUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&SpanDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("articledb: unknown Span mutation op: %q", m.Op())
+	}
+}
+
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Article, Board, BoardCount []ent.Hook
+		Article, Board, BoardCount, Span []ent.Hook
 	}
 	inters struct {
-		Article, Board, BoardCount []ent.Interceptor
+		Article, Board, BoardCount, Span []ent.Interceptor
 	}
 )

@@ -9,6 +9,7 @@ import (
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/span"
 	"reflect"
 	"sync"
 
@@ -78,6 +79,7 @@ func checkColumn(t, c string) error {
 			article.Table:    article.ValidColumn,
 			board.Table:      board.ValidColumn,
 			boardcount.Table: boardcount.ValidColumn,
+			span.Table:       span.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

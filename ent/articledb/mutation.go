@@ -10,6 +10,7 @@ import (
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/predicate"
+	"madang/ent/articledb/span"
 	"madang/event"
 	"madang/internal/ids"
 	"sync"
@@ -31,6 +32,7 @@ const (
 	TypeArticle    = "Article"
 	TypeBoard      = "Board"
 	TypeBoardCount = "BoardCount"
+	TypeSpan       = "Span"
 )
 
 // ArticleMutation represents an operation that mutates the Article nodes in the graph.
@@ -2027,4 +2029,633 @@ func (m *BoardCountMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *BoardCountMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown BoardCount edge %s", name)
+}
+
+// SpanMutation represents an operation that mutates the Span nodes in the graph.
+type SpanMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *string
+	board_id      *ids.ID
+	addboard_id   *ids.ID
+	shift         *int
+	addshift      *int
+	prefix        *int64
+	addprefix     *int64
+	articles      *int
+	addarticles   *int
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Span, error)
+	predicates    []predicate.Span
+}
+
+var _ ent.Mutation = (*SpanMutation)(nil)
+
+// spanOption allows management of the mutation configuration using functional options.
+type spanOption func(*SpanMutation)
+
+// newSpanMutation creates new mutation for the Span entity.
+func newSpanMutation(c config, op Op, opts ...spanOption) *SpanMutation {
+	m := &SpanMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeSpan,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withSpanID sets the ID field of the mutation.
+func withSpanID(id string) spanOption {
+	return func(m *SpanMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Span
+		)
+		m.oldValue = func(ctx context.Context) (*Span, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Span.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withSpan sets the old Span of the mutation.
+func withSpan(node *Span) spanOption {
+	return func(m *SpanMutation) {
+		m.oldValue = func(context.Context) (*Span, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m SpanMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m SpanMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("articledb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Span entities.
+func (m *SpanMutation) SetID(id string) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *SpanMutation) ID() (id string, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *SpanMutation) IDs(ctx context.Context) ([]string, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []string{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Span.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBoardID sets the "board_id" field.
+func (m *SpanMutation) SetBoardID(i ids.ID) {
+	m.board_id = &i
+	m.addboard_id = nil
+}
+
+// BoardID returns the value of the "board_id" field in the mutation.
+func (m *SpanMutation) BoardID() (r ids.ID, exists bool) {
+	v := m.board_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBoardID returns the old "board_id" field's value of the Span entity.
+// If the Span object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SpanMutation) OldBoardID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBoardID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBoardID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBoardID: %w", err)
+	}
+	return oldValue.BoardID, nil
+}
+
+// AddBoardID adds i to the "board_id" field.
+func (m *SpanMutation) AddBoardID(i ids.ID) {
+	if m.addboard_id != nil {
+		*m.addboard_id += i
+	} else {
+		m.addboard_id = &i
+	}
+}
+
+// AddedBoardID returns the value that was added to the "board_id" field in this mutation.
+func (m *SpanMutation) AddedBoardID() (r ids.ID, exists bool) {
+	v := m.addboard_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBoardID resets all changes to the "board_id" field.
+func (m *SpanMutation) ResetBoardID() {
+	m.board_id = nil
+	m.addboard_id = nil
+}
+
+// SetShift sets the "shift" field.
+func (m *SpanMutation) SetShift(i int) {
+	m.shift = &i
+	m.addshift = nil
+}
+
+// Shift returns the value of the "shift" field in the mutation.
+func (m *SpanMutation) Shift() (r int, exists bool) {
+	v := m.shift
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldShift returns the old "shift" field's value of the Span entity.
+// If the Span object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SpanMutation) OldShift(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldShift is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldShift requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldShift: %w", err)
+	}
+	return oldValue.Shift, nil
+}
+
+// AddShift adds i to the "shift" field.
+func (m *SpanMutation) AddShift(i int) {
+	if m.addshift != nil {
+		*m.addshift += i
+	} else {
+		m.addshift = &i
+	}
+}
+
+// AddedShift returns the value that was added to the "shift" field in this mutation.
+func (m *SpanMutation) AddedShift() (r int, exists bool) {
+	v := m.addshift
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetShift resets all changes to the "shift" field.
+func (m *SpanMutation) ResetShift() {
+	m.shift = nil
+	m.addshift = nil
+}
+
+// SetPrefix sets the "prefix" field.
+func (m *SpanMutation) SetPrefix(i int64) {
+	m.prefix = &i
+	m.addprefix = nil
+}
+
+// Prefix returns the value of the "prefix" field in the mutation.
+func (m *SpanMutation) Prefix() (r int64, exists bool) {
+	v := m.prefix
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPrefix returns the old "prefix" field's value of the Span entity.
+// If the Span object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SpanMutation) OldPrefix(ctx context.Context) (v int64, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPrefix is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPrefix requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPrefix: %w", err)
+	}
+	return oldValue.Prefix, nil
+}
+
+// AddPrefix adds i to the "prefix" field.
+func (m *SpanMutation) AddPrefix(i int64) {
+	if m.addprefix != nil {
+		*m.addprefix += i
+	} else {
+		m.addprefix = &i
+	}
+}
+
+// AddedPrefix returns the value that was added to the "prefix" field in this mutation.
+func (m *SpanMutation) AddedPrefix() (r int64, exists bool) {
+	v := m.addprefix
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPrefix resets all changes to the "prefix" field.
+func (m *SpanMutation) ResetPrefix() {
+	m.prefix = nil
+	m.addprefix = nil
+}
+
+// SetArticles sets the "articles" field.
+func (m *SpanMutation) SetArticles(i int) {
+	m.articles = &i
+	m.addarticles = nil
+}
+
+// Articles returns the value of the "articles" field in the mutation.
+func (m *SpanMutation) Articles() (r int, exists bool) {
+	v := m.articles
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArticles returns the old "articles" field's value of the Span entity.
+// If the Span object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *SpanMutation) OldArticles(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArticles is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArticles requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArticles: %w", err)
+	}
+	return oldValue.Articles, nil
+}
+
+// AddArticles adds i to the "articles" field.
+func (m *SpanMutation) AddArticles(i int) {
+	if m.addarticles != nil {
+		*m.addarticles += i
+	} else {
+		m.addarticles = &i
+	}
+}
+
+// AddedArticles returns the value that was added to the "articles" field in this mutation.
+func (m *SpanMutation) AddedArticles() (r int, exists bool) {
+	v := m.addarticles
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetArticles resets all changes to the "articles" field.
+func (m *SpanMutation) ResetArticles() {
+	m.articles = nil
+	m.addarticles = nil
+}
+
+// Where appends a list predicates to the SpanMutation builder.
+func (m *SpanMutation) Where(ps ...predicate.Span) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the SpanMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *SpanMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Span, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *SpanMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *SpanMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Span).
+func (m *SpanMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *SpanMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.board_id != nil {
+		fields = append(fields, span.FieldBoardID)
+	}
+	if m.shift != nil {
+		fields = append(fields, span.FieldShift)
+	}
+	if m.prefix != nil {
+		fields = append(fields, span.FieldPrefix)
+	}
+	if m.articles != nil {
+		fields = append(fields, span.FieldArticles)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *SpanMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case span.FieldBoardID:
+		return m.BoardID()
+	case span.FieldShift:
+		return m.Shift()
+	case span.FieldPrefix:
+		return m.Prefix()
+	case span.FieldArticles:
+		return m.Articles()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *SpanMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case span.FieldBoardID:
+		return m.OldBoardID(ctx)
+	case span.FieldShift:
+		return m.OldShift(ctx)
+	case span.FieldPrefix:
+		return m.OldPrefix(ctx)
+	case span.FieldArticles:
+		return m.OldArticles(ctx)
+	}
+	return nil, fmt.Errorf("unknown Span field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SpanMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case span.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBoardID(v)
+		return nil
+	case span.FieldShift:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetShift(v)
+		return nil
+	case span.FieldPrefix:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPrefix(v)
+		return nil
+	case span.FieldArticles:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArticles(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Span field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *SpanMutation) AddedFields() []string {
+	var fields []string
+	if m.addboard_id != nil {
+		fields = append(fields, span.FieldBoardID)
+	}
+	if m.addshift != nil {
+		fields = append(fields, span.FieldShift)
+	}
+	if m.addprefix != nil {
+		fields = append(fields, span.FieldPrefix)
+	}
+	if m.addarticles != nil {
+		fields = append(fields, span.FieldArticles)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *SpanMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case span.FieldBoardID:
+		return m.AddedBoardID()
+	case span.FieldShift:
+		return m.AddedShift()
+	case span.FieldPrefix:
+		return m.AddedPrefix()
+	case span.FieldArticles:
+		return m.AddedArticles()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *SpanMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case span.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBoardID(v)
+		return nil
+	case span.FieldShift:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddShift(v)
+		return nil
+	case span.FieldPrefix:
+		v, ok := value.(int64)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPrefix(v)
+		return nil
+	case span.FieldArticles:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddArticles(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Span numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *SpanMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *SpanMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *SpanMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Span nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *SpanMutation) ResetField(name string) error {
+	switch name {
+	case span.FieldBoardID:
+		m.ResetBoardID()
+		return nil
+	case span.FieldShift:
+		m.ResetShift()
+		return nil
+	case span.FieldPrefix:
+		m.ResetPrefix()
+		return nil
+	case span.FieldArticles:
+		m.ResetArticles()
+		return nil
+	}
+	return fmt.Errorf("unknown Span field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *SpanMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *SpanMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *SpanMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *SpanMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *SpanMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *SpanMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *SpanMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Span unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *SpanMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Span edge %s", name)
 }

@@ -18,6 +18,8 @@ type Tx struct {
 	Board *BoardClient
 	// BoardCount is the client for interacting with the BoardCount builders.
 	BoardCount *BoardCountClient
+	// Span is the client for interacting with the Span builders.
+	Span *SpanClient
 
 	// lazily loaded.
 	client     *Client
@@ -152,6 +154,7 @@ func (tx *Tx) init() {
 	tx.Article = NewArticleClient(tx.config)
 	tx.Board = NewBoardClient(tx.config)
 	tx.BoardCount = NewBoardCountClient(tx.config)
+	tx.Span = NewSpanClient(tx.config)
 }
 
 // txDriver wraps the given dialect.Tx with a nop dialect.Driver implementation.

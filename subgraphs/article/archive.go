@@ -13,6 +13,7 @@ import (
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/span"
 	"madang/event"
 	"madang/internal/archive"
 	"madang/internal/ids"
@@ -95,8 +96,8 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 type importer struct {
-	boards, articles, counts *archive.Table
-	knownBoards              map[ids.ID]bool
+	boards, articles, counts, spans *archive.Table
+	knownBoards                     map[ids.ID]bool
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
@@ -105,6 +106,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 		articles: into.Table(article.Table, article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldDeleted,
 			article.FieldEditedAt, article.FieldTitle, article.FieldExcerpt, article.FieldAttachments, article.FieldBody),
 		counts:      into.Table(boardcount.Table, boardcount.FieldID).Summing(boardcount.FieldArticles, boardcount.FieldVersion),
+		spans:       into.Table(span.Table, span.FieldID, span.FieldBoardID, span.FieldShift, span.FieldPrefix).Summing(span.FieldArticles),
 		knownBoards: map[ids.ID]bool{},
 	}
 	return archive.Loader{Load: func(record archive.Record) error {
@@ -138,6 +140,9 @@ func (i importer) addArticle(r *Record) error {
 	}
 	if !r.Deleted {
 		i.counts.Add(r.Board, 1, 1)
+		for _, k := range spansOf(r.Outline().ArticleRef) {
+			i.spans.Add(k.String(), k.board, k.shift, k.prefix, 1)
+		}
 		if r.Excerpt == "" {
 			r.Excerpt = markdown.Excerpt(r.Body)
 		}

@@ -24,6 +24,7 @@ func (s *Service) declareChecks(h *host.Host) {
 		What: "article count", DB: s.db, Walk: walk.Boards(h.Peers), ID: graph.BoardID,
 		Stored: storedCounts, Rows: countRows, Lock: lockCount, Set: setCount,
 	}.Check())
+	h.Audit(audit.Check[ids.ID]{What: "page index", Stage: audit.Owned, Walk: walk.Boards(h.Peers), Compare: s.compareSpans, Repair: s.repairSpans})
 }
 
 func (s *Service) scanArticles(ctx context.Context, scan event.Scan) ([]event.ArticleState, error) {

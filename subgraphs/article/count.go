@@ -17,6 +17,9 @@ func lockCount(ctx context.Context, tx *transaction, board ids.ID) error {
 }
 
 func countAndAnnounce(ctx context.Context, tx *transaction, row *articledb.Article, by int) (*event.ArticleChange, error) {
+	if err := countInSpans(ctx, tx, refOf(row), by); err != nil {
+		return nil, err
+	}
 	count, err := tx.DB.BoardCount.UpdateOneID(row.BoardID).AddArticles(by).AddVersion(1).Save(ctx)
 	if err != nil {
 		return nil, err

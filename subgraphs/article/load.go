@@ -32,8 +32,14 @@ func (s *Service) loadBodies(ctx context.Context, refs []event.ArticleRef) ([]*e
 	}), err
 }
 
-// listArticles reads the covering index alone, so even a far offset touches no row.
-func (s *Service) listArticles(ctx context.Context, wanted event.ArticleRange) ([]ids.ID, error) {
+// listArticles reads the covering index alone, so an offset touches no row.
+func (s *Service) listArticles(ctx context.Context, wanted event.ArticleRange) (_ []ids.ID, err error) {
+	if wanted.Offset > nearOffset && wanted.Before == 0 {
+		var exists bool
+		if wanted, exists, err = s.skipSpans(ctx, wanted); !exists {
+			return nil, err
+		}
+	}
 	query := s.db.Read.Article.Query().Where(article.BoardID(wanted.Board), isLive)
 	if wanted.Before != 0 {
 		query.Where(article.IDLT(wanted.Before))

@@ -44,6 +44,18 @@ func (f BoardCountFunc) Mutate(ctx context.Context, m articledb.Mutation) (artic
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.BoardCountMutation", m)
 }
 
+// The SpanFunc type is an adapter to allow the use of ordinary
+// function as Span mutator.
+type SpanFunc func(context.Context, *articledb.SpanMutation) (articledb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f SpanFunc) Mutate(ctx context.Context, m articledb.Mutation) (articledb.Value, error) {
+	if mv, ok := m.(*articledb.SpanMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.SpanMutation", m)
+}
+
 // Condition is a hook condition function.
 type Condition func(context.Context, articledb.Mutation) bool
 

@@ -68,11 +68,33 @@ var (
 		Columns:    BoardCountsColumns,
 		PrimaryKey: []*schema.Column{BoardCountsColumns[0]},
 	}
+	// SpansColumns holds the columns for the "spans" table.
+	SpansColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(48)"}},
+		{Name: "board_id", Type: field.TypeInt64},
+		{Name: "shift", Type: field.TypeInt},
+		{Name: "prefix", Type: field.TypeInt64},
+		{Name: "articles", Type: field.TypeInt},
+	}
+	// SpansTable holds the schema information for the "spans" table.
+	SpansTable = &schema.Table{
+		Name:       "spans",
+		Columns:    SpansColumns,
+		PrimaryKey: []*schema.Column{SpansColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "span_board_id_shift_prefix",
+				Unique:  false,
+				Columns: []*schema.Column{SpansColumns[1], SpansColumns[2], SpansColumns[3]},
+			},
+		},
+	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
 		ArticlesTable,
 		BoardsTable,
 		BoardCountsTable,
+		SpansTable,
 	}
 )
 

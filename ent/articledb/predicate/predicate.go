@@ -14,3 +14,6 @@ type Board func(*sql.Selector)
 
 // BoardCount is the predicate function for boardcount builders.
 type BoardCount func(*sql.Selector)
+
+// Span is the predicate function for span builders.
+type Span func(*sql.Selector)

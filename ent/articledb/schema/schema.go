@@ -67,3 +67,23 @@ func (Article) Indexes() []ent.Index {
 	// It covers a board's list, so paging skips index entries and not rows.
 	return []ent.Index{index.Fields("board_id", "deleted", "id")}
 }
+
+// Span counts a board's live articles whose IDs start with the same bits. Its ID is its other keys
+// as text, since ent needs a single one.
+type Span struct{ ent.Schema }
+
+// Fields of Span.
+func (Span) Fields() []ent.Field {
+	return []ent.Field{
+		column.Key("id", 48),
+		column.ID("board_id"),
+		field.Int("shift").Immutable(),
+		field.Int64("prefix").Immutable(),
+		field.Int("articles"),
+	}
+}
+
+// Indexes of Span.
+func (Span) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("board_id", "shift", "prefix")}
+}
