@@ -4,6 +4,7 @@ export const subgraphNames = ["account", "article", "comment", "follow", "hot", 
 
 const timeoutMs = 10_000;
 const proofLifetimeSeconds = 5 * 60;
+const maxCachedSessions = 100_000;
 
 /** What `identify` says of a token. A guest has no members. */
 interface Viewer {
@@ -15,6 +16,9 @@ interface Viewer {
 
 /** Madang's private port, and the proofs that it asks for. */
 export class Subgraphs {
+  /** The oldest is first. */
+  private readonly sessions = new Map<string, { askedAt: number; viewer: Promise<Viewer> }>();
+
   constructor(
     private readonly origin: string,
     private readonly secret: string,
@@ -38,10 +42,27 @@ export class Subgraphs {
     );
   }
 
-  /** The value of Madang-Viewer for a client, who is a guest without a live token. */
-  async signViewer(token: string | undefined, clientAddress: string): Promise<string> {
-    const viewer = token ? await this.identify(token) : {};
+  /**
+   * The value of Madang-Viewer for a client, who is a guest without a live token. What is known of the
+   * token may be `maxAgeMs` old.
+   */
+  async signViewer(token: string | undefined, clientAddress: string, maxAgeMs = 0): Promise<string> {
+    const viewer = token ? await (maxAgeMs > 0 ? this.recall(token, maxAgeMs) : this.identify(token)) : {};
     return this.sign("viewer", { ...viewer, address: this.mac(`address ${clientAddress}`).toString("base64url", 0, 12) });
+  }
+
+  private recall(token: string, maxAgeMs: number): Promise<Viewer> {
+    const now = performance.now();
+    for (const [oldest, { askedAt }] of this.sessions) {
+      if (now - askedAt < maxAgeMs && this.sessions.size < maxCachedSessions) break;
+      this.sessions.delete(oldest);
+    }
+    const known = this.sessions.get(token);
+    if (known) return known.viewer;
+    const viewer = this.identify(token);
+    this.sessions.set(token, { askedAt: now, viewer });
+    viewer.catch(() => this.sessions.delete(token));
+    return viewer;
   }
 
   private async identify(token: string): Promise<Viewer> {

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// figure is a row of the table. It has at most one of the two bounds.
+type figure struct {
+	name            string
+	atLeast, atMost float64
+}
+
+// reading is a figure's value, and what it was made from.
+type reading struct {
+	value  float64
+	detail string
+}
+
+// measurement takes one reading for each of its figures.
+type measurement struct {
+	take    func(*bench, context.Context) ([]reading, error)
+	figures []figure
+}
+
+// Reads come before writes, which would change the pages, and the fan-outs after the mixed load,
+// whose home timelines they would fill with one author.
+var measurements = []measurement{
+	{(*bench).pageVsApollo, []figure{{name: "page_vs_apollo", atLeast: 2.5}}},
+	{(*bench).pageCPUVsGqlgen, []figure{{name: "page_cpu_vs_gqlgen", atMost: 2}}},
+	{(*bench).guestPageVsStatic, []figure{{name: "guest_page_vs_static", atLeast: 0.5}}},
+	{(*bench).wideVsNarrowHome, []figure{{name: "home_2000_vs_20", atMost: 2}}},
+	{(*bench).threadLastPage, []figure{{name: "thread_last_page_ms"}}},
+	{(*bench).timelineMix, []figure{{name: "mixed_rps"}, {name: "mixed_p50_ms"}, {name: "mixed_p99_ms"}}},
+	{(*bench).boardMix, []figure{{name: "boards_rps"}, {name: "boards_p50_ms"}, {name: "boards_p99_ms"}}},
+	{(*bench).likesVsSQL, []figure{{name: "likes_vs_sql", atLeast: 1}}},
+	{(*bench).fanOutVsDriver, []figure{{name: "fanout_vs_driver", atLeast: 0.7}}},
+	{(*bench).celebrityVsOrdinary, []figure{{name: "celebrity_vs_ordinary", atMost: 2}}},
+	{(*bench).drainVsWrites, []figure{{name: "drain_vs_writes", atLeast: 5}, {name: "relay_vs_writes"}}},
+	{(*bench).subscriberDelay, []figure{{name: "subscriber_delay_p50_ms"}, {name: "subscriber_delay_p99_ms"}}},
+	{(*bench).subscriberMemory, []figure{{name: "kb_per_subscriber", atMost: 100}}},
+	{(*bench).scrollLargeVsSmall, []figure{{name: "scroll_12m_vs_120k", atMost: 1.2}}},
+	{(*bench).deepVsShallowPage, []figure{{name: "page_50000_vs_100", atMost: 5}}},
+	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},
+	{(*bench).embeddedGrowth, []figure{{name: "embedded_start_1m_vs_100k"}, {name: "embedded_mb_1m_vs_100k"}, {name: "embedded_scroll_1m_vs_100k"}}},
+}
+
+// choose finds the measurements that give the named figures, or all of them if none is named.
+func choose(names []string) ([]measurement, error) {
+	var known []string
+	var chosen []measurement
+	for _, m := range measurements {
+		wanted := len(names) == 0
+		for _, f := range m.figures {
+			known, wanted = append(known, f.name), wanted || slices.Contains(names, f.name)
+		}
+		if wanted {
+			chosen = append(chosen, m)
+		}
+	}
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, fmt.Errorf("--only: %q is none of %v", name, known)
+		}
+	}
+	return chosen, nil
+}

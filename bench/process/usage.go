@@ -1,0 +1,47 @@
+package process
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// tick is the unit of times in /proc, whatever the kernel's own is.
+const tick = 10 * time.Millisecond
+
+// Fields of /proc/PID/stat and statm, counted from zero after the command's name.
+const (
+	userTimeField, systemTimeField = 11, 12
+	residentPagesField             = 1
+)
+
+// CPU is the processor time that the process has used so far.
+func (p *Process) CPU() (time.Duration, error) {
+	ticks, err := p.sum("stat", userTimeField, systemTimeField)
+	return time.Duration(ticks) * tick, err
+}
+
+// Resident is the process's resident memory, in bytes.
+func (p *Process) Resident() (float64, error) {
+	pages, err := p.sum("statm", residentPagesField)
+	return float64(pages * os.Getpagesize()), err
+}
+
+func (p *Process) sum(file string, fields ...int) (sum int, err error) {
+	content, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", p.pid, file))
+	if err != nil {
+		return 0, err
+	}
+	text := string(content)
+	values := strings.Fields(text[strings.LastIndex(text, ")")+1:]) // The name may hold spaces.
+	for _, field := range fields {
+		value, err := strconv.Atoi(values[field])
+		if err != nil {
+			return 0, err
+		}
+		sum += value
+	}
+	return sum, nil
+}
