@@ -44,7 +44,7 @@ func (b *bench) peakWrites(ctx context.Context, c *community) (load.Run, error) 
 	}
 	run, err := load.Times(ctx, workers, len(counts), func(ctx context.Context, i int) error {
 		likes := counts[i].Likes.Value
-		given := variables{"id": graph.ArticleID(counts[i].Article)}
+		given := arguments{"id": graph.ArticleID(counts[i].Article)}
 		return c.Do(ctx, ask(likes, likeMutation, given, fmt.Sprintf(`"likeCount":%d}`, likes+1), 1))
 	})
 	if err != nil {

@@ -68,11 +68,11 @@ func (b *bench) visit(ctx context.Context, s site, articles int) (v visit, err e
 		return v, err
 	}
 	defer started.stop()
-	if err := started.Do(ctx, askPageFrom(started.Article(articles-1), 0, boardQuery, variables{"slug": dataset.HistorySlug})); err != nil {
+	if err := started.Do(ctx, askPageFrom(started.Article(articles-1), 0, boardQuery, arguments{"slug": dataset.HistorySlug})); err != nil {
 		return v, err
 	}
 	v.startMilliseconds = load.MillisecondsSince(began)
-	latencies, err := repeat(b.size.samples, started.scroll(ctx))
+	latencies, err := repeat(2*b.size.slowSamples, started.scroll(ctx))
 	resident, badResident := started.process.Resident()
 	v.megabytes, v.scrollMilliseconds = resident/megabyte, load.Median(latencies)
 	return v, cmp.Or(err, badResident)

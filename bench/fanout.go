@@ -52,7 +52,7 @@ func (b *bench) fanOutThroughAPI(ctx context.Context, c *community) (rowsPerSeco
 	run := load.Run{Done: broadcasts * c.Broadcast, Took: time.Since(began)}
 	audience := c.Audience(c.Broadcast)
 	for _, i := range dataset.Spread(checkedFollowers, len(audience)) {
-		newest := ask(audience[i], newestQuery, variables{"first": broadcasts}, `"id":`, broadcasts)
+		newest := ask(audience[i], newestQuery, arguments{"first": broadcasts}, `"id":`, broadcasts)
 		response, err := c.Fetch(ctx, newest)
 		for _, article := range articles {
 			err = cmp.Or(err, holds(article, 1)([]byte(response.Raw)))

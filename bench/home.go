@@ -50,7 +50,7 @@ func (c *community) timeUntilRead(ctx context.Context, author dataset.Part) (mil
 		return 0, err
 	}
 	_, err = load.Times(ctx, witnesses, witnesses, func(ctx context.Context, i int) error {
-		newest := load.Request{Token: dataset.Token(audience[picked[i]]), Body: load.Body(newestQuery, variables{"first": 1})}
+		newest := load.Request{Token: dataset.Token(audience[picked[i]]), Body: load.Body(newestQuery, arguments{"first": 1})}
 		return await(ctx, "a post to reach a follower", func() (bool, error) {
 			response, err := c.Fetch(ctx, newest)
 			return response.Get("data.homeTimeline.nodes.0.id").Str == article, err

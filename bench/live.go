@@ -36,7 +36,7 @@ func (c *community) newAudience(ctx context.Context, articles, subscribers int) 
 // join returns once each subscriber has the first counts.
 func (a *audience) join(ctx context.Context, s *server) error {
 	_, err := load.Times(ctx, workers, len(a.subscriptions), func(ctx context.Context, member int) (err error) {
-		counts := load.Body(countsSubscription, variables{"id": a.articles[member%len(a.articles)]})
+		counts := load.Body(countsSubscription, arguments{"id": a.articles[member%len(a.articles)]})
 		if a.subscriptions[member], err = s.Subscribe(ctx, load.Request{Token: dataset.Token(member), Body: counts}); err != nil {
 			return err
 		}

@@ -39,7 +39,7 @@ func (b *bench) timelineMix(ctx context.Context) ([]reading, error) {
 		case percentile < 60:
 			return askPage(readers[rand.IntN(len(readers))], homeQuery, nil)
 		case percentile < 90:
-			return askPage(member, authorQuery, variables{"handle": dataset.Handle(authors[rand.IntN(len(authors))])})
+			return askPage(member, authorQuery, arguments{"handle": dataset.Handle(authors[rand.IntN(len(authors))])})
 		}
 		return c.askPost(member, rand.IntN(c.Topics))
 	})
@@ -54,7 +54,7 @@ func (b *bench) boardMix(ctx context.Context) ([]reading, error) {
 		article := graph.ArticleID(c.RecentArticle(rand.IntN(c.Recent)))
 		switch {
 		case percentile < 65:
-			return askPage(member, boardQuery, variables{"slug": dataset.Topic(rand.IntN(c.Topics))})
+			return askPage(member, boardQuery, arguments{"slug": dataset.Topic(rand.IntN(c.Topics))})
 		case percentile < 80:
 			return askAbout(article, member, articleQuery, "comments")
 		case percentile < 90:

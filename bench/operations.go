@@ -35,12 +35,13 @@ const (
 	countsSubscription = `subscription($id: ID!) { articleCounts(articleIds: [$id]) { articleId likeCount commentCount viewCount } }`
 )
 
-type variables = map[string]any
+// arguments are an operation's variables.
+type arguments = map[string]any
 
 var postBody = dataset.Body()
 
 // ask is a request whose response must hold the given text so many times, and no null.
-func ask(user int, query string, given variables, text string, times int) load.Request {
+func ask(user int, query string, given arguments, text string, times int) load.Request {
 	return load.Request{Token: dataset.Token(user), Body: load.Body(query, given), Check: holds(text, times)}
 }
 
@@ -59,12 +60,12 @@ func holds(text string, times int) func([]byte) error {
 }
 
 // askPage is a request for a full page of articles.
-func askPage(user int, query string, given variables) load.Request {
+func askPage(user int, query string, given arguments) load.Request {
 	return ask(user, query, given, `"viewerHasLiked":`, dataset.PageSize)
 }
 
 // askPageFrom is askPage for a page whose first article is known.
-func askPageFrom(first event.ArticleRef, user int, query string, given variables) load.Request {
+func askPageFrom(first event.ArticleRef, user int, query string, given arguments) load.Request {
 	r := askPage(user, query, given)
 	isFull, startsRight := r.Check, holds(`[{"id":"`+graph.ArticleID(first)+`"`, 1)
 	r.Check = func(response []byte) error { return errors.Join(isFull(response), startsRight(response)) }
@@ -73,7 +74,7 @@ func askPageFrom(first event.ArticleRef, user int, query string, given variables
 
 // askAbout is a request about one article, whose response must have the given field.
 func askAbout(article string, user int, query, field string) load.Request {
-	return ask(user, query, variables{"id": article}, `"`+field+`":`, 1)
+	return ask(user, query, arguments{"id": article}, `"`+field+`":`, 1)
 }
 
 func askLike(article string, user int) load.Request {
@@ -81,7 +82,7 @@ func askLike(article string, user int) load.Request {
 }
 
 func (c *community) askPost(author, board int) load.Request {
-	return ask(author, postMutation, variables{"board": graph.BoardID(c.Board(board)), "body": postBody}, `"id":`, 1)
+	return ask(author, postMutation, arguments{"board": graph.BoardID(c.Board(board)), "body": postBody}, `"id":`, 1)
 }
 
 // post writes on the side board, and returns the article's public ID.
@@ -91,5 +92,5 @@ func (c *community) post(ctx context.Context, author dataset.Part) (string, erro
 }
 
 func (c *community) expectLikes(ctx context.Context, article string, likes int) error {
-	return c.Do(ctx, ask(0, likesQuery, variables{"id": article}, fmt.Sprintf(`"likeCount":%d}`, likes), 1))
+	return c.Do(ctx, ask(0, likesQuery, arguments{"id": article}, fmt.Sprintf(`"likeCount":%d}`, likes), 1))
 }

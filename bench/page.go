@@ -21,7 +21,7 @@ const workers = 32
 func (c *community) topicPages() []load.Request {
 	pages := make([]load.Request, c.Topics)
 	for topic := range pages {
-		pages[topic] = askPage(0, boardQuery, variables{"slug": dataset.Topic(topic)})
+		pages[topic] = askPage(0, boardQuery, arguments{"slug": dataset.Topic(topic)})
 	}
 	return pages
 }

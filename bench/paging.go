@@ -39,7 +39,7 @@ func (b *board) scroll(ctx context.Context) side {
 	after, user := b.Articles/2, 0
 	return func() (float64, error) {
 		cursor := read.ArticleList.Cursor(b.Article(after).ID.String())
-		page := askPageFrom(b.Article(after-1), user, boardQuery, variables{"slug": dataset.HistorySlug, "after": cursor})
+		page := askPageFrom(b.Article(after-1), user, boardQuery, arguments{"slug": dataset.HistorySlug, "after": cursor})
 		after, user = after-dataset.PageSize, (user+1)%dataset.HistoryUsers
 		return b.Latency(ctx, page)
 	}
@@ -51,7 +51,7 @@ func (b *bench) forget(ctx context.Context, of *board) error {
 	if err := cache.Clear(ctx, b.stores.redis, of.site.namespace); err != nil {
 		return err
 	}
-	return of.Do(ctx, ask(0, `query($slug: String!) { board(slug: $slug) { id } }`, variables{"slug": dataset.HistorySlug}, `"id":`, 1))
+	return of.Do(ctx, ask(0, `query($slug: String!) { board(slug: $slug) { id } }`, arguments{"slug": dataset.HistorySlug}, `"id":`, 1))
 }
 
 func (b *bench) scrollLargeVsSmall(ctx context.Context) ([]reading, error) {
@@ -79,7 +79,7 @@ func (b *bench) deepVsShallowPage(ctx context.Context) ([]reading, error) {
 	defer large.stop()
 	uncached := func(number int) side {
 		first := large.Article(large.Articles - 1 - (number-1)*dataset.PageSize)
-		page := askPageFrom(first, 0, numberedQuery, variables{"slug": dataset.HistorySlug, "page": number})
+		page := askPageFrom(first, 0, numberedQuery, arguments{"slug": dataset.HistorySlug, "page": number})
 		return func() (float64, error) {
 			if err := b.forget(ctx, large); err != nil {
 				return 0, err
@@ -96,7 +96,7 @@ func (b *bench) threadLastPage(ctx context.Context) ([]reading, error) {
 		return nil, err
 	}
 	pagesBefore := (c.Comments - 1) / dataset.PageSize
-	given := variables{"id": graph.ArticleID(c.LongThread()), "page": pagesBefore + 1}
+	given := arguments{"id": graph.ArticleID(c.LongThread()), "page": pagesBefore + 1}
 	page := ask(0, threadQuery, given, `"depth":`, c.Comments-pagesBefore*dataset.PageSize)
 	latencies, err := repeat(1+max(rounds, b.size.slowSamples), func() (float64, error) { return c.Latency(ctx, page) })
 	detail := fmt.Sprintf("page %d of %d comments; %.2f ms the first time", pagesBefore+1, c.Comments, latencies[0])
