@@ -37,6 +37,7 @@ func startAudited(t *testing.T, flags ...string) *auditedSite {
 	s := &auditedSite{Site: st.Start(t, append(flags, "--fanout-threshold=2")...), t: t}
 	s.author, s.star, s.reader, s.fan, s.board = s.SignUp("author"), s.SignUp("star"), s.SignUp("reader"), s.SignUp("fan"), s.General()
 	s.article, s.doomed = s.author.Post(s.board, "first"), s.author.Post(s.board, "doomed")
+	s.Clock.Advance(2 * st.Patience) // While the clock stands still, IDs of different subgraphs are in no order.
 	s.reader.Ask(st.Follow, st.Vars{"id": s.author.ID})
 	for _, user := range []*st.Client{s.reader, s.fan} {
 		user.Ask(st.Follow, st.Vars{"id": s.star.ID})

@@ -18,6 +18,9 @@ import (
 func TestMigrationsArriveAtTheEntModels(t *testing.T) {
 	t.Parallel()
 	stores := teststores.New(t)
+	if stores.Lot != "" {
+		t.Skip("ent cannot inspect a sharded keyspace")
+	}
 	for _, subgraph := range site.Subgraphs(site.Settings{}, site.Environment{}) {
 		if subgraph.Database != nil {
 			missing, err := stores.OpenSQL(t, subgraph.Name, *subgraph.Database).Missing(t.Context(), subgraph.Database.Tables)

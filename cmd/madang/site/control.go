@@ -67,7 +67,7 @@ func (s *Site) ResetPassword(ctx context.Context, reset event.PasswordReset) err
 	return err
 }
 
-// requireSite looks for a user before the stores are opened, which would make a new site. It leaves
+// requireSite looks for a start or an import before the stores are opened, which would make a new site. It leaves
 // any other trouble for the opening to report.
 func (s Settings) requireSite(ctx context.Context) error {
 	const subgraph = "account"
@@ -90,7 +90,7 @@ func (s Settings) requireSite(ctx context.Context) error {
 	pool := sql.OpenDB(connector)
 	defer pool.Close()
 	const unknownDatabase, unknownTable = 1049, 1146
-	err = pool.QueryRowContext(ctx, "SELECT id FROM users LIMIT 1").Scan(new(int64))
+	err = pool.QueryRowContext(ctx, "SELECT id FROM instances LIMIT 1").Scan(new(int64))
 	if errors.Is(err, sql.ErrNoRows) || errors.Is(err, &mysql.MySQLError{Number: unknownDatabase}) || errors.Is(err, &mysql.MySQLError{Number: unknownTable}) {
 		return fmt.Errorf("there is no site in the MySQL database %s", config.DBName)
 	}
