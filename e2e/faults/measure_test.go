@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"madang/e2e/fleet"
 	st "madang/e2e/sitetest"
 	"madang/internal/teststores"
 )
@@ -19,10 +21,7 @@ const stretch = 15 * time.Second
 
 // quiet is a site with a full page of articles and no load, that nothing stands between and its stores.
 func quiet(b *testing.B) *load {
-	stores := teststores.New(b)
-	w := plan(b, stores)
-	w.Stores = stores
-	l := w.open().warm()
+	l := (&world{t: b, Fleet: fleet.New(b, teststores.New(b))}).open().warm()
 	l.await(&l.acknowledged, 250)
 	l.halt()
 	assert.Empty(b, l.drain(st.Patience))
@@ -73,6 +72,7 @@ func BenchmarkWriteWhileMySQLIsDown(b *testing.B) {
 	began := time.Now()
 	assert.Equal(b, "UNAVAILABLE", l.people[0].Refusal(st.Like, st.Vars{"id": l.hot[0]}))
 	b.ReportMetric(time.Since(began).Seconds()*1000, "ms-to-refuse")
+	assert.Less(b, time.Since(began), time.Second)
 }
 
 // BenchmarkFiveTimesThePeak offers pages at a fixed rate, whatever the answers do.
@@ -123,11 +123,16 @@ func BenchmarkFiveTimesThePeak(b *testing.B) {
 	})
 	memory, _ := l.Copies("gateway")[0].Metric("process_resident_memory_bytes")
 
+	require.NotEmpty(b, refusals)
+
 	b.ReportMetric(peak, "peak/s")
 	b.ReportMetric(float64(offered)/stretch.Seconds()/peak, "x-offered")
 	b.ReportMetric(100*overloaded/peak, "%-of-peak")
 	b.ReportMetric(median(refusals).Seconds()*1000, "ms-to-refuse")
 	b.ReportMetric(memory/1e6, "gateway-MB")
+	assert.Greater(b, float64(offered), 4.5*peak*stretch.Seconds(), "what was offered")
 	assert.Greater(b, overloaded, 0.7*peak)
+	assert.Less(b, median(refusals), time.Second)
+	assert.Less(b, memory, 500e6)
 	l.check()
 }

@@ -56,7 +56,7 @@ func TestRedisDown(t *testing.T) {
 	var connections int
 	require.NoError(t, l.Stores.Database(t, "like").QueryRowContext(t.Context(),
 		"SELECT COUNT(*) FROM information_schema.processlist WHERE db = ?", l.Stores.Namespace+"_article").Scan(&connections))
-	assert.LessOrEqual(t, connections, 16)
+	assert.LessOrEqual(t, connections, 16+1, "the pool, and one for pings")
 	restore()
 	l.check()
 }
@@ -90,6 +90,19 @@ func TestConnectionsToMySQLCutWhileAnswersAreOnTheirWay(t *testing.T) {
 	restore()
 	l.finish()
 	assert.Positive(t, l.unavailable.Load())
+}
+
+func TestStoresGoSilent(t *testing.T) {
+	onlyIn(t, "long")
+	l := underLoad(t)
+	for name, store := range map[string]link{"Redis": l.redis, "MySQL": l.mysql} {
+		l.awaitAllPages()
+		restore := store.delay(600_000)
+		l.await(&l.attempts, 200) // At a timeout each, these would take minutes.
+		assert.Equal(t, "hot 0", l.front.Guest().Ask(`query($id: ID!) { article(id: $id) { excerpt } }`, st.Vars{"id": l.hot[0]}).Get("article.excerpt").Str, name)
+		restore()
+	}
+	l.finish()
 }
 
 func TestOneOfThreeCassandraNodesDown(t *testing.T) {

@@ -87,8 +87,10 @@ func (l *load) finish() {
 func (l *load) check() {
 	l.t.Helper()
 	assert.Empty(l.t, l.problems(2*st.Patience))
-	parked, _ := l.Copies("read")[0].Metric("madang_parked_events")
-	assert.Zero(l.t, parked, "parked events")
+	st.Eventually(l.t, func(t *assert.CollectT) {
+		parked, known := l.Copies("read")[0].Metric("madang_parked_events")
+		assert.True(t, known && parked == 0, "%g parked events", parked)
+	})
 	l.t.Logf("%d writes were acknowledged, and %d of %d requests failed", l.acknowledged.Load(), l.unavailable.Load(), l.attempts.Load())
 }
 

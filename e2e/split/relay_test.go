@@ -16,7 +16,16 @@ import (
 	"madang/internal/teststores"
 )
 
-func TestThreeRelaysSplitTheLanesAndTakeOverFromAKilledOne(t *testing.T) {
+func TestThreeRelaysSplitTheLanesAndTakeOverFromAKilledOne(t *testing.T) { killOneOfThreeRelays(t) }
+
+func BenchmarkTakeoverFromAKilledRelay(b *testing.B) {
+	took := killOneOfThreeRelays(b)
+	b.ReportMetric(took.Seconds(), "s-to-take-over")
+	assert.Less(b, took, 12*time.Second)
+}
+
+// killOneOfThreeRelays returns the time from its last ping until its lanes were empty.
+func killOneOfThreeRelays(t testing.TB) time.Duration {
 	f := fleet.New(t, teststores.New(t), "like", "like")
 	for _, relay := range f.Copies("like") { // One by one, so that the second has the second rank.
 		relay.Launch()
@@ -51,10 +60,10 @@ func TestThreeRelaysSplitTheLanesAndTakeOverFromAKilledOne(t *testing.T) {
 	})
 
 	st.Eventually(t, func(c *assert.CollectT) { assert.Empty(c, lanesWaiting(t, db)) })
-	t.Logf("the lanes were taken over %.1f s after the last ping", time.Since(lastPing).Seconds())
+	return time.Since(lastPing)
 }
 
-func lanesWaiting(t *testing.T, db *sql.DB) (lanes []int) {
+func lanesWaiting(t testing.TB, db *sql.DB) (lanes []int) {
 	rows, err := db.QueryContext(t.Context(), "SELECT lane FROM outbox ORDER BY lane")
 	if !assert.NoError(t, err) {
 		return []int{-1}

@@ -13,7 +13,7 @@ import (
 
 var (
 	errRunning    = errors.New("the site is running, or another import is, or one was killed in the last ten seconds; stop it and try again")
-	errHasContent = errors.New("the site already has content, and was left as it is; import into a new --data folder or --namespace")
+	errHasContent = errors.New("the site already has content, and was left as it is; import into a new --data folder, or on servers a new --namespace")
 )
 
 // Import fills an unused site from an archive: Begin, Load and then Complete. From Begin until

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -58,6 +59,7 @@ func Connect(ctx context.Context, options *redis.Options, otherNodes ...string) 
 			return nil, errors.Join(err, client.Close())
 		}
 		if isNode := client.ClusterInfo(ctx).Err() == nil; !isNode {
+			client.AddHook(&breaker{})
 			return client, nil
 		}
 		_ = client.Close()
@@ -66,5 +68,24 @@ func Connect(ctx context.Context, options *redis.Options, otherNodes ...string) 
 	if err := cluster.ClusterInfo(ctx).Err(); err != nil {
 		return nil, errors.Join(err, cluster.Close())
 	}
+	cluster.AddHook(&breaker{})
 	return cluster, nil
+}
+
+// BusiestPool counts the connections in use to the node that has most.
+func BusiestPool(ctx context.Context, client redis.UniversalClient) int {
+	inUse := func(pool *redis.PoolStats) int { return int(pool.TotalConns) - int(pool.IdleConns) }
+	cluster, ok := client.(*redis.ClusterClient)
+	if !ok {
+		return inUse(client.PoolStats())
+	}
+	var mu sync.Mutex
+	most := 0
+	_ = cluster.ForEachMaster(ctx, func(_ context.Context, node *redis.Client) error { // Without nodes, none is in use.
+		mu.Lock()
+		defer mu.Unlock()
+		most = max(most, inUse(node.PoolStats()))
+		return nil
+	})
+	return most
 }

@@ -12,6 +12,8 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"github.com/sethvargo/go-retry"
+
+	"madang/internal/silence"
 )
 
 const (
@@ -28,6 +30,9 @@ type DB struct {
 	dialect string
 	// On MySQL these are one pool.
 	readers, writers *sql.DB
+	// pings never wait behind work, so that a busy database does not pass for a lost one.
+	pings   *sql.DB
+	breaker silence.Breaker
 	// Observe, if set before use, sees each statement when it has run. Its values are apart from it.
 	Observe Observer
 }
@@ -52,9 +57,9 @@ func (db *DB) Transact(ctx context.Context, work func(dialect.Driver) error) err
 }
 
 func (db *DB) transactOnce(ctx context.Context, work func(dialect.Driver) error) error {
-	tx, err := db.writers.BeginTx(ctx, nil)
-	if err != nil {
-		return classify(err)
+	var tx *sql.Tx
+	if err := db.ask(func() (err error) { tx, err = db.writers.BeginTx(ctx, nil); return err }); err != nil {
+		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // It is moot after a commit, and the first error matters more.
 	if err := work(db.driver(tx)); err != nil {
@@ -83,7 +88,7 @@ func RetryIfTaken(insert error) error {
 }
 
 // Ping asks whether the database answers.
-func (db *DB) Ping(ctx context.Context) error { return db.readers.PingContext(ctx) }
+func (db *DB) Ping(ctx context.Context) error { return db.pings.PingContext(ctx) }
 
 // Pool says how many connections that can write are in use, and how many there may be.
 func (db *DB) Pool() (inUse, size int) {
@@ -92,4 +97,6 @@ func (db *DB) Pool() (inUse, size int) {
 }
 
 // Close closes the pools.
-func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writers.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.readers.Close(), db.writers.Close(), db.pings.Close())
+}

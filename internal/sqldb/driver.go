@@ -12,40 +12,62 @@ import (
 	entsql "entgo.io/ent/dialect/sql"
 
 	"madang/internal/fault"
+	"madang/internal/silence"
 )
 
 // driver lets any ent client work on a pool, or inside a transaction that it does not own.
 type driver struct{ *entsql.Driver }
 
 func (db *DB) driver(target entsql.ExecQuerier) dialect.Driver {
-	return driver{entsql.NewDriver(db.dialect, entsql.Conn{ExecQuerier: connection{target, db.Observe}})}
+	return driver{entsql.NewDriver(db.dialect, entsql.Conn{ExecQuerier: connection{target, db}})}
 }
 
 func (d driver) Tx(context.Context) (dialect.Tx, error) { return dialect.NopTx(d), nil }
 
 func (driver) Close() error { return nil }
 
+func (d driver) Query(ctx context.Context, statement string, args, into any) error {
+	err := d.Driver.Query(ctx, statement, args, into)
+	if rows, ok := into.(*entsql.Rows); ok && err == nil {
+		rows.ColumnScanner = classifiedRows{rows.ColumnScanner}
+	}
+	return err
+}
+
+// classifiedRows is for a connection that is lost in the middle of a result.
+type classifiedRows struct{ entsql.ColumnScanner }
+
+func (r classifiedRows) Err() error             { return classify(r.ColumnScanner.Err()) }
+func (r classifiedRows) Scan(into ...any) error { return classify(r.ColumnScanner.Scan(into...)) }
+
 type connection struct {
-	target  entsql.ExecQuerier
-	observe Observer
+	target entsql.ExecQuerier
+	db     *DB
 }
 
-func (c connection) ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error) {
+func (c connection) ExecContext(ctx context.Context, statement string, args ...any) (result sql.Result, err error) {
 	defer c.report(ctx, statement, time.Now())
-	result, err := c.target.ExecContext(ctx, statement, args...)
-	return result, classify(err)
+	err = c.db.ask(func() error { result, err = c.target.ExecContext(ctx, statement, args...); return err })
+	return result, err
 }
 
-func (c connection) QueryContext(ctx context.Context, statement string, args ...any) (*sql.Rows, error) {
+func (c connection) QueryContext(ctx context.Context, statement string, args ...any) (rows *sql.Rows, err error) {
 	defer c.report(ctx, statement, time.Now())
-	rows, err := c.target.QueryContext(ctx, statement, args...)
-	return rows, classify(err)
+	err = c.db.ask(func() error { rows, err = c.target.QueryContext(ctx, statement, args...); return err }) //nolint:rowserrcheck // The caller reads them.
+	return rows, err
 }
 
 func (c connection) report(ctx context.Context, statement string, began time.Time) {
-	if c.observe != nil {
-		c.observe(ctx, statement, time.Since(began))
+	if c.db.Observe != nil {
+		c.db.Observe(ctx, statement, time.Since(began))
 	}
+}
+
+func (db *DB) ask(request func() error) error {
+	if db.dialect == dialect.SQLite {
+		return classify(request()) // It can be busy, but not gone.
+	}
+	return classify(db.breaker.Do(request))
 }
 
 // classify marks the errors that waiting may cure.
@@ -55,7 +77,7 @@ func classify(err error) error {
 	}
 	_, network := errors.AsType[net.Error](err)
 	// A transaction is done early only when its context has ended.
-	if network || errors.Is(err, sqldriver.ErrBadConn) || errors.Is(err, sql.ErrTxDone) || isMySQLOutage(err) || isSQLiteOutage(err) {
+	if network || errors.Is(err, silence.ErrSilent) || errors.Is(err, sqldriver.ErrBadConn) || errors.Is(err, sql.ErrTxDone) || isMySQLOutage(err) || isSQLiteOutage(err) {
 		return fault.Outage("the database", err)
 	}
 	return err

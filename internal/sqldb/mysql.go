@@ -67,7 +67,11 @@ func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (
 	if err != nil {
 		return nil, err
 	}
-	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool}, nil
+	pings, err := mysqlPool(config, name, 1)
+	if err != nil {
+		return nil, errors.Join(err, pool.Close())
+	}
+	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool, pings: pings}, nil
 }
 
 func prepareDatabase(ctx context.Context, config *mysql.Config, name string, schema Schema) error {
@@ -158,5 +162,5 @@ func isMySQLOutage(err error) bool {
 	case errTooManyConnections, errShuttingDown, errDiskFull, errLockWaitTimeout, errDeadlock, errReadOnly, errInterrupted:
 		return true
 	}
-	return errors.Is(err, mysql.ErrInvalidConn)
+	return errors.Is(err, mysql.ErrInvalidConn) || isVitessOutage(err)
 }

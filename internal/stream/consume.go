@@ -140,11 +140,18 @@ func (c consumer) attempt(ctx context.Context, payload []byte) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, handlerTimeout)
 	defer cancel()
 	backoff := retry.WithMaxRetries(retriesBeforeParking, retry.NewConstant(firstRetryDelay))
-	return retry.Do(ctx, backoff, func(ctx context.Context) error {
+	var failure error
+	err = retry.Do(ctx, backoff, func(ctx context.Context) error {
 		err := c.handle(ctx, payload)
 		if err != nil && !fault.Is(err, fault.Unavailable) {
+			failure = err
 			return retry.RetryableError(err)
 		}
 		return err
 	})
+	// Retries of a slow failure may use up the time, and that is no outage.
+	if err != nil && failure != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return failure
+	}
+	return err
 }

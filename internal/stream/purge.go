@@ -19,3 +19,16 @@ func (b *Bus) Purge(ctx context.Context) error {
 	}
 	return nil
 }
+
+// IsInUse reports whether any process is waiting for events.
+func (b *Bus) IsInUse(ctx context.Context) (bool, error) {
+	for topic, consumers := range b.topology {
+		for _, name := range consumers {
+			consumer, err := b.js.Consumer(ctx, b.streamName(topic), name)
+			if err != nil || consumer.CachedInfo().NumWaiting > 0 {
+				return err == nil, err
+			}
+		}
+	}
+	return false, nil
+}

@@ -23,7 +23,9 @@ cassandra_port() { echo $((base_port + (node ? 30 : 3))); }
 cassandra_host() { echo "127.0.0.$((node ? node : 1))"; }
 
 cassandra_config() {
-  local gossip_port=$(($(cassandra_port) + 1))
+  local gossip_port=$(($(cassandra_port) + 1)) seeds=127.0.0.1
+  # A node that is no seed gives up if it starts before one that is.
+  if ((node)); then seeds=127.0.0.1,127.0.0.2,127.0.0.3; fi
   cat <<END
 cluster_name: madang-test
 partitioner: org.apache.cassandra.dht.Murmur3Partitioner
@@ -37,7 +39,7 @@ native_transport_port: $(cassandra_port)
 storage_port: $gossip_port
 seed_provider:
   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
-    parameters: [{ seeds: "127.0.0.1:$gossip_port" }]
+    parameters: [{ seeds: "$seeds" }]
 commitlog_sync: periodic
 commitlog_sync_period: 10s
 auto_snapshot: false

@@ -60,15 +60,28 @@ func wrongSpans(ctx context.Context, db *articledb.Client, within spanKey) (map[
 	return right, nil
 }
 
-// eachWrongSpan looks again under the board's lock where it finds any, and calls found there.
-func (s *Service) eachWrongSpan(ctx context.Context, board ids.ID, found func(*transaction, map[spanKey]int) error) error {
+// largestSpans lists those that are stored, and those from the oldest live article to the newest.
+func (s *Service) largestSpans(ctx context.Context, board ids.ID) (prefixes []int64, err error) {
+	err = s.db.Read.Span.Query().Where(span.BoardID(board), span.Shift(shifts[0])).Select(span.FieldPrefix).Scan(ctx, &prefixes)
 	live := s.db.Read.Article.Query().Where(article.BoardID(board), isLive)
 	oldest, badOldest := live.Clone().Order(article.ByID()).FirstID(ctx)
 	newest, badNewest := live.Order(article.ByID(sql.OrderDesc())).FirstID(ctx)
-	if err := cmp.Or(badOldest, badNewest); err != nil {
-		return articledb.MaskNotFound(err)
+	if err := cmp.Or(err, badOldest, badNewest); err != nil {
+		return prefixes, articledb.MaskNotFound(err)
 	}
 	for prefix := int64(oldest) >> shifts[0]; prefix <= int64(newest)>>shifts[0]; prefix++ {
+		prefixes = append(prefixes, prefix)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(prefixes))), nil
+}
+
+// eachWrongSpan looks again under the board's lock where it finds any, and calls found there.
+func (s *Service) eachWrongSpan(ctx context.Context, board ids.ID, found func(*transaction, map[spanKey]int) error) error {
+	prefixes, err := s.largestSpans(ctx, board)
+	if err != nil {
+		return err
+	}
+	for _, prefix := range prefixes {
 		within := spanKey{board, shifts[0], prefix}
 		wrong, err := wrongSpans(ctx, s.db.Read, within)
 		if len(wrong) > 0 {

@@ -78,6 +78,7 @@ func (l *lineage) place(r *Record) (parentID ids.ID, err error) {
 	if next, full := parent.Path.Child(parent.RepliesIssued); full == nil && r.Path >= next {
 		return 0, errors.New("path is beyond its parent's repliesIssued, and would be handed out again")
 	}
-	*l = append(known[:depth], r)
+	known = append(known[:depth], r)
+	*l = known
 	return parent.ID, nil
 }

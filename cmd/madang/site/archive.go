@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,10 @@ func (s *Site) load(ctx context.Context, job *archive.Import) (_ archive.Counts,
 	}
 	if job.Databases, err = s.openDatabases(ctx); err != nil {
 		return nil, err
+	}
+	// The databases may be new, while the broker and Redis are another site's.
+	if inUse, err := s.Bus.IsInUse(ctx); inUse || err != nil {
+		return nil, cmp.Or(err, errors.New("the site is running, or another with its --namespace on this broker; stop it first"))
 	}
 	if err := job.Begin(ctx); err != nil {
 		return nil, err

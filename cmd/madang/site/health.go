@@ -48,7 +48,7 @@ func (h *health) check() []dependency {
 	return slices.Clone(h.dependencies)
 }
 
-// ServeHTTP names what is failing, and keeps the cause for the log.
+// ServeHTTP names what is failing, but not why, as anyone may ask.
 func (h *health) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
 	status, failing := http.StatusOK, ""
 	for _, d := range h.check() {

@@ -10,6 +10,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"madang/internal/cache"
 )
 
 const (
@@ -53,8 +55,7 @@ func (s *Site) measure(metrics chan<- prometheus.Metric) {
 	var asking sync.WaitGroup
 	defer asking.Wait()
 	for _, service := range s.share.services() {
-		pool := s.redis[s.settings.redisOf(service)].PoolStats()
-		set(poolInUse, float64(pool.TotalConns)-float64(pool.IdleConns), "redis", service)
+		set(poolInUse, float64(cache.BusiestPool(ctx, s.redis[s.settings.redisOf(service)])), "redis", service)
 		set(poolSize, float64(s.settings.RedisConnections), "redis", service)
 	}
 	for i, h := range s.hosts {
