@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/stretchr/testify/assert"
 
 	"madang/e2e/sitetest"
 	"madang/internal/teststores"
@@ -100,6 +101,12 @@ func (f *Fleet) Start() {
 	for _, p := range f.All() {
 		p.AwaitHealth()
 	}
+	// A process that was slow to start has opened its callers' breakers, and a probe is yet to close them.
+	sitetest.Eventually(f.t, func(t *assert.CollectT) {
+		for _, p := range f.All() {
+			assert.Zero(t, p.doubts(), "copies that %s takes for down", p.Service)
+		}
+	})
 }
 
 // Front is the site as seen through one copy of the gateway.

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 	"time"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -168,4 +169,11 @@ func (p *Process) AwaitExit() {
 func (p *Process) Log() string {
 	log, _ := os.ReadFile(p.log) // There is none before the first start.
 	return string(log)
+}
+
+// doubts counts the breakers that are open, going by the log since the last start.
+func (p *Process) doubts() int {
+	log := p.Log()
+	log = log[max(0, strings.LastIndex(log, "Madang is running.")):]
+	return strings.Count(log, "a copy of a subgraph does not answer") - strings.Count(log, "a copy of a subgraph answers again")
 }
