@@ -49,8 +49,11 @@ func ask(user int, query string, given arguments, text string, times int) load.R
 func holds(text string, times int) func([]byte) error {
 	wanted := []byte(text)
 	return func(response []byte) error {
-		if bytes.Contains(response, []byte("null")) {
-			return errors.New("the response has a null")
+		// An ID may spell the word too, but has none of these before it.
+		for _, null := range []string{":null", ",null", "[null"} {
+			if at := bytes.Index(response, []byte(null)); at >= 0 {
+				return fmt.Errorf("the response has a null after %s", response[max(0, at-100):at])
+			}
 		}
 		if found := bytes.Count(response, wanted); found != times {
 			return fmt.Errorf("the response has %s %d times, not %d", text, found, times)
