@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	st "madang/e2e/sitetest"
-	"madang/internal/audit"
+	"madang/graph"
 )
 
 const (
@@ -129,8 +130,19 @@ func TestDeepPagesAreExact(t *testing.T) {
 	t.Parallel()
 	site := st.Start(t)
 	admin := site.Admin()
-	articles := site.SeedArticles(site.General(), admin, 9000)             // A minute apart, so over a week.
-	require.NoError(t, site.Audit(t.Context(), true, func(audit.Note) {})) // This counts what was seeded.
+	articles := site.SeedArticles(site.General(), admin, 9000) // A minute apart, so over a week.
+	spans := map[string][]any{}
+	for _, article := range articles {
+		ref := graph.ParseArticleID(article)
+		for _, shift := range []int{54, 48, 42} {
+			key := fmt.Sprintf("%d:%d:%d", int64(ref.Board), shift, int64(ref.ID>>shift))
+			if spans[key] == nil {
+				spans[key] = []any{key, ref.Board, shift, ref.ID >> shift, 0}
+			}
+			spans[key][4] = spans[key][4].(int) + 1
+		}
+	}
+	site.Insert("article", "spans (id, board_id, shift, prefix, articles)", slices.Collect(maps.Values(spans)))
 	for _, i := range []int{8999, 6000, 4321, 4320, 7} {
 		admin.Ask(st.DeleteArticle, st.Vars{"id": articles[i]})
 		articles = slices.Delete(articles, i, i+1)

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/require"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"madang/e2e/sitetest"
 	"madang/internal/teststores"
