@@ -18,7 +18,7 @@ import (
 func (s *Site) SeedArticles(board string, author *Client, n int) (articles []string) {
 	var rows [][]any
 	for i := range n {
-		ref := event.ArticleRef{ID: ids.FirstAt(s.Clock.Now().Add(-time.Duration(i+1) * time.Minute)), Board: graph.ParseBoardID(board)}
+		ref := event.ArticleRef{ID: ids.FirstAt(s.Clock.Now().Add(-time.Hour - time.Duration(i)*time.Minute)), Board: graph.ParseBoardID(board)}
 		articles = append(articles, graph.ArticleID(ref))
 		rows = append(rows, []any{ref.ID, ref.Board, graph.ParseUserID(author.ID), "", "seeded", "seeded"})
 	}
