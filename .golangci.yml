@@ -1,4 +1,3 @@
-# Run from the repository root: go tool -modfile=tools/go.mod golangci-lint run
 version: "2"
 
 run:
