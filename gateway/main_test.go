@@ -153,9 +153,9 @@ type reply struct {
 
 // String gives the data, and then the code of each error.
 func (r reply) String() string {
-	text := string(r.Data)
+	words := []string{string(r.Data)}
 	for _, err := range r.Errors {
-		text += " " + err.Extensions.Code
+		words = append(words, err.Extensions.Code)
 	}
-	return strings.TrimSpace(text)
+	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -58,11 +58,12 @@ func TestNullConditionIsBadInput(t *testing.T) {
 }
 
 func TestDoublingFragmentsAreNotExpanded(t *testing.T) {
-	query := `{ article(id: 1) { ...F0 } } fragment F40 on Article { title }`
+	var query strings.Builder
+	query.WriteString(`{ article(id: 1) { ...F0 } } fragment F40 on Article { title }`)
 	for i := range 40 {
-		query += fmt.Sprintf(" fragment F%d on Article { ...F%d ...F%[2]d }", i, i+1)
+		fmt.Fprintf(&query, " fragment F%d on Article { ...F%d ...F%[2]d }", i, i+1)
 	}
-	expect(t, newForum(t).run(query), `{"article":{"title":"title of 1"}}`)
+	expect(t, newForum(t).run(query.String()), `{"article":{"title":"title of 1"}}`)
 }
 
 func TestCostlyOperationsAreRefusedBeforeAnyFetch(t *testing.T) {
