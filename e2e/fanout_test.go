@@ -118,7 +118,7 @@ func TestHomePageCostsTheSameHoweverManyAreFollowed(t *testing.T) {
 	assert.Equal(t, fewCold, manyCold)
 	assert.Equal(t, fewWarm, manyWarm)
 	assert.Equal(t, 3, manyCold.Reads["timeline"], "the home rows, the marks and the merged author's rows")
-	assert.Equal(t, map[string]int{"account": 2, "follow": 1}, manyWarm.Reads, "no timeline row")
+	assert.Equal(t, map[string]int{"account": 1, "follow": 1}, manyWarm.Reads, "no timeline row")
 }
 
 func TestEditAndDeleteCostTheSameForAnyNumberOfFollowers(t *testing.T) {

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"time"
 
+	"entgo.io/ent/dialect/sql"
+
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/session"
 	"madang/ent/accountdb/user"
 	"madang/event"
 	"madang/graph/viewer"
+	"madang/internal/ids"
 	"madang/internal/store"
 )
 
@@ -32,15 +35,22 @@ func (s *Service) openSession(ctx context.Context, tx *transaction, row *account
 
 // identify reads the database and not the cache, so that a ban or a sign-out holds at once.
 func (s *Service) identify(ctx context.Context, token string) (viewer.Viewer, error) {
-	open, err := s.db.Read.Session.Query().Where(session.TokenHash(hashToken(token)), session.ExpiresAtGT(s.now())).Only(ctx)
-	if err != nil {
-		return viewer.Viewer{}, accountdb.MaskNotFound(err)
+	withHolder := func(query *sql.Selector) {
+		users := sql.Table(user.Table)
+		query.Join(users).On(query.C(session.FieldUserID), users.C(user.FieldID)).AppendSelect(users.C(user.FieldRole), users.C(user.FieldBanned))
 	}
-	holder, err := s.db.Read.User.Query().Where(user.ID(open.UserID)).Select(user.FieldRole, user.FieldBanned).Only(ctx)
-	if err != nil {
+	var open []struct {
+		ID     ids.ID
+		User   ids.ID `sql:"user_id"`
+		Role   viewer.Role
+		Banned bool
+	}
+	err := s.db.Read.Session.Query().Where(session.TokenHash(hashToken(token)), session.ExpiresAtGT(s.now()), withHolder).
+		Select(session.FieldID, session.FieldUserID).Scan(ctx, &open)
+	if len(open) == 0 || err != nil {
 		return viewer.Viewer{}, err
 	}
-	return viewer.Viewer{User: holder.ID, Session: open.ID, Role: viewer.Role(holder.Role), Banned: holder.Banned}, nil
+	return viewer.Viewer{User: open[0].User, Session: open[0].ID, Role: open[0].Role, Banned: open[0].Banned}, nil
 }
 
 // hashToken needs no salt and no slowness, as a token is 128 random bits.
