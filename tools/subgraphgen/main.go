@@ -3,9 +3,12 @@
 package main
 
 import (
+	"bytes"
+	"go/format"
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/99designs/gqlgen/api"
@@ -33,5 +36,25 @@ func generate(subgraph string) error {
 	if err != nil {
 		return err
 	}
-	return api.Generate(settings)
+	if err := api.Generate(settings); err != nil {
+		return err
+	}
+	return useMarshalList(settings.Exec.Filename)
+}
+
+var listCall = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
+
+// useMarshalList puts graph.MarshalList in the executor, as gqlgen has no setting for how lists are run.
+func useMarshalList(executor string) error {
+	source, err := os.ReadFile(executor)
+	if err != nil {
+		return err
+	}
+	source = listCall.ReplaceAll(source, []byte("graph.MarshalList(ctx, len(v),"))
+	// Formatting sorts the import in, or drops it as a repeat.
+	source, err = format.Source(bytes.Replace(source, []byte("import (\n"), []byte("import (\n\"madang/graph\"\n"), 1))
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(executor, source, 0o644)
 }
