@@ -12,6 +12,7 @@ import (
 	"madang/graph/viewer"
 	"madang/internal/fault"
 	"madang/internal/signing"
+	"madang/internal/worker"
 )
 
 // access decides how fresh the knowledge of a viewer must be. It works on operations and not on HTTP
@@ -106,7 +107,11 @@ func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHa
 	}
 	ctx, end := context.WithCancelCause(viewer.With(ctx, opener))
 	if !opener.IsGuest() {
-		go func() { end(a.watch(ctx, opener)) }()
+		worker.Repeat(ctx, a.recheckInterval, func() {
+			if err := a.recheck(ctx, opener); err != nil {
+				end(err)
+			}
+		})
 	}
 	respond, ended := next(ctx), false
 	return func(context.Context) *graphql.Response {
@@ -125,22 +130,14 @@ func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHa
 	}, nil
 }
 
-// watch returns when the subscription is over, or with the reason why it must be.
-func (a *access) watch(ctx context.Context, opener viewer.Viewer) error {
-	ticker := time.NewTicker(a.recheckInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
-		}
-		now, err := a.sessions.current(ctx, tokenFrom(ctx))
-		if err != nil {
-			return err
-		}
-		if now.User != opener.User || opener.Role.Outranks(now.Role) || (now.Banned && !opener.Banned) {
-			return fault.New(fault.Unauthenticated, "the session has ended or lost rights; subscribe again")
-		}
+// recheck gives the reason why a subscription must end, if there is one.
+func (a *access) recheck(ctx context.Context, opener viewer.Viewer) error {
+	now, err := a.sessions.current(ctx, tokenFrom(ctx))
+	if err != nil {
+		return err
 	}
+	if now.User != opener.User || opener.Role.Outranks(now.Role) || (now.Banned && !opener.Banned) {
+		return fault.New(fault.Unauthenticated, "the session has ended or lost rights; subscribe again")
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"madang/gateway/browser"
 	"madang/internal/fault"
+	"madang/internal/worker"
 )
 
 // maxIDBytes keeps what an open operation holds small. Clients send a counter or a UUID.
@@ -42,7 +43,7 @@ func (c *conversation) serve(ctx context.Context, keepAlive time.Duration) {
 	if !ok {
 		return
 	}
-	c.workers.Go(func() { c.keepAlive(ctx, keepAlive) })
+	worker.Repeat(ctx, keepAlive, func() { c.send("pong", "", nil) })
 	for {
 		m, ok := c.receive()
 		if !ok {
@@ -96,19 +97,6 @@ func (c *conversation) answerOther(m message) {
 	case "pong":
 	default:
 		c.close(closeBadMessage, "unexpected message type")
-	}
-}
-
-func (c *conversation) keepAlive(ctx context.Context, interval time.Duration) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			c.send("pong", "", nil)
-		}
 	}
 }
 
