@@ -105,11 +105,16 @@ func (r *replica) watch(ctx context.Context) {
 func (r *replica) probe(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, r.base.JoinPath(AlivePath).String(), nil)
+	return Probe(ctx, r.probes, r.base.JoinPath(AlivePath).String())
+}
+
+// Probe fails unless a GET of the address is answered with 200.
+func Probe(ctx context.Context, through http.RoundTripper, address string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return err
 	}
-	response, err := r.probes.RoundTrip(request)
+	response, err := through.RoundTrip(request)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package site
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -92,24 +91,8 @@ func (s *Site) listDependencies() (list []dependency) {
 	}
 	for _, name := range names(s.share.all) {
 		if s.share.gateway && !slices.Contains(names(s.share.local), name) {
-			add("subgraph "+name, false, func(ctx context.Context) error { return s.pingSubgraph(ctx, name) })
+			add("subgraph "+name, false, func(ctx context.Context) error { return peers.Probe(ctx, s.transport, "http://"+name+peers.AlivePath) })
 		}
 	}
 	return list
-}
-
-func (s *Site) pingSubgraph(ctx context.Context, name string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+name+peers.AlivePath, nil)
-	if err != nil {
-		return err
-	}
-	response, err := s.transport.RoundTrip(request)
-	if err != nil {
-		return err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return errors.New(response.Status)
-	}
-	return nil
 }
