@@ -29,6 +29,7 @@ var (
 	CountSavedViews = rpc.NewCall[[]ArticleRef, []int]("count_saved_views", "view")
 	// CountFollowers answers with the follower count of every user.
 	CountFollowers = rpc.NewCall[[]ids.ID, []int]("count_followers", "follow")
-	// ListFollows answers with all of one user's follows, without their versions.
-	ListFollows = rpc.NewCall[ids.ID, []Follow]("list_follows", "follow")
+	// ListFollows answers with all of some users' follows, without their versions. If several users have
+	// too many for one answer, it is nil.
+	ListFollows = rpc.NewCall[[]ids.ID, *[]Follow]("list_follows", "follow")
 )

@@ -47,11 +47,18 @@ func (s *Service) declareChecks(h *host.Host) {
 	)
 }
 
-func (s *Service) listFollows(ctx context.Context, user ids.ID) ([]event.Follow, error) {
-	rows, err := s.db.Read.Following.Query().Where(following.UserID(user)).All(ctx)
-	return batch.Map(rows, func(row *followdb.Following) event.Follow {
-		return event.Follow{Follower: user, Followed: row.FollowedID, Since: row.ID}
-	}), err
+func (s *Service) listFollows(ctx context.Context, users []ids.ID) (*[]event.Follow, error) {
+	query, several := s.db.Read.Following.Query().Where(following.UserIDIn(users...)), len(users) > 1
+	if several {
+		query.Limit(maxFollowing + 1)
+	}
+	rows, err := query.All(ctx)
+	if several && len(rows) > maxFollowing {
+		return nil, nil
+	}
+	return new(batch.Map(rows, func(row *followdb.Following) event.Follow {
+		return event.Follow{Follower: row.UserID, Followed: row.FollowedID, Since: row.ID}
+	})), err
 }
 
 func storedCounts(pick func(*followdb.FollowCount) int) func(context.Context, *followdb.Client, []ids.ID) ([]int, error) {

@@ -7,7 +7,6 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"madang/ent/timelinedb/mergedauthor"
 	"madang/event"
 	"madang/graph"
 	"madang/graph/walk"
@@ -54,9 +53,9 @@ func (s *Service) newHomeAudit() homeAudit {
 // compareHomes names the oldest missing article, which those that are on their way do not change.
 func (s *Service) compareHomes(ctx context.Context, readers []ids.ID) ([]audit.Suspect[ids.ID], error) {
 	a := s.newHomeAudit()
-	return audit.Gather(ctx, readers, func(ctx context.Context, reader ids.ID) ([]audit.Suspect[ids.ID], error) {
+	return eachReader(ctx, s, readers, func(ctx context.Context, r reader) ([]audit.Suspect[ids.ID], error) {
 		oldest, count := event.ArticleRef{ID: ids.Max}, 0
-		err := a.eachMissing(ctx, reader, func(missing []rows.Entry) error {
+		err := a.eachMissing(ctx, r, func(missing []rows.Entry) error {
 			if last := slices.MaxFunc(missing, newestFirst).Article; last.ID < oldest.ID {
 				oldest = last
 			}
@@ -66,33 +65,34 @@ func (s *Service) compareHomes(ctx context.Context, readers []ids.ID) ([]audit.S
 		if count == 0 || err != nil {
 			return nil, err
 		}
-		return []audit.Suspect[ids.ID]{audit.Differs(reader, graph.UserID(reader), "no "+graph.ArticleID(oldest), fmt.Sprint(count, " added"))}, nil
+		return []audit.Suspect[ids.ID]{audit.Differs(r.id, graph.UserID(r.id), "no "+graph.ArticleID(oldest), fmt.Sprint(count, " added"))}, nil
 	})
 }
 
 func (s *Service) repairHomes(ctx context.Context, readers []ids.ID) error {
 	a := s.newHomeAudit()
-	return audit.Each(ctx, readers, func(ctx context.Context, reader ids.ID) error {
-		err := a.eachMissing(ctx, reader, func(missing []rows.Entry) error { return s.rows.Deliver(ctx, []ids.ID{reader}, missing) })
+	_, err := eachReader(ctx, s, readers, func(ctx context.Context, r reader) ([]struct{}, error) {
+		err := a.eachMissing(ctx, r, func(missing []rows.Entry) error { return s.rows.Deliver(ctx, []ids.ID{r.id}, missing) })
 		if err != nil {
-			return err
+			return nil, err
 		}
-		return s.homes.Drop(ctx, reader)
+		return nil, s.homes.Drop(ctx, r.id)
 	})
+	return err
 }
 
 // eachMissing hands over, in batches, the live articles that the reader's timeline lacks.
-func (a homeAudit) eachMissing(ctx context.Context, reader ids.ID, take func([]rows.Entry) error) error {
-	follows, err := a.deliveredFollows(ctx, reader)
-	if err != nil {
+func (a homeAudit) eachMissing(ctx context.Context, r reader, take func([]rows.Entry) error) error {
+	due, err := a.hasAnyPost(ctx, r.follows)
+	if !due {
 		return err
 	}
 	var missing []rows.Entry
 	for home := (stretch{since: ids.Max}); home.since > a.oldest; {
-		if home, err = a.readStretch(ctx, reader, home.since); err != nil {
+		if home, err = a.readStretch(ctx, r.id, home.since); err != nil {
 			return err
 		}
-		for _, follow := range follows {
+		for _, follow := range r.follows {
 			err := a.eachDue(ctx, follow, home.since, func(entry rows.Entry) (err error) {
 				if home.lacks(entry.Article.ID) {
 					missing = append(missing, entry)
@@ -110,16 +110,13 @@ func (a homeAudit) eachMissing(ctx context.Context, reader ids.ID, take func([]r
 	return a.takeLive(ctx, missing, take)
 }
 
-// deliveredFollows is the reader's follows of unmerged authors, and one of the reader that always was.
-func (a homeAudit) deliveredFollows(ctx context.Context, reader ids.ID) ([]event.Follow, error) {
-	follows, err := event.ListFollows.Do(ctx, a.peers, reader)
-	if err != nil {
-		return nil, err
+func (a homeAudit) hasAnyPost(ctx context.Context, follows []event.Follow) (bool, error) {
+	for _, follow := range follows {
+		if posts, err := a.readList(ctx, listPage{author: follow.Followed}); len(posts) > 0 || err != nil {
+			return err == nil, err
+		}
 	}
-	authors := batch.Map(follows, func(f event.Follow) ids.ID { return f.Followed })
-	merged, err := a.db.Read.MergedAuthor.Query().Where(mergedauthor.IDIn(authors...)).IDs(ctx)
-	follows = slices.DeleteFunc(follows, func(f event.Follow) bool { return slices.Contains(merged, f.Followed) })
-	return append(follows, event.Follow{Follower: reader, Followed: reader}), err
+	return false, nil
 }
 
 func (a homeAudit) readStretch(ctx context.Context, reader, before ids.ID) (stretch, error) {
