@@ -35,7 +35,7 @@ type ThreadChange struct {
 }
 
 // ThreadChanged is sharded by article.
-var ThreadChanged = stream.Topic[ThreadChange]{Name: "thread_changed", Projector: "read"}
+var ThreadChanged = stream.Topic[ThreadChange]{Name: "thread_changed", Projector: "read", Batched: true}
 
 // CountComments answers with a count for every article, known to it or not.
 var CountComments = rpc.NewCall[[]ArticleRef, []*Count]("count_comments", "comment")

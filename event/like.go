@@ -12,7 +12,7 @@ type LikeChange struct {
 }
 
 // LikesChanged is sharded by article.
-var LikesChanged = stream.Topic[LikeChange]{Name: "likes_changed", Projector: "read"}
+var LikesChanged = stream.Topic[LikeChange]{Name: "likes_changed", Projector: "read", Batched: true}
 
 // CountLikes answers with a count for every article, known to it or not.
 var CountLikes = rpc.NewCall[[]ArticleRef, []*Count]("count_likes", "like")

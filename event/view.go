@@ -12,7 +12,7 @@ type ViewChange struct {
 }
 
 // ViewsChanged is sharded by article.
-var ViewsChanged = stream.Topic[ViewChange]{Name: "views_changed"}
+var ViewsChanged = stream.Topic[ViewChange]{Name: "views_changed", Batched: true}
 
 // CountViews answers with the present count of every article.
 var CountViews = rpc.NewCall[[]ArticleRef, []int]("count_views", "view")

@@ -12,7 +12,7 @@ import (
 	"madang/internal/sqldb"
 )
 
-//go:generate go tool -modfile=../../tools/go.mod ent generate ./schema
+//go:generate go tool -modfile=../../tools/go.mod ent generate --feature sql/upsert ./schema
 
 //go:embed migrations
 var migrations embed.FS

@@ -9,6 +9,7 @@ import (
 	"madang/ent/hotdb/tally"
 	"madang/internal/ids"
 
+	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
 )
@@ -18,6 +19,7 @@ type TallyCreate struct {
 	config
 	mutation *TallyMutation
 	hooks    []Hook
+	conflict []sql.ConflictOption
 }
 
 // SetBoardID sets the "board_id" field.
@@ -160,6 +162,7 @@ func (_c *TallyCreate) createSpec() (*Tally, *sqlgraph.CreateSpec) {
 		_node = &Tally{config: _c.config}
 		_spec = sqlgraph.NewCreateSpec(tally.Table, sqlgraph.NewFieldSpec(tally.FieldID, field.TypeInt64))
 	)
+	_spec.OnConflict = _c.conflict
 	if id, ok := _c.mutation.ID(); ok {
 		_node.ID = id
 		_spec.ID.Value = id
@@ -199,11 +202,405 @@ func (_c *TallyCreate) createSpec() (*Tally, *sqlgraph.CreateSpec) {
 	return _node, _spec
 }
 
+// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
+// of the `INSERT` statement. For example:
+//
+//	client.Tally.Create().
+//		SetBoardID(v).
+//		OnConflict(
+//			// Update the row with the new values
+//			// the was proposed for insertion.
+//			sql.ResolveWithNewValues(),
+//		).
+//		// Override some of the fields with custom
+//		// update values.
+//		Update(func(u *ent.TallyUpsert) {
+//			SetBoardID(v+v).
+//		}).
+//		Exec(ctx)
+func (_c *TallyCreate) OnConflict(opts ...sql.ConflictOption) *TallyUpsertOne {
+	_c.conflict = opts
+	return &TallyUpsertOne{
+		create: _c,
+	}
+}
+
+// OnConflictColumns calls `OnConflict` and configures the columns
+// as conflict target. Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//		OnConflict(sql.ConflictColumns(columns...)).
+//		Exec(ctx)
+func (_c *TallyCreate) OnConflictColumns(columns ...string) *TallyUpsertOne {
+	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
+	return &TallyUpsertOne{
+		create: _c,
+	}
+}
+
+type (
+	// TallyUpsertOne is the builder for "upsert"-ing
+	//  one Tally node.
+	TallyUpsertOne struct {
+		create *TallyCreate
+	}
+
+	// TallyUpsert is the "OnConflict" setter.
+	TallyUpsert struct {
+		*sql.UpdateSet
+	}
+)
+
+// SetLikes sets the "likes" field.
+func (u *TallyUpsert) SetLikes(v int) *TallyUpsert {
+	u.Set(tally.FieldLikes, v)
+	return u
+}
+
+// UpdateLikes sets the "likes" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateLikes() *TallyUpsert {
+	u.SetExcluded(tally.FieldLikes)
+	return u
+}
+
+// AddLikes adds v to the "likes" field.
+func (u *TallyUpsert) AddLikes(v int) *TallyUpsert {
+	u.Add(tally.FieldLikes, v)
+	return u
+}
+
+// SetLikesVersion sets the "likes_version" field.
+func (u *TallyUpsert) SetLikesVersion(v int) *TallyUpsert {
+	u.Set(tally.FieldLikesVersion, v)
+	return u
+}
+
+// UpdateLikesVersion sets the "likes_version" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateLikesVersion() *TallyUpsert {
+	u.SetExcluded(tally.FieldLikesVersion)
+	return u
+}
+
+// AddLikesVersion adds v to the "likes_version" field.
+func (u *TallyUpsert) AddLikesVersion(v int) *TallyUpsert {
+	u.Add(tally.FieldLikesVersion, v)
+	return u
+}
+
+// SetComments sets the "comments" field.
+func (u *TallyUpsert) SetComments(v int) *TallyUpsert {
+	u.Set(tally.FieldComments, v)
+	return u
+}
+
+// UpdateComments sets the "comments" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateComments() *TallyUpsert {
+	u.SetExcluded(tally.FieldComments)
+	return u
+}
+
+// AddComments adds v to the "comments" field.
+func (u *TallyUpsert) AddComments(v int) *TallyUpsert {
+	u.Add(tally.FieldComments, v)
+	return u
+}
+
+// SetCommentsVersion sets the "comments_version" field.
+func (u *TallyUpsert) SetCommentsVersion(v int) *TallyUpsert {
+	u.Set(tally.FieldCommentsVersion, v)
+	return u
+}
+
+// UpdateCommentsVersion sets the "comments_version" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateCommentsVersion() *TallyUpsert {
+	u.SetExcluded(tally.FieldCommentsVersion)
+	return u
+}
+
+// AddCommentsVersion adds v to the "comments_version" field.
+func (u *TallyUpsert) AddCommentsVersion(v int) *TallyUpsert {
+	u.Add(tally.FieldCommentsVersion, v)
+	return u
+}
+
+// SetViews sets the "views" field.
+func (u *TallyUpsert) SetViews(v int) *TallyUpsert {
+	u.Set(tally.FieldViews, v)
+	return u
+}
+
+// UpdateViews sets the "views" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateViews() *TallyUpsert {
+	u.SetExcluded(tally.FieldViews)
+	return u
+}
+
+// AddViews adds v to the "views" field.
+func (u *TallyUpsert) AddViews(v int) *TallyUpsert {
+	u.Add(tally.FieldViews, v)
+	return u
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *TallyUpsert) SetDeleted(v bool) *TallyUpsert {
+	u.Set(tally.FieldDeleted, v)
+	return u
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateDeleted() *TallyUpsert {
+	u.SetExcluded(tally.FieldDeleted)
+	return u
+}
+
+// SetRevision sets the "revision" field.
+func (u *TallyUpsert) SetRevision(v int) *TallyUpsert {
+	u.Set(tally.FieldRevision, v)
+	return u
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateRevision() *TallyUpsert {
+	u.SetExcluded(tally.FieldRevision)
+	return u
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *TallyUpsert) AddRevision(v int) *TallyUpsert {
+	u.Add(tally.FieldRevision, v)
+	return u
+}
+
+// UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
+// Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//		OnConflict(
+//			sql.ResolveWithNewValues(),
+//			sql.ResolveWith(func(u *sql.UpdateSet) {
+//				u.SetIgnore(tally.FieldID)
+//			}),
+//		).
+//		Exec(ctx)
+func (u *TallyUpsertOne) UpdateNewValues() *TallyUpsertOne {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
+	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
+		if _, exists := u.create.mutation.ID(); exists {
+			s.SetIgnore(tally.FieldID)
+		}
+		if _, exists := u.create.mutation.BoardID(); exists {
+			s.SetIgnore(tally.FieldBoardID)
+		}
+	}))
+	return u
+}
+
+// Ignore sets each column to itself in case of conflict.
+// Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//	    OnConflict(sql.ResolveWithIgnore()).
+//	    Exec(ctx)
+func (u *TallyUpsertOne) Ignore() *TallyUpsertOne {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
+	return u
+}
+
+// DoNothing configures the conflict_action to `DO NOTHING`.
+// Supported only by SQLite and PostgreSQL.
+func (u *TallyUpsertOne) DoNothing() *TallyUpsertOne {
+	u.create.conflict = append(u.create.conflict, sql.DoNothing())
+	return u
+}
+
+// Update allows overriding fields `UPDATE` values. See the TallyCreate.OnConflict
+// documentation for more info.
+func (u *TallyUpsertOne) Update(set func(*TallyUpsert)) *TallyUpsertOne {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
+		set(&TallyUpsert{UpdateSet: update})
+	}))
+	return u
+}
+
+// SetLikes sets the "likes" field.
+func (u *TallyUpsertOne) SetLikes(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetLikes(v)
+	})
+}
+
+// AddLikes adds v to the "likes" field.
+func (u *TallyUpsertOne) AddLikes(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddLikes(v)
+	})
+}
+
+// UpdateLikes sets the "likes" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateLikes() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateLikes()
+	})
+}
+
+// SetLikesVersion sets the "likes_version" field.
+func (u *TallyUpsertOne) SetLikesVersion(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetLikesVersion(v)
+	})
+}
+
+// AddLikesVersion adds v to the "likes_version" field.
+func (u *TallyUpsertOne) AddLikesVersion(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddLikesVersion(v)
+	})
+}
+
+// UpdateLikesVersion sets the "likes_version" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateLikesVersion() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateLikesVersion()
+	})
+}
+
+// SetComments sets the "comments" field.
+func (u *TallyUpsertOne) SetComments(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetComments(v)
+	})
+}
+
+// AddComments adds v to the "comments" field.
+func (u *TallyUpsertOne) AddComments(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddComments(v)
+	})
+}
+
+// UpdateComments sets the "comments" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateComments() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateComments()
+	})
+}
+
+// SetCommentsVersion sets the "comments_version" field.
+func (u *TallyUpsertOne) SetCommentsVersion(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetCommentsVersion(v)
+	})
+}
+
+// AddCommentsVersion adds v to the "comments_version" field.
+func (u *TallyUpsertOne) AddCommentsVersion(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddCommentsVersion(v)
+	})
+}
+
+// UpdateCommentsVersion sets the "comments_version" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateCommentsVersion() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateCommentsVersion()
+	})
+}
+
+// SetViews sets the "views" field.
+func (u *TallyUpsertOne) SetViews(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetViews(v)
+	})
+}
+
+// AddViews adds v to the "views" field.
+func (u *TallyUpsertOne) AddViews(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddViews(v)
+	})
+}
+
+// UpdateViews sets the "views" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateViews() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateViews()
+	})
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *TallyUpsertOne) SetDeleted(v bool) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetDeleted(v)
+	})
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateDeleted() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateDeleted()
+	})
+}
+
+// SetRevision sets the "revision" field.
+func (u *TallyUpsertOne) SetRevision(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetRevision(v)
+	})
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *TallyUpsertOne) AddRevision(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddRevision(v)
+	})
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateRevision() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateRevision()
+	})
+}
+
+// Exec executes the query.
+func (u *TallyUpsertOne) Exec(ctx context.Context) error {
+	if len(u.create.conflict) == 0 {
+		return errors.New("hotdb: missing options for TallyCreate.OnConflict")
+	}
+	return u.create.Exec(ctx)
+}
+
+// ExecX is like Exec, but panics if an error occurs.
+func (u *TallyUpsertOne) ExecX(ctx context.Context) {
+	if err := u.create.Exec(ctx); err != nil {
+		panic(err)
+	}
+}
+
+// Exec executes the UPSERT query and returns the inserted/updated ID.
+func (u *TallyUpsertOne) ID(ctx context.Context) (id ids.ID, err error) {
+	node, err := u.create.Save(ctx)
+	if err != nil {
+		return id, err
+	}
+	return node.ID, nil
+}
+
+// IDX is like ID, but panics if an error occurs.
+func (u *TallyUpsertOne) IDX(ctx context.Context) ids.ID {
+	id, err := u.ID(ctx)
+	if err != nil {
+		panic(err)
+	}
+	return id
+}
+
 // TallyCreateBulk is the builder for creating many Tally entities in bulk.
 type TallyCreateBulk struct {
 	config
 	err      error
 	builders []*TallyCreate
+	conflict []sql.ConflictOption
 }
 
 // Save creates the Tally entities in the database.
@@ -232,6 +629,7 @@ func (_c *TallyCreateBulk) Save(ctx context.Context) ([]*Tally, error) {
 					_, err = mutators[i+1].Mutate(root, _c.builders[i+1].mutation)
 				} else {
 					spec := &sqlgraph.BatchCreateSpec{Nodes: specs}
+					spec.OnConflict = _c.conflict
 					// Invoke the actual operation on the latest mutation in the chain.
 					if err = sqlgraph.BatchCreate(ctx, _c.driver, spec); err != nil {
 						if sqlgraph.IsConstraintError(err) {
@@ -282,6 +680,263 @@ func (_c *TallyCreateBulk) Exec(ctx context.Context) error {
 // ExecX is like Exec, but panics if an error occurs.
 func (_c *TallyCreateBulk) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
+		panic(err)
+	}
+}
+
+// OnConflict allows configuring the `ON CONFLICT` / `ON DUPLICATE KEY` clause
+// of the `INSERT` statement. For example:
+//
+//	client.Tally.CreateBulk(builders...).
+//		OnConflict(
+//			// Update the row with the new values
+//			// the was proposed for insertion.
+//			sql.ResolveWithNewValues(),
+//		).
+//		// Override some of the fields with custom
+//		// update values.
+//		Update(func(u *ent.TallyUpsert) {
+//			SetBoardID(v+v).
+//		}).
+//		Exec(ctx)
+func (_c *TallyCreateBulk) OnConflict(opts ...sql.ConflictOption) *TallyUpsertBulk {
+	_c.conflict = opts
+	return &TallyUpsertBulk{
+		create: _c,
+	}
+}
+
+// OnConflictColumns calls `OnConflict` and configures the columns
+// as conflict target. Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//		OnConflict(sql.ConflictColumns(columns...)).
+//		Exec(ctx)
+func (_c *TallyCreateBulk) OnConflictColumns(columns ...string) *TallyUpsertBulk {
+	_c.conflict = append(_c.conflict, sql.ConflictColumns(columns...))
+	return &TallyUpsertBulk{
+		create: _c,
+	}
+}
+
+// TallyUpsertBulk is the builder for "upsert"-ing
+// a bulk of Tally nodes.
+type TallyUpsertBulk struct {
+	create *TallyCreateBulk
+}
+
+// UpdateNewValues updates the mutable fields using the new values that
+// were set on create. Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//		OnConflict(
+//			sql.ResolveWithNewValues(),
+//			sql.ResolveWith(func(u *sql.UpdateSet) {
+//				u.SetIgnore(tally.FieldID)
+//			}),
+//		).
+//		Exec(ctx)
+func (u *TallyUpsertBulk) UpdateNewValues() *TallyUpsertBulk {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWithNewValues())
+	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(s *sql.UpdateSet) {
+		for _, b := range u.create.builders {
+			if _, exists := b.mutation.ID(); exists {
+				s.SetIgnore(tally.FieldID)
+			}
+			if _, exists := b.mutation.BoardID(); exists {
+				s.SetIgnore(tally.FieldBoardID)
+			}
+		}
+	}))
+	return u
+}
+
+// Ignore sets each column to itself in case of conflict.
+// Using this option is equivalent to using:
+//
+//	client.Tally.Create().
+//		OnConflict(sql.ResolveWithIgnore()).
+//		Exec(ctx)
+func (u *TallyUpsertBulk) Ignore() *TallyUpsertBulk {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWithIgnore())
+	return u
+}
+
+// DoNothing configures the conflict_action to `DO NOTHING`.
+// Supported only by SQLite and PostgreSQL.
+func (u *TallyUpsertBulk) DoNothing() *TallyUpsertBulk {
+	u.create.conflict = append(u.create.conflict, sql.DoNothing())
+	return u
+}
+
+// Update allows overriding fields `UPDATE` values. See the TallyCreateBulk.OnConflict
+// documentation for more info.
+func (u *TallyUpsertBulk) Update(set func(*TallyUpsert)) *TallyUpsertBulk {
+	u.create.conflict = append(u.create.conflict, sql.ResolveWith(func(update *sql.UpdateSet) {
+		set(&TallyUpsert{UpdateSet: update})
+	}))
+	return u
+}
+
+// SetLikes sets the "likes" field.
+func (u *TallyUpsertBulk) SetLikes(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetLikes(v)
+	})
+}
+
+// AddLikes adds v to the "likes" field.
+func (u *TallyUpsertBulk) AddLikes(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddLikes(v)
+	})
+}
+
+// UpdateLikes sets the "likes" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateLikes() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateLikes()
+	})
+}
+
+// SetLikesVersion sets the "likes_version" field.
+func (u *TallyUpsertBulk) SetLikesVersion(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetLikesVersion(v)
+	})
+}
+
+// AddLikesVersion adds v to the "likes_version" field.
+func (u *TallyUpsertBulk) AddLikesVersion(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddLikesVersion(v)
+	})
+}
+
+// UpdateLikesVersion sets the "likes_version" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateLikesVersion() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateLikesVersion()
+	})
+}
+
+// SetComments sets the "comments" field.
+func (u *TallyUpsertBulk) SetComments(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetComments(v)
+	})
+}
+
+// AddComments adds v to the "comments" field.
+func (u *TallyUpsertBulk) AddComments(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddComments(v)
+	})
+}
+
+// UpdateComments sets the "comments" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateComments() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateComments()
+	})
+}
+
+// SetCommentsVersion sets the "comments_version" field.
+func (u *TallyUpsertBulk) SetCommentsVersion(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetCommentsVersion(v)
+	})
+}
+
+// AddCommentsVersion adds v to the "comments_version" field.
+func (u *TallyUpsertBulk) AddCommentsVersion(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddCommentsVersion(v)
+	})
+}
+
+// UpdateCommentsVersion sets the "comments_version" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateCommentsVersion() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateCommentsVersion()
+	})
+}
+
+// SetViews sets the "views" field.
+func (u *TallyUpsertBulk) SetViews(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetViews(v)
+	})
+}
+
+// AddViews adds v to the "views" field.
+func (u *TallyUpsertBulk) AddViews(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddViews(v)
+	})
+}
+
+// UpdateViews sets the "views" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateViews() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateViews()
+	})
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *TallyUpsertBulk) SetDeleted(v bool) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetDeleted(v)
+	})
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateDeleted() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateDeleted()
+	})
+}
+
+// SetRevision sets the "revision" field.
+func (u *TallyUpsertBulk) SetRevision(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetRevision(v)
+	})
+}
+
+// AddRevision adds v to the "revision" field.
+func (u *TallyUpsertBulk) AddRevision(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddRevision(v)
+	})
+}
+
+// UpdateRevision sets the "revision" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateRevision() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateRevision()
+	})
+}
+
+// Exec executes the query.
+func (u *TallyUpsertBulk) Exec(ctx context.Context) error {
+	if u.create.err != nil {
+		return u.create.err
+	}
+	for i, b := range u.create.builders {
+		if len(b.conflict) != 0 {
+			return fmt.Errorf("hotdb: OnConflict was set for builder %d. Set it on the TallyCreateBulk instead", i)
+		}
+	}
+	if len(u.create.conflict) == 0 {
+		return errors.New("hotdb: missing options for TallyCreateBulk.OnConflict")
+	}
+	return u.create.Exec(ctx)
+}
+
+// ExecX is like Exec, but panics if an error occurs.
+func (u *TallyUpsertBulk) ExecX(ctx context.Context) {
+	if err := u.create.Exec(ctx); err != nil {
 		panic(err)
 	}
 }

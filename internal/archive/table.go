@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"entgo.io/ent/dialect"
 	entsql "entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+
+	"madang/internal/sqldb"
 )
 
 // A statement is sent when it has this many values, or this much text.
@@ -102,10 +103,6 @@ func (t *Table) insert(rows [][]any) error {
 
 func (t *Table) addUp(update *entsql.UpdateSet) {
 	for _, column := range t.summed {
-		added := "excluded.`" + column + "`"
-		if t.target.DB.Dialect() == dialect.MySQL {
-			added = "VALUES(`" + column + "`)"
-		}
-		update.Set(column, entsql.Expr("`"+column+"` + "+added))
+		update.Set(column, entsql.Expr("`"+column+"` + "+sqldb.Inserted(update, column)))
 	}
 }

@@ -74,22 +74,39 @@ func (p *Part[K, V]) From(ctx context.Context, rows []Row[K]) []batch.Result[V] 
 
 // Put applies an event's value, unless a newer one is stored. It returns whichever stands.
 func (p *Part[K, V]) Put(ctx context.Context, key K, value *V) (*V, error) {
-	encoded, err := json.Marshal(value)
+	standing, err := p.PutAll(ctx, []K{key}, []*V{value})
 	if err != nil {
 		return nil, err
 	}
-	results, err := p.table.store.Run(ctx, put, Invocation{
-		Keys: []string{p.table.key(key), p.lock(key)},
-		Args: []any{p.name, p.version(value), encoded, KeptFor.Milliseconds()},
-	})
+	return standing[0], nil
+}
+
+// PutAll is Put for several keys, in one round trip.
+func (p *Part[K, V]) PutAll(ctx context.Context, keys []K, values []*V) ([]*V, error) {
+	puts := make([]Invocation, len(keys))
+	for i, key := range keys {
+		encoded, err := json.Marshal(values[i])
+		if err != nil {
+			return nil, err
+		}
+		puts[i] = Invocation{
+			Keys: []string{p.table.key(key), p.lock(key)},
+			Args: []any{p.name, p.version(values[i]), encoded, KeptFor.Milliseconds()},
+		}
+	}
+	results, err := p.table.store.Run(ctx, put, puts...)
 	if err != nil {
 		return nil, err
 	}
-	if newer, ok := results[0].Val().(string); ok {
-		value = nil
-		err = json.Unmarshal([]byte(newer), &value)
+	standing := make([]*V, len(keys))
+	for i, result := range results {
+		if newer, ok := result.Val().(string); !ok {
+			standing[i] = values[i]
+		} else if err := json.Unmarshal([]byte(newer), &standing[i]); err != nil {
+			return nil, err
+		}
 	}
-	return value, err
+	return standing, nil
 }
 
 // Expire makes the next reader ask the origin, and voids a load that is under way. It is for values

@@ -42,6 +42,13 @@ func New[K comparable, Request, Result any](work func(context.Context, K, []Requ
 	return &Convoy[K, Request, Result]{work: work, queues: map[K][]*ticket[Request, Result]{}}
 }
 
+// WithoutResults is New for work that only succeeds or fails.
+func WithoutResults[K comparable, Request any](work func(context.Context, K, []Request) error) *Convoy[K, Request, struct{}] {
+	return New(func(ctx context.Context, key K, requests []Request) ([]struct{}, error) {
+		return make([]struct{}, len(requests)), work(ctx, key, requests)
+	})
+}
+
 // Do returns the request's result. If ctx ends first, the work may still be done.
 func (c *Convoy[K, Request, Result]) Do(ctx context.Context, key K, request Request) (none Result, err error) {
 	t := &ticket[Request, Result]{caller: ctx, request: request, done: make(chan struct{})}

@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	handlersAtOnce = 8
+	handlersAtOnce, batchedAtOnce = 8, 128
+
 	handlerTimeout = 8 * time.Second
 	// retriesBeforeParking applies to errors other than outages, which are retried for ever.
 	retriesBeforeParking = 3
@@ -36,6 +37,7 @@ type consumer struct {
 	bus         *Bus
 	name, topic string
 	handle      func(context.Context, []byte) error
+	atOnce      int
 	waiting     *atomic.Bool
 }
 
@@ -45,7 +47,11 @@ func Consumer[T any](bus *Bus, name string, topic Topic[T], handle Handler[T]) f
 	if !slices.Contains(bus.topology[topic.Name], name) {
 		panic(fmt.Sprintf("%s consumes %s without declaring it", name, topic.Name))
 	}
-	return consumer{bus: bus, name: name, topic: topic.Name, waiting: new(atomic.Bool), handle: func(ctx context.Context, payload []byte) error {
+	atOnce := handlersAtOnce
+	if topic.Batched {
+		atOnce = batchedAtOnce
+	}
+	return consumer{bus: bus, name: name, topic: topic.Name, atOnce: atOnce, waiting: new(atomic.Bool), handle: func(ctx context.Context, payload []byte) error {
 		var event T
 		if err := json.Unmarshal(payload, &event); err != nil {
 			return err
@@ -74,7 +80,7 @@ func (c consumer) pull(ctx context.Context) error {
 		return err
 	}
 	// A larger prefetch would let events time out while they wait for a handler.
-	messages, err := durable.Messages(jetstream.PullMaxMessages(2*handlersAtOnce), jetstream.PullHeartbeat(c.bus.broker.Timeout))
+	messages, err := durable.Messages(jetstream.PullMaxMessages(2*c.atOnce), jetstream.PullHeartbeat(c.bus.broker.Timeout))
 	if err != nil {
 		return err
 	}
@@ -91,7 +97,7 @@ func (c consumer) pull(ctx context.Context) error {
 	}()
 
 	var handlers errgroup.Group
-	handlers.SetLimit(handlersAtOnce)
+	handlers.SetLimit(c.atOnce)
 	for {
 		message, err := messages.Next(jetstream.NextContext(pulling))
 		if err != nil {

@@ -10,6 +10,9 @@ type Topic[T any] struct {
 	// Projector, if set, is the subgraph whose copy of the data answers queries. A writer waits for
 	// it, so that the writer's next query sees the write.
 	Projector string
+	// Batched means that its events are small and that its handlers work in a convoy, so a consumer
+	// takes many at once.
+	Batched bool
 }
 
 // Event is an event that is yet to be stored in an outbox.

@@ -37,32 +37,57 @@ func New[L fmt.Stringer](store *cache.Store, kind string, size int, load Loader[
 	return &Windows[L]{store: store, kind: kind, size: size, load: load, meter: cache.NewMeter(kind)}
 }
 
-// Add puts an entry, which the store already has, into those of the lists that have a window.
-func (w *Windows[L]) Add(ctx context.Context, entry string, lists ...L) error {
+// Action is what has happened to an entry, in the words of window.lua.
+type Action string
+
+// The actions.
+const (
+	Added   Action = "add"
+	Removed Action = "remove"
+)
+
+// Change is an entry that a list has already gained or lost in its store.
+type Change[L any] struct {
+	List   L
+	Entry  string
+	Action Action
+}
+
+// Apply makes changes to those of the lists that have a window.
+func (w *Windows[L]) Apply(ctx context.Context, changes []Change[L]) error {
 	// Most lists have none, and asking is far cheaper than a script. One that is opened after this
-	// finds the entry in the store.
-	open := make([]*redis.IntCmd, len(lists))
+	// finds the change in the store.
+	open := make([]*redis.IntCmd, len(changes))
 	err := w.store.Pipeline(ctx, func(pipe redis.Pipeliner) {
-		for i, list := range lists {
-			set, lock, _, _ := w.keys(list)
-			open[i] = pipe.Exists(ctx, set, lock)
+		asked := make(map[string]*redis.IntCmd, len(changes))
+		for i, change := range changes {
+			set, lock, journal, _ := w.keys(change.List)
+			if asked[set] == nil {
+				asked[set] = pipe.Exists(ctx, set, lock, journal)
+			}
+			open[i] = asked[set]
 		}
 	})
 	if err != nil {
 		return err
 	}
-	var adds []cache.Invocation
-	for i, list := range lists {
+	var runs []cache.Invocation
+	for i, change := range changes {
 		if open[i].Val() > 0 {
-			adds = append(adds, w.invoke(list, "add", entry))
+			runs = append(runs, w.invoke(change.List, string(change.Action), change.Entry))
 		}
 	}
-	return w.run(ctx, adds)
+	return w.run(ctx, runs)
+}
+
+// Add is Apply for one entry that several lists have gained.
+func (w *Windows[L]) Add(ctx context.Context, entry string, lists ...L) error {
+	return w.Apply(ctx, batch.Map(lists, func(list L) Change[L] { return Change[L]{List: list, Entry: entry, Action: Added} }))
 }
 
 // Remove takes entries, which the store has already lost, out of a list's window.
 func (w *Windows[L]) Remove(ctx context.Context, list L, entries ...string) error {
-	return w.run(ctx, batch.Map(entries, func(entry string) cache.Invocation { return w.invoke(list, "remove", entry) }))
+	return w.run(ctx, batch.Map(entries, func(entry string) cache.Invocation { return w.invoke(list, string(Removed), entry) }))
 }
 
 // Drop makes the next reader load a list's window again, and voids a load that is under way.

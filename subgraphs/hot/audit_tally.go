@@ -13,8 +13,6 @@ import (
 	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/rpc"
-	"madang/internal/sqldb"
-	"madang/internal/store"
 )
 
 // tallyAudit compares tallies with the owners of their counts.
@@ -86,63 +84,37 @@ func (a tallyAudit) repair(ctx context.Context, refs []event.ArticleRef) error {
 	if err != nil {
 		return err
 	}
-	var absent, wrong []correction
+	var absent, wrong []change
 	for _, c := range needed {
 		if c.found.Revision == 0 {
-			absent = append(absent, c)
+			absent = append(absent, change{c.article, c.applyTo})
 		} else {
-			wrong = append(wrong, c)
+			wrong = append(wrong, change{c.article, c.applyTo})
 		}
 	}
-	if len(absent) > 0 && a.insertAll(ctx, absent) != nil {
-		wrong = needed // An event made one of them meanwhile, or the database takes them only singly.
-	}
-	return audit.Each(ctx, wrong, a.correct)
-}
-
-// insertAll leaves the lists in Redis to their own check, which follows.
-func (a tallyAudit) insertAll(ctx context.Context, absent []correction) error {
-	table := a.db.Autocommit.Tally
-	return table.CreateBulk(batch.Map(absent, func(c correction) *hotdb.TallyCreate {
-		t := c.due
-		return table.Create().SetID(t.ID).SetBoardID(t.BoardID).SetRevision(1).SetDeleted(t.Deleted).
-			SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views)
-	})...).Exec(ctx)
-}
-
-func (a tallyAudit) correct(ctx context.Context, c correction) error {
-	var was, is Ranked
-	err := store.Exec(ctx, a.db, func(tx *transaction) error {
-		row, err := tx.DB.Tally.Query().Where(tally.ID(c.article.ID), sqldb.ForUpdate).Only(ctx)
-		if hotdb.IsNotFound(err) {
-			row = &hotdb.Tally{ID: c.article.ID, BoardID: c.article.Board}
-		} else if err != nil {
-			return err
-		}
-		next := c.applyTo(row)
-		was, is = a.weights.rank(row), a.weights.rank(next)
-		return save(ctx, tx, next)
-	})
-	if err != nil {
+	// After an import all are absent, and Redis has no list. If it has, their own check follows.
+	if _, _, err := a.revise(ctx, absent); err != nil {
 		return err
 	}
-	return a.move(ctx, was, is)
+	return a.updateAll(ctx, wrong)
 }
 
-// applyTo gives a locked tally's next revision. It keeps what events have brought since the tally
-// was found, if that is newer than what the owners said.
-func (c correction) applyTo(locked *hotdb.Tally) *hotdb.Tally {
+// applyTo keeps what events have brought since the tally was found, if that is newer than what the
+// owners said.
+func (c correction) applyTo(t *hotdb.Tally) bool {
 	next := *c.due
-	next.Revision = locked.Revision + 1
-	if locked.LikesVersion != c.found.LikesVersion {
-		takeIfNewer(&next.Likes, &next.LikesVersion, event.Count{Value: locked.Likes, Version: locked.LikesVersion})
+	next.Revision = t.Revision
+	if t.LikesVersion != c.found.LikesVersion {
+		takeIfNewer(&next.Likes, &next.LikesVersion, event.Count{Value: t.Likes, Version: t.LikesVersion})
 	}
-	if locked.CommentsVersion != c.found.CommentsVersion {
-		takeIfNewer(&next.Comments, &next.CommentsVersion, event.Count{Value: locked.Comments, Version: locked.CommentsVersion})
+	if t.CommentsVersion != c.found.CommentsVersion {
+		takeIfNewer(&next.Comments, &next.CommentsVersion, event.Count{Value: t.Comments, Version: t.CommentsVersion})
 	}
-	if locked.Views != c.found.Views {
-		next.Views = max(next.Views, locked.Views)
+	if t.Views != c.found.Views {
+		next.Views = max(next.Views, t.Views)
 	}
-	next.Deleted = next.Deleted || locked.Deleted && !c.found.Deleted
-	return &next
+	next.Deleted = next.Deleted || t.Deleted && !c.found.Deleted
+	isNews := describeTally(&next) != describeTally(t)
+	*t = next
+	return isNews
 }

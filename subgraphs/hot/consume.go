@@ -12,9 +12,8 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		return nil // A new article scores nothing, and an edit changes no count.
 	}
 	return s.update(ctx, change.Article.ArticleRef, func(t *hotdb.Tally) bool {
-		isNews := !t.Deleted
 		t.Deleted = true
-		return isNews
+		return true
 	})
 }
 

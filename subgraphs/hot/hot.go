@@ -5,6 +5,7 @@
 package hot
 
 import (
+	"context"
 	_ "embed" // for the schema
 	"fmt"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"madang/ent/hotdb"
 	"madang/event"
 	"madang/internal/cache"
+	"madang/internal/convoy"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -38,6 +40,7 @@ type Weights struct{ Like, Comment, View int }
 // Service holds the use cases.
 type Service struct {
 	db       *store.Store[*hotdb.Client]
+	changes  *convoy.Convoy[struct{}, change, struct{}]
 	weights  Weights
 	calendar calendar
 	tops     *window.Windows[list]
@@ -45,12 +48,11 @@ type Service struct {
 	boards   *cache.Part[ids.ID, event.Board]
 }
 
-type transaction = store.Tx[*hotdb.Client]
-
 // New starts the service.
 func New(h *host.Host, settings Settings) *Service {
 	w := settings.Weights
 	s := &Service{db: store.New(h.Database, hotdb.Connect), weights: w, calendar: calendar{zone: settings.TimeZone, now: h.Now}}
+	s.changes = convoy.WithoutResults(func(ctx context.Context, _ struct{}, changes []change) error { return s.updateAll(ctx, changes) })
 	// With the weights in the key, lists that were scored by others are never read.
 	scoredBy := fmt.Sprintf("%d-%d-%d", w.Like, w.Comment, w.View)
 	s.tops = window.New(h.Cache, "top:"+scoredBy, topSize, s.loadList)

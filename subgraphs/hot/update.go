@@ -1,81 +1,116 @@
 package hot
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"maps"
+	"slices"
 
 	"madang/ent/hotdb"
 	"madang/ent/hotdb/tally"
 	"madang/event"
+	"madang/internal/batch"
+	"madang/internal/fault"
+	"madang/internal/ids"
 	"madang/internal/sqldb"
-	"madang/internal/store"
+	"madang/internal/window"
 )
 
-// update lets change alter an article's counts and say whether it did, and then moves the article in
-// its lists. It does that after a repeated event too, since the first attempt may not have got so far.
-func (s *Service) update(ctx context.Context, article event.ArticleRef, change func(*hotdb.Tally) bool) error {
+// maxRounds bounds how often tallies are read again because another process revised them first.
+const maxRounds = 10
+
+// change alters an article's tally, and says whether it did. Applied to its own result, it does not.
+type change struct {
+	article event.ArticleRef
+	apply   func(*hotdb.Tally) bool
+}
+
+// update makes a change, together with those of the other events that are being handled.
+func (s *Service) update(ctx context.Context, article event.ArticleRef, apply func(*hotdb.Tally) bool) error {
 	if article.ID < s.calendar.oldestKept() {
 		return nil
 	}
-	var was, is Ranked
-	err := store.Exec(ctx, s.db, func(tx *transaction) error {
-		row, err := tx.DB.Tally.Query().Where(tally.ID(article.ID), sqldb.ForUpdate).Only(ctx)
-		if hotdb.IsNotFound(err) {
-			row = &hotdb.Tally{ID: article.ID, BoardID: article.Board}
-		} else if err != nil {
-			return err
-		}
-		if was = s.weights.rank(row); row.Deleted || !change(row) {
-			is = was
-			return nil
-		}
-		row.Revision++
-		is = s.weights.rank(row)
-		return save(ctx, tx, row)
-	})
+	_, err := s.changes.Do(ctx, struct{}{}, change{article, func(t *hotdb.Tally) bool { return !t.Deleted && apply(t) }})
+	return err
+}
+
+// updateAll moves an article in its lists after a repeated event too, since the first attempt may not
+// have got so far.
+func (s *Service) updateAll(ctx context.Context, changes []change) error {
+	superseded, latest, err := s.revise(ctx, changes)
 	if err != nil {
 		return err
 	}
-	return s.move(ctx, was, is)
-}
-
-func save(ctx context.Context, tx *transaction, t *hotdb.Tally) error {
-	if t.Revision == 1 {
-		return sqldb.RetryIfTaken(tx.DB.Tally.Create().SetID(t.ID).SetBoardID(t.BoardID).SetRevision(t.Revision).SetDeleted(t.Deleted).
-			SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views).Exec(ctx))
-	}
-	return tx.DB.Tally.Update().Where(tally.ID(t.ID)).SetRevision(t.Revision).SetDeleted(t.Deleted).
-		SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views).Exec(ctx)
-}
-
-// move adds the new entry before it removes the old, so that no reader finds the article missing.
-func (s *Service) move(ctx context.Context, was, is Ranked) error {
-	day := s.calendar.dayOf(is.Article.ID)
-	lists := []list{{day: day}, {day: day, board: is.Article.Board}}
-	if is.Score > 0 {
-		if err := s.tops.Add(ctx, is.entry(), lists...); err != nil {
-			return err
-		}
-	}
-	if _, err := s.ranks.Put(ctx, is.Article.ID, &is); err != nil || was == is || was.Score == 0 {
+	// Adding before removing, no reader finds an article missing.
+	if err := s.tops.Apply(ctx, s.inLists(latest, window.Added)); err != nil {
 		return err
 	}
-	for _, l := range lists {
-		if err := s.tops.Remove(ctx, l, was.entry()); err != nil {
-			return err
-		}
+	articles := batch.Map(latest, func(r Ranked) ids.ID { return r.Article.ID })
+	if _, err := s.ranks.PutAll(ctx, articles, batch.Map(latest, func(r Ranked) *Ranked { return &r })); err != nil {
+		return err
 	}
-	return nil
+	return s.tops.Apply(ctx, s.inLists(superseded, window.Removed))
 }
 
-const sweepBatch = 1000
-
-// sweep deletes a batch of the rows of days that are no longer kept. Their keys in Redis expire by themselves.
-func (s *Service) sweep(ctx context.Context) (more bool, err error) {
-	tallies := s.db.Autocommit.Tally
-	old, err := tallies.Query().Where(tally.IDLT(s.calendar.oldestKept())).Limit(sweepBatch).IDs(ctx)
-	if len(old) == 0 || err != nil {
-		return false, err
+// revise takes no lock, as a transaction could hold only one shard's articles. It saves each tally
+// unless another process has meanwhile, and reads them again until no change is news.
+func (s *Service) revise(ctx context.Context, changes []change) (superseded, latest []Ranked, err error) {
+	for range maxRounds {
+		tallies, err := s.readTallies(ctx, changes)
+		if err != nil {
+			return nil, nil, err
+		}
+		revised := map[ids.ID]*hotdb.Tally{}
+		for _, c := range changes {
+			t := tallies[c.article.ID]
+			if was := s.weights.rank(t); c.apply(t) && revised[t.ID] == nil {
+				t.Revision++
+				revised[t.ID], superseded = t, append(superseded, was)
+			}
+		}
+		if len(revised) == 0 {
+			return superseded, batch.Map(slices.Collect(maps.Values(tallies)), s.weights.rank), nil
+		}
+		if err := s.save(ctx, slices.Collect(maps.Values(revised))); err != nil {
+			return nil, nil, err
+		}
 	}
-	_, err = tallies.Delete().Where(tally.IDIn(old...)).Exec(ctx)
-	return true, err
+	return nil, nil, fault.Outage("the hot lists", errors.New("other processes keep revising the same tallies"))
+}
+
+// readTallies gives an article that has none a tally at revision zero.
+func (s *Service) readTallies(ctx context.Context, changes []change) (map[ids.ID]*hotdb.Tally, error) {
+	tallies := make(map[ids.ID]*hotdb.Tally, len(changes))
+	for _, c := range changes {
+		tallies[c.article.ID] = &hotdb.Tally{ID: c.article.ID, BoardID: c.article.Board}
+	}
+	rows, err := s.db.Read.Tally.Query().Where(tally.IDIn(slices.Collect(maps.Keys(tallies))...)).All(ctx)
+	for _, row := range rows {
+		tallies[row.ID] = row
+	}
+	return tallies, err
+}
+
+func (s *Service) save(ctx context.Context, tallies []*hotdb.Tally) error {
+	// Statements that lock their rows in one order do not deadlock.
+	slices.SortFunc(tallies, func(a, b *hotdb.Tally) int { return cmp.Compare(a.ID, b.ID) })
+	table := s.db.Autocommit.Tally
+	return table.CreateBulk(batch.Map(tallies, func(t *hotdb.Tally) *hotdb.TallyCreate {
+		return table.Create().SetID(t.ID).SetBoardID(t.BoardID).SetRevision(t.Revision).SetDeleted(t.Deleted).
+			SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views)
+	})...).OnConflict(sqldb.ReplaceIfNext(tally.FieldID, tally.FieldRevision)...).Exec(ctx)
+}
+
+// inLists names the entries of some ranks in the site's list and in their boards'.
+func (s *Service) inLists(ranks []Ranked, action window.Action) (changes []window.Change[list]) {
+	for _, r := range ranks {
+		if r.Score > 0 {
+			day, entry := s.calendar.dayOf(r.Article.ID), r.entry()
+			changes = append(changes,
+				window.Change[list]{List: list{day: day}, Entry: entry, Action: action},
+				window.Change[list]{List: list{day: day, board: r.Article.Board}, Entry: entry, Action: action})
+		}
+	}
+	return changes
 }

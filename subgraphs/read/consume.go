@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"madang/event"
+	"madang/internal/batch"
 	"madang/internal/cache"
 )
 
@@ -58,10 +59,25 @@ func (s *Service) applyThread(ctx context.Context, change event.ThreadChange) er
 	return s.applyCount(ctx, s.comments, change.Article, change.Comments)
 }
 
+// countPart is the like counts, or the comment counts.
+type countPart = *cache.Part[event.ArticleRef, event.Count]
+
+type countChange struct {
+	article event.ArticleRef
+	count   *event.Count
+}
+
 // applyCount announces a repeat too, since the first attempt may have died before it could. It even
 // announces a failure: with Redis down, listeners read the count from its owner.
-func (s *Service) applyCount(ctx context.Context, part *cache.Part[event.ArticleRef, event.Count], article event.ArticleRef, count event.Count) error {
-	_, err := part.Put(ctx, article, &count)
+func (s *Service) applyCount(ctx context.Context, part countPart, article event.ArticleRef, count event.Count) error {
+	_, err := s.countChanges.Do(ctx, part, countChange{article, &count})
 	s.bus.Announce(event.CountsChanged, article.ID)
+	return err
+}
+
+func putCounts(ctx context.Context, part countPart, changes []countChange) error {
+	_, err := part.PutAll(ctx,
+		batch.Map(changes, func(c countChange) event.ArticleRef { return c.article }),
+		batch.Map(changes, func(c countChange) *event.Count { return c.count }))
 	return err
 }

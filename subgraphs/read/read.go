@@ -9,6 +9,7 @@ import (
 
 	"madang/event"
 	"madang/internal/cache"
+	"madang/internal/convoy"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/rpc"
@@ -31,7 +32,8 @@ type Service struct {
 
 	articles        *cache.Table[event.ArticleRef]
 	summaries       *cache.Part[event.ArticleRef, event.Article]
-	likes, comments *cache.Part[event.ArticleRef, event.Count]
+	likes, comments countPart
+	countChanges    *convoy.Convoy[countPart, countChange, struct{}]
 	bodies          *cache.Part[event.ArticleRef, Body]
 
 	boards        *cache.Table[ids.ID]
@@ -46,7 +48,7 @@ type Service struct {
 
 // New starts the service.
 func New(h *host.Host) *Service {
-	s := &Service{peers: h.Peers, bus: h.Bus}
+	s := &Service{peers: h.Peers, bus: h.Bus, countChanges: convoy.WithoutResults(putCounts)}
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
 	s.newest = window.New(h.Cache, "newest", windowSize, s.loadNewest)
