@@ -12,6 +12,9 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
+// usualEventBytes is what each subscriber's buffer starts at.
+const usualEventBytes = 256
+
 // subscription reads one subgraph's event stream for one subscriber. It reads an event only when the
 // last has been delivered, so events keep their order, and none is queued or dropped here.
 type subscription struct {
@@ -74,7 +77,7 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 		return err
 	}
 	s.lines = bufio.NewScanner(body)
-	s.lines.Buffer(nil, s.engine.config.MaxResponseBytes)
+	s.lines.Buffer(make([]byte, usualEventBytes), s.engine.config.MaxResponseBytes)
 	return nil
 }
 
