@@ -37,7 +37,7 @@ type ticket[Request, Result any] struct {
 	done    chan struct{}
 }
 
-// New takes the work, which gives a result for each request, or fails them all.
+// New takes the work, which gives a result for each request, or fails them all. It must be safe to repeat.
 func New[K comparable, Request, Result any](work func(context.Context, K, []Request) ([]Result, error)) *Convoy[K, Request, Result] {
 	return &Convoy[K, Request, Result]{work: work, queues: map[K][]*ticket[Request, Result]{}}
 }
@@ -73,13 +73,23 @@ func (c *Convoy[K, Request, Result]) Do(ctx context.Context, key K, request Requ
 
 func (c *Convoy[K, Request, Result]) drive(key K) {
 	for batch := c.take(key); len(batch) > 0; batch = c.take(key) {
-		results, err := c.run(key, batch)
-		for i, t := range batch {
-			if t.err = err; err == nil {
-				t.result = results[i]
-			}
-			close(t.done)
+		c.answer(key, batch)
+	}
+}
+
+func (c *Convoy[K, Request, Result]) answer(key K, batch []*ticket[Request, Result]) {
+	results, err := c.run(key, batch)
+	// An outage would fail every request. Any other error may be the doing of just one.
+	tryAlone := len(batch) > 1 && fault.Is(err, fault.Internal)
+	for i, t := range batch {
+		if tryAlone && t.caller.Err() == nil {
+			c.answer(key, batch[i:i+1])
+			continue
 		}
+		if t.err = err; err == nil {
+			t.result = results[i]
+		}
+		close(t.done)
 	}
 }
 

@@ -3,6 +3,7 @@ package convoy_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -43,5 +44,29 @@ func TestCallersWhoQueueShareTheNextBatch(t *testing.T) {
 
 		assert.Equal(t, []int{1}, <-batches)
 		assert.Equal(t, []int{2, 4}, <-batches)
+	})
+}
+
+func TestABadRequestFailsAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const bad = 2
+		failure, queued := errors.New("cannot be stored"), make(chan struct{})
+		store := convoy.WithoutResults(func(_ context.Context, _ string, numbers []int) error {
+			<-queued
+			if slices.Contains(numbers, bad) {
+				return failure
+			}
+			return nil
+		})
+		var callers sync.WaitGroup
+		outcomes := make([]error, 4)
+		for n := range outcomes {
+			callers.Go(func() { _, outcomes[n] = store.Do(t.Context(), "key", n) })
+			synctest.Wait()
+		}
+		close(queued)
+		callers.Wait()
+
+		assert.Equal(t, []error{nil, nil, failure, nil}, outcomes)
 	})
 }

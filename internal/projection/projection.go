@@ -18,9 +18,14 @@ import (
 // Serve lets writers hand a topic's events to handle.
 func Serve[T any](server *rpc.Server, topic stream.Topic[T], handle stream.Handler[T]) {
 	call[T](topic.Name, topic.Projector).Serve(server, func(ctx context.Context, event T) (struct{}, error) {
-		return struct{}{}, handle(ctx, event)
+		return struct{}{}, handle(context.WithValue(ctx, awaited{}, true), event)
 	})
 }
+
+type awaited struct{}
+
+// IsAwaited reports whether a writer is waiting for the event that is being handled.
+func IsAwaited(ctx context.Context) bool { return ctx.Value(awaited{}) != nil }
 
 // Courier hands committed events to their projectors.
 type Courier struct {

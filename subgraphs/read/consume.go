@@ -6,6 +6,7 @@ import (
 	"madang/event"
 	"madang/internal/batch"
 	"madang/internal/cache"
+	"madang/internal/projection"
 )
 
 func (s *Service) applyBoard(ctx context.Context, board event.Board) error {
@@ -70,8 +71,13 @@ type countChange struct {
 // applyCount announces a repeat too, since the first attempt may have died before it could. It even
 // announces a failure: with Redis down, listeners read the count from its owner.
 func (s *Service) applyCount(ctx context.Context, part countPart, article event.ArticleRef, count event.Count) error {
-	_, err := s.countChanges.Do(ctx, part, countChange{article, &count})
-	s.bus.Announce(event.CountsChanged, article.ID)
+	defer s.bus.Announce(event.CountsChanged, article.ID)
+	change := countChange{article, &count}
+	if projection.IsAwaited(ctx) {
+		// In a batch, the writer could wait behind other articles' events and their Redis nodes.
+		return putCounts(ctx, part, []countChange{change})
+	}
+	_, err := s.countChanges.Do(ctx, part, change)
 	return err
 }
 
