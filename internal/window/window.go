@@ -87,7 +87,7 @@ func (w *Windows[L]) Add(ctx context.Context, entry string, lists ...L) error {
 
 // Remove takes entries, which the store has already lost, out of a list's window.
 func (w *Windows[L]) Remove(ctx context.Context, list L, entries ...string) error {
-	return w.run(ctx, batch.Map(entries, func(entry string) cache.Invocation { return w.invoke(list, string(Removed), entry) }))
+	return w.Apply(ctx, batch.Map(entries, func(entry string) Change[L] { return Change[L]{list, entry, Removed} }))
 }
 
 // Drop makes the next reader load a list's window again, and voids a load that is under way.
