@@ -7,6 +7,7 @@ import (
 
 	"madang/gateway/engine"
 	"madang/gateway/ratelimit"
+	"madang/internal/bounds"
 )
 
 // Limits is what the operator allows a client. The tags make each a flag and a MADANG_ variable.
@@ -41,18 +42,18 @@ type Limits struct {
 // Check names the first flag that is out of range.
 func (l Limits) Check() error {
 	err := cmp.Or(
-		inRange("--max-body-bytes", l.MaxBodyBytes, 1<<30),
-		inRange("--max-tokens", l.MaxTokens, 1e6),
-		inRange("--max-depth", l.MaxDepth, maxNesting/2),
-		inRange("--max-fields", l.MaxFields, 1e5),
-		inRange("--max-root-fields", l.MaxRootFields, 1e5),
-		inRange("--max-argument-fields", l.MaxArgumentFields, 1e5),
-		inRange("--max-cost", l.MaxCost, 1e9),
-		inRange("--max-running", l.MaxRunning, 1e6),
-		inRange("--max-streams", l.MaxStreams, 1e9),
-		inRange("--max-socket-operations", l.MaxSocketOperations, 1e6),
-		aboveZero("--socket-init-timeout", l.SocketInitTimeout),
-		aboveZero("--subscriber-timeout", l.SubscriberTimeout),
+		bounds.Within("--max-body-bytes", l.MaxBodyBytes, 1, 1<<30),
+		bounds.Within("--max-tokens", l.MaxTokens, 1, 1e6),
+		bounds.Within("--max-depth", l.MaxDepth, 1, maxNesting/2),
+		bounds.Within("--max-fields", l.MaxFields, 1, 1e5),
+		bounds.Within("--max-root-fields", l.MaxRootFields, 1, 1e5),
+		bounds.Within("--max-argument-fields", l.MaxArgumentFields, 1, 1e5),
+		bounds.Within("--max-cost", l.MaxCost, 1, 1e9),
+		bounds.Within("--max-running", l.MaxRunning, 1, 1e6),
+		bounds.Within("--max-streams", l.MaxStreams, 1, 1e9),
+		bounds.Within("--max-socket-operations", l.MaxSocketOperations, 1, 1e6),
+		bounds.Positive("--socket-init-timeout", l.SocketInitTimeout),
+		bounds.Positive("--subscriber-timeout", l.SubscriberTimeout),
 	)
 	for _, rule := range newRules(l).all() {
 		if problem := rule.Check(); err == nil && problem != nil {
@@ -60,20 +61,6 @@ func (l Limits) Check() error {
 		}
 	}
 	return err
-}
-
-func inRange(flag string, value, most int) error {
-	if value < 1 || value > most {
-		return fmt.Errorf("%s must be from 1 to %d", flag, most)
-	}
-	return nil
-}
-
-func aboveZero(flag string, value time.Duration) error {
-	if value <= 0 {
-		return fmt.Errorf("%s must be above zero", flag)
-	}
-	return nil
 }
 
 func (l Limits) ofEngine() engine.Limits {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"madang/gateway"
+	"madang/internal/bounds"
 	"madang/internal/text"
 	"madang/subgraphs/account"
 	"madang/subgraphs/timeline/cassandra"
@@ -95,26 +96,26 @@ func (s Settings) check() error {
 	}
 	err := cmp.Or(
 		s.Limits.Check(),
-		positive("--session-recheck", s.SessionRecheck),
-		positive("--request-timeout", s.RequestTimeout),
-		positive("--response-timeout", s.ResponseTimeout),
-		positive("--slow", s.Slow),
-		positive("--peer-timeout", s.PeerTimeout),
-		positive("--mysql-timeout", s.MySQLTimeout),
-		positive("--redis-timeout", s.RedisTimeout),
-		positive("--nats-timeout", s.NATSTimeout),
-		inRange("--peer-connections", s.PeerConnections, 1, maxPool),
-		inRange("--mysql-connections", s.MySQLConnections, 1, maxPool),
-		inRange("--redis-connections", s.RedisConnections, 1, maxPool),
-		inRange("--nats-replicas", s.NATSReplicas, 0, maxReplicas),
+		bounds.Positive("--session-recheck", s.SessionRecheck),
+		bounds.Positive("--request-timeout", s.RequestTimeout),
+		bounds.Positive("--response-timeout", s.ResponseTimeout),
+		bounds.Positive("--slow", s.Slow),
+		bounds.Positive("--peer-timeout", s.PeerTimeout),
+		bounds.Positive("--mysql-timeout", s.MySQLTimeout),
+		bounds.Positive("--redis-timeout", s.RedisTimeout),
+		bounds.Positive("--nats-timeout", s.NATSTimeout),
+		bounds.Within("--peer-connections", s.PeerConnections, 1, maxPool),
+		bounds.Within("--mysql-connections", s.MySQLConnections, 1, maxPool),
+		bounds.Within("--redis-connections", s.RedisConnections, 1, maxPool),
+		bounds.Within("--nats-replicas", s.NATSReplicas, 0, maxReplicas),
 		s.namesServices("--mysql-for", s.MySQLFor),
 		s.namesServices("--redis-for", s.RedisFor),
-		inRange("--hot-like-weight", s.HotLikeWeight, 0, maxWeight),
-		inRange("--hot-comment-weight", s.HotCommentWeight, 0, maxWeight),
-		inRange("--hot-view-weight", s.HotViewWeight, 0, maxWeight),
-		inRange("--fanout-threshold", s.FanoutThreshold, 1, math.MaxInt32),
-		inRange("--timeline-window", s.TimelineWindow, 1, maxTimelineWindow),
-		inRange("--timeline-days", s.TimelineDays, 1, maxTimelineDays),
+		bounds.Within("--hot-like-weight", s.HotLikeWeight, 0, maxWeight),
+		bounds.Within("--hot-comment-weight", s.HotCommentWeight, 0, maxWeight),
+		bounds.Within("--hot-view-weight", s.HotViewWeight, 0, maxWeight),
+		bounds.Within("--fanout-threshold", s.FanoutThreshold, 1, math.MaxInt32),
+		bounds.Within("--timeline-window", s.TimelineWindow, 1, maxTimelineWindow),
+		bounds.Within("--timeline-days", s.TimelineDays, 1, maxTimelineDays),
 	)
 	if err != nil {
 		return err
@@ -135,20 +136,6 @@ func (s Settings) namesServices(flag string, byService map[string]string) error 
 		if !slices.Contains(known, name) {
 			return fmt.Errorf("%s takes NAME=VALUE, with a NAME out of %s", flag, strings.Join(known, ", "))
 		}
-	}
-	return nil
-}
-
-func positive(flag string, value time.Duration) error {
-	if value <= 0 {
-		return fmt.Errorf("%s must be above zero", flag)
-	}
-	return nil
-}
-
-func inRange(flag string, value, least, most int) error {
-	if value < least || value > most {
-		return fmt.Errorf("%s must be from %d to %d", flag, least, most)
 	}
 	return nil
 }
