@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"madang/bench/plain"
+	"madang/internal/ballast"
 )
 
 // baseline is a server to compare Madang with. The benchmark runs itself again to give it a process.
@@ -25,6 +26,7 @@ type baseline struct {
 
 // Run serves until the context ends.
 func (b *baseline) Run(ctx context.Context) error {
+	defer ballast.Hold()() // As Madang does.
 	handler := staticHandler(b.Content)
 	if b.Kind == "gqlgen" {
 		var boards map[string]*plain.Board

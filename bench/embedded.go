@@ -15,22 +15,32 @@ import (
 const kilobyte, megabyte = 1000, 1_000_000
 
 func (b *bench) idleMemory(ctx context.Context) ([]reading, error) {
-	megabytes, err := repeat(rounds, func() (float64, error) {
-		s := b.embeddedSite("idle")
+	sites := make([]*server, rounds)
+	for i := range sites {
+		s := b.embeddedSite(fmt.Sprint("idle_", i))
 		if err := os.RemoveAll(s.folder); err != nil {
-			return 0, err
+			return nil, err
 		}
 		idle, err := b.serve(ctx, s)
 		if err != nil {
-			return 0, err
+			return nil, err
 		}
 		defer idle.stop()
-		err = idle.Do(ctx, load.Request{Body: load.Body(`{ boards { nodes { slug } } }`, nil), Check: holds(`"slug":`, 1)})
-		worker.Sleep(ctx, b.size.spell)
-		resident, badResident := idle.process.Resident()
-		return resident / megabyte, cmp.Or(err, badResident)
-	})
-	return []reading{{load.Median(megabytes), fmt.Sprintf("%s after a first start; rounds of %.1f", b.size.spell, megabytes)}}, err
+		if err := idle.Do(ctx, load.Request{Body: load.Body(`{ boards { nodes { slug } } }`, nil), Check: holds(`"slug":`, 1)}); err != nil {
+			return nil, err
+		}
+		sites[i] = idle
+	}
+	worker.Sleep(ctx, b.size.rest)
+	megabytes := make([]float64, len(sites))
+	for i, idle := range sites {
+		resident, err := idle.process.Resident()
+		if err != nil {
+			return nil, err
+		}
+		megabytes[i] = resident / megabyte
+	}
+	return []reading{{load.Median(megabytes), fmt.Sprintf("%s after a first start; sites of %.1f", b.size.rest, megabytes)}}, nil
 }
 
 // visit is what one start of an embedded site costs.

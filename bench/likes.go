@@ -81,10 +81,11 @@ func (s *stores) commitLike(ctx context.Context, article, user int64, payload []
 	if _, err := tx.ExecContext(ctx, "INSERT INTO likes VALUES (?, ?, ?)", article+user, article, user); err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, "UPDATE like_counts SET likes = likes + 1, version = version + 1 WHERE id = ?", article); err != nil {
+	if _, err := tx.ExecContext(ctx, "INSERT INTO outbox VALUES (?, ?, ?, ?)", article+user, article, event.LikesChanged.Name, payload); err != nil {
 		return err
 	}
-	if _, err := tx.ExecContext(ctx, "INSERT INTO outbox VALUES (?, ?, ?, ?)", article+user, article, event.LikesChanged.Name, payload); err != nil {
+	// Last, so that the lock is held for the shortest time.
+	if _, err := tx.ExecContext(ctx, "UPDATE like_counts SET likes = likes + 1, version = version + 1 WHERE id = ?", article); err != nil {
 		return err
 	}
 	return tx.Commit()

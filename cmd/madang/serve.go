@@ -5,18 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"madang/cmd/madang/demo"
 	"madang/cmd/madang/site"
+	"madang/internal/ballast"
 )
-
-// ballast is heap that is never touched, and so takes no memory. The collector runs whenever the heap
-// has doubled, which for one as small as Madang's would be dozens of times a second under load.
-const ballast = 32 << 20
 
 type serveCommand struct {
 	Services []string `arg:"" optional:"" name:"name" help:"The subgraphs to run, and gateway for the gateway. Without any, all of them."`
@@ -32,7 +28,7 @@ type serveCommand struct {
 type ports struct{ public, private, metrics net.Listener }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	defer runtime.KeepAlive(make([]byte, ballast))
+	defer ballast.Hold()()
 	// The ports come first, so that a clash leaves no half-made site behind.
 	listeners, err := c.listen(ctx)
 	if err != nil {
