@@ -47,7 +47,7 @@ func TestSubgraphCanHaveStoresOfItsOwn(t *testing.T) {
 
 func TestStoresAreReachedWithTLSAndCredentials(t *testing.T) {
 	t.Parallel()
-	// httptest brings a certificate for 127.0.0.1. The servers ask their clients for it as well.
+	// httptest brings a certificate for 127.0.0.1. The servers ask their clients for one as well.
 	issuer := httptest.NewTLSServer(nil)
 	defer issuer.Close()
 	identity := issuer.TLS.Certificates[0]
@@ -55,8 +55,11 @@ func TestStoresAreReachedWithTLSAndCredentials(t *testing.T) {
 	key, err := x509.MarshalPKCS8PrivateKey(identity.PrivateKey)
 	require.NoError(t, err)
 	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: identity.Certificate[0]})
+	files := map[string][]byte{
+		"--tls-ca": certificate, "--tls-cert": certificate, "--tls-key": pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+	}
 
-	stores, authorities := teststores.New(t), certificate
+	stores := teststores.New(t)
 	cache := miniredis.NewMiniRedis()
 	cache.RequireUserAuth("madang", "p@ss")
 	require.NoError(t, cache.StartTLS(secured))
@@ -71,16 +74,17 @@ func TestStoresAreReachedWithTLSAndCredentials(t *testing.T) {
 	require.True(t, broker.ReadyForConnections(st.Patience))
 	addresses := map[string]string{"--redis": "rediss://madang:p%40ss@" + cache.Addr(), "--nats": "tls://madang:p%40ss@" + broker.Addr().String()}
 	if stores.MySQL != "" && stores.Lot == "" {
-		authority, err := os.ReadFile(os.Getenv("MADANG_TEST_MYSQL_CA"))
-		require.NoError(t, err)
-		authorities = slices.Concat(authorities, authority)
+		// MySQL accepts only its own certificate from a client. The other two take any.
+		for flag, variable := range map[string]string{"--tls-cert": "MADANG_TEST_MYSQL_CERT", "--tls-key": "MADANG_TEST_MYSQL_KEY"} {
+			files[flag], err = os.ReadFile(os.Getenv(variable))
+			require.NoError(t, err)
+		}
+		files["--tls-ca"] = slices.Concat(certificate, files["--tls-cert"])
 		addresses["--mysql"] = strings.Replace(stores.MySQL, "root", "secured:p@ss", 1) + "?tls=true"
 	}
 
 	var trust, flags []string
-	for flag, content := range map[string][]byte{
-		"--tls-ca": authorities, "--tls-cert": certificate, "--tls-key": pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
-	} {
+	for flag, content := range files {
 		file := filepath.Join(t.TempDir(), "file.pem")
 		require.NoError(t, os.WriteFile(file, content, 0o600))
 		trust = append(trust, flag, file)
