@@ -60,6 +60,21 @@ func TestArticleDeletedWhileFanOutIsStoppedIsInNoTimeline(t *testing.T) {
 	})
 }
 
+func TestFanOutGoesOnPastAWholeChunkWhoHaveUnfollowed(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t)
+	author := site.SignUp("author")
+	followers := site.SeedFollowers(author, 1100)
+	_, err := site.Database("follow").ExecContext(t.Context(), "UPDATE followers SET since = 0 WHERE user_id = ? AND follower_id <= ?",
+		graph.ParseUserID(author.ID), followers[699])
+	require.NoError(t, err)
+
+	postInTurn(site, 1, author)
+
+	assert.Zero(t, site.Rows("timeline", "deliveries WHERE reader_id BETWEEN ? AND ?", followers[0], followers[699]))
+	assert.Equal(t, 400, site.Rows("timeline", "deliveries WHERE reader_id > ?", followers[699]))
+}
+
 func TestLargeFanOutsDoNotDelayASmallOne(t *testing.T) {
 	t.Parallel()
 	site := st.Start(t)

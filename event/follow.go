@@ -36,7 +36,10 @@ type FollowerRange struct {
 
 // FollowerList answers a FollowerRange.
 type FollowerList struct {
+	// IDs can be few, or none, before the end, as those who have unfollowed count towards the limit.
 	IDs []ids.ID `json:"ids"`
+	// Next is the After of the next range, or zero at the end.
+	Next ids.ID `json:"next,omitempty"`
 	// Total is the user's follower count.
 	Total int `json:"total"`
 }

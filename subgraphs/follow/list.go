@@ -2,6 +2,7 @@ package follow
 
 import (
 	"context"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -59,8 +60,19 @@ func (s *Service) listFollowers(ctx context.Context, wanted event.FollowerRange)
 		return list, err
 	}
 	list.Total = counts[0].Followers
-	// A range on since would tempt the planner away from the index that has this order.
-	err = s.db.Read.Follower.Query().Where(follower.UserID(wanted.User), follower.FollowerIDGT(wanted.After), follower.SinceNEQ(0)).
-		Order(follower.ByFollowerID()).Limit(wanted.Limit).Select(follower.FieldFollowerID).Scan(ctx, &list.IDs)
+	// Each query is covered by an index. Asked for both at once, MySQL scans an index from its start if
+	// the user has a large share of the table.
+	var ever, gone []ids.ID
+	rows := s.db.Read.Follower.Query().Where(follower.UserID(wanted.User), follower.FollowerIDGT(wanted.After))
+	err = rows.Clone().Order(follower.ByFollowerID()).Limit(wanted.Limit).Select(follower.FieldFollowerID).Scan(ctx, &ever)
+	if len(ever) == 0 || err != nil {
+		return list, err
+	}
+	last := ever[len(ever)-1]
+	if len(ever) == wanted.Limit {
+		list.Next = last
+	}
+	err = rows.Where(follower.Since(0), follower.FollowerIDLTE(last)).Select(follower.FieldFollowerID).Scan(ctx, &gone)
+	list.IDs = slices.DeleteFunc(ever, func(id ids.ID) bool { return slices.Contains(gone, id) })
 	return list, err
 }

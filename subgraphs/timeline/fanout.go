@@ -58,10 +58,10 @@ func (s *Service) fanOut(ctx context.Context, work event.FanOut) error {
 			fanOutLag.Observe(s.now().Sub(work.Article.ID.Time()).Seconds())
 		}
 	}
-	if err != nil || len(followers.IDs) < chunkSize {
+	if err != nil || followers.Next == 0 {
 		return err
 	}
-	work.After = followers.IDs[chunkSize-1]
+	work.After = followers.Next
 	return store.Exec(ctx, s.db, func(tx *transaction) error {
 		tx.Emit(event.FanOutContinued.Event(work.Author, work))
 		return nil
