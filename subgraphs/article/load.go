@@ -74,7 +74,9 @@ func findLive(ctx context.Context, db *articledb.Client, ref event.ArticleRef, a
 // among names the boards too, so that a sharded database asks only their shards.
 func among(refs []event.ArticleRef) predicate.Article {
 	boards := batch.Map(refs, func(ref event.ArticleRef) ids.ID { return ref.Board })
-	return article.And(article.IDIn(event.ArticleIDs(refs)...), article.BoardIDIn(slices.Compact(boards)...))
+	// SQLite then prefers the board's index, and would read the whole board unless each column is given.
+	either := sql.FieldIn(article.FieldDeleted, false, true)
+	return article.And(article.BoardIDIn(slices.Compact(boards)...), either, article.IDIn(event.ArticleIDs(refs)...))
 }
 
 func refOf(row *articledb.Article) event.ArticleRef {
