@@ -69,11 +69,12 @@ func (s *Site) configure(flags []string) {
 func (s *Site) start() {
 	listener, err := new(net.ListenConfig).Listen(s.t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(s.t, err)
+	s.started = time.Now() // IDs start to run while the site opens, which can take seconds.
 	s.Site, err = site.Open(s.t.Context(), s.settings, site.Environment{
 		Log: s.log.logger(s.t), Now: s.Clock.Now, WrapTransport: s.wrap, RedisHook: redisTap{s.Taps}, ObserveSQL: s.observeSQL,
 	})
 	require.NoError(s.t, err)
-	s.URL, s.started = "http://"+listener.Addr().String(), time.Now()
+	s.URL = "http://" + listener.Addr().String()
 
 	ctx, cancel := context.WithCancel(context.WithoutCancel(s.t.Context()))
 	served := make(chan error, 1)
