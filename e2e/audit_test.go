@@ -6,7 +6,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -20,7 +19,6 @@ import (
 	"madang/graph"
 	"madang/internal/audit"
 	"madang/internal/batch"
-	"madang/internal/sqldb"
 	"madang/internal/teststores"
 )
 
@@ -76,13 +74,6 @@ func (s *auditedSite) audit(repair bool) (listed []string) {
 	return listed
 }
 
-func (s *auditedSite) exec(subgraph, statement string, args ...any) {
-	db := s.Database(subgraph)
-	defer db.Close()
-	_, err := db.ExecContext(s.t.Context(), strings.Replace(statement, " ", " "+sqldb.EachShardAlone+" ", 1), args...)
-	require.NoError(s.t, err)
-}
-
 // rebuilds checks that verify lists the differences and leaves them, and that one rebuild ends them.
 func (s *auditedSite) rebuilds(differences ...string) {
 	s.t.Helper()
@@ -100,7 +91,7 @@ func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 
 	ref, author, reader := graph.ParseArticleID(s.article), graph.ParseUserID(s.author.ID), graph.ParseUserID(s.reader.ID)
 	inSQL := func(subgraph, statement string, args ...any) func() {
-		return func() { s.exec(subgraph, statement, args...) }
+		return func() { s.Exec(subgraph, statement, args...) }
 	}
 	// inRedis runs a command on each key that matches.
 	inRedis := func(subgraph, pattern string, command ...any) func() {
@@ -170,7 +161,7 @@ func (s *auditedSite) loseEvents(broker *teststores.Broker) (restore func()) {
 	st.Eventually(s.t, func(t *assert.CollectT) { assert.False(t, s.Bus.Up()) })
 	return func() {
 		for _, subgraph := range []string{"article", "comment", "like", "follow"} {
-			s.exec(subgraph, "DELETE FROM outbox")
+			s.Exec(subgraph, "DELETE FROM outbox")
 		}
 		broker.Start()
 		s.Settle()
@@ -250,7 +241,7 @@ func TestChangesInFlightAreNotDifferences(t *testing.T) {
 	for range 3 {
 		assert.Empty(t, s.audit(false))
 	}
-	s.exec("comment", "UPDATE threads SET comments = comments + 100 WHERE id = ?", graph.ParseArticleID(s.article).ID)
+	s.Exec("comment", "UPDATE threads SET comments = comments + 100 WHERE id = ?", graph.ParseArticleID(s.article).ID)
 	assert.Contains(t, s.audit(true), "comment count "+s.article, "a count that is wrong is found though it moves")
 	rest()
 	writers.Wait()

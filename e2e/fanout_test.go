@@ -65,9 +65,7 @@ func TestFanOutGoesOnPastAWholeChunkWhoHaveUnfollowed(t *testing.T) {
 	site := st.Start(t)
 	author := site.SignUp("author")
 	followers := site.SeedFollowers(author, 1100)
-	_, err := site.Database("follow").ExecContext(t.Context(), "UPDATE followers SET since = 0 WHERE user_id = ? AND follower_id <= ?",
-		graph.ParseUserID(author.ID), followers[699])
-	require.NoError(t, err)
+	site.Exec("follow", "UPDATE followers SET since = 0 WHERE user_id = ? AND follower_id <= ?", graph.ParseUserID(author.ID), followers[699])
 
 	postInTurn(site, 1, author)
 

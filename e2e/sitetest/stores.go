@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,7 @@ import (
 
 	"madang/cmd/madang/site"
 	"madang/graph"
+	"madang/internal/sqldb"
 	"madang/internal/teststores"
 )
 
@@ -24,6 +26,14 @@ func (s *Site) Database(subgraph string) *sql.DB {
 	db, err := sql.Open(driver, source)
 	require.NoError(s.t, err)
 	return db
+}
+
+// Exec changes a subgraph's rows behind the site's back. The statement may span shards.
+func (s *Site) Exec(subgraph, statement string, args ...any) {
+	db := s.Database(subgraph)
+	defer db.Close()
+	_, err := db.ExecContext(s.t.Context(), strings.Replace(statement, " ", " "+sqldb.EachShardAlone+" ", 1), args...)
+	require.NoError(s.t, err)
 }
 
 // Rows counts the rows of a table. from may go on with a WHERE clause.
