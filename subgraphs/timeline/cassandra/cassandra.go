@@ -19,8 +19,6 @@ type Store struct {
 	client      *client
 	posts, home *list
 	retention   retention
-	// turns holds a token for each statement that deliveries have in flight.
-	turns chan struct{}
 }
 
 var _ rows.Store = (*Store)(nil)
@@ -43,12 +41,12 @@ func Open(ctx context.Context, settings Settings, keyspace string, keep time.Dur
 	if err != nil {
 		return nil, fmt.Errorf("open keyspace %s on Cassandra at %s: %w", keyspace, strings.Join(settings.Hosts, ","), err)
 	}
+	writer := newWriter(client)
 	return &Store{
 		client:    client,
-		posts:     newList(client, postTables),
-		home:      newList(client, homeTables),
+		posts:     newList(client, writer, postTables),
+		home:      newList(client, writer, homeTables),
 		retention: retention{keep: keep, now: now},
-		turns:     make(chan struct{}, storeConcurrency),
 	}, nil
 }
 
@@ -63,12 +61,27 @@ func (s *Store) Ping(ctx context.Context) error {
 
 // AddPost implements rows.Store.
 func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
-	return s.posts.add(ctx, entry.Author, entry, lifetime{row: forever, bucket: forever})
+	return s.posts.add(ctx, row{owner: entry.Author, entry: entry, life: lifetime{row: forever, bucket: forever}})
 }
 
 // Posts implements rows.Store.
 func (s *Store) Posts(ctx context.Context, author ids.ID, wanted rows.Range) ([]rows.Entry, error) {
 	return s.posts.read(ctx, author, wanted)
+}
+
+// Deliver implements rows.Store.
+func (s *Store) Deliver(ctx context.Context, readers []ids.ID, entries []rows.Entry) error {
+	due, oldest := make([]row, 0, len(readers)*len(entries)), s.retention.oldest()
+	for _, entry := range entries {
+		if entry.Article.ID < oldest {
+			continue
+		}
+		life := s.retention.lifetime(entry.Article.ID)
+		for _, reader := range readers {
+			due = append(due, row{owner: reader, entry: entry, life: life})
+		}
+	}
+	return s.home.add(ctx, due...)
 }
 
 // Home implements rows.Store.

@@ -10,6 +10,7 @@ import (
 
 	gocql "github.com/apache/cassandra-gocql-driver/v2"
 
+	"madang/internal/batch"
 	"madang/internal/fault"
 )
 
@@ -24,15 +25,20 @@ var errTooSlow = errors.New("no answer in time")
 
 // client runs statements, which the driver prepares, within a bounded time.
 type client struct {
-	session *gocql.Session
-	log     *slog.Logger
-	down    atomic.Bool
+	session   *gocql.Session
+	placement placement
+	log       *slog.Logger
+	down      atomic.Bool
 }
 
-func (c *client) exec(ctx context.Context, statement string, values ...any) error {
-	return c.try(ctx, func(ctx context.Context) error {
-		return c.session.Query(statement, values...).ExecContext(ctx)
+// execBatch is not atomic: the batch log would cost more than repeating what has failed.
+func (c *client) execBatch(ctx context.Context, statement string, inserts []insert) error {
+	unlogged := c.session.Batch(gocql.UnloggedBatch)
+	// DefaultIdempotence does not reach batches.
+	unlogged.Entries = batch.Map(inserts, func(one insert) gocql.BatchEntry {
+		return gocql.BatchEntry{Stmt: statement, Args: one.values, Idempotent: true}
 	})
+	return c.try(ctx, unlogged.ExecContext)
 }
 
 // query returns all of a statement's rows or none.

@@ -42,11 +42,12 @@ func connect(ctx context.Context, c cluster, keyspace string, log *slog.Logger) 
 	if err := (schema{session: admin, keyspace: keyspace}).migrate(ctx, c.replication); err != nil {
 		return nil, err
 	}
-	session, err := c.servingConfig(keyspace, log).CreateSession()
+	placement := newPlacement(keyspace)
+	session, err := c.servingConfig(placement, log).CreateSession()
 	if err != nil {
 		return nil, err
 	}
-	return &client{session: session, log: log}, nil
+	return &client{session: session, placement: placement, log: log}, nil
 }
 
 func (c cluster) baseConfig(log *slog.Logger) *gocql.ClusterConfig {
@@ -69,15 +70,15 @@ func (c cluster) adminConfig(log *slog.Logger) *gocql.ClusterConfig {
 	return config
 }
 
-func (c cluster) servingConfig(keyspace string, log *slog.Logger) *gocql.ClusterConfig {
+func (c cluster) servingConfig(placement placement, log *slog.Logger) *gocql.ClusterConfig {
 	config := c.baseConfig(log)
-	config.Keyspace = keyspace
+	config.Keyspace = placement.keyspace
 	config.Timeout = attemptTimeout
 	config.RetryPolicy = &gocql.SimpleRetryPolicy{NumRetries: 1} // On another node, if there is one.
 	config.ReconnectInterval = reconnectInterval
 	config.ReconnectionPolicy = &gocql.ConstantReconnectionPolicy{MaxRetries: 1}
 	config.Metadata.CacheMode = gocql.KeyspaceOnly // All that routing needs.
-	config.PoolConfig.HostSelectionPolicy = gocql.TokenAwareHostPolicy(gocql.RoundRobinHostPolicy(), gocql.ShuffleReplicas())
+	config.PoolConfig.HostSelectionPolicy = placement.policy
 	if c.datacenter != "" {
 		// A filter and not a preference: falling back on a remote node would move LOCAL_QUORUM to
 		// replicas that may not have the latest writes.

@@ -7,6 +7,7 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
+	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/subgraphs/timeline/rows"
 )
@@ -57,31 +58,60 @@ type partition struct {
 	bucket int64
 }
 
+// row is an entry in an owner's list.
+type row struct {
+	owner ids.ID
+	entry rows.Entry
+	life  lifetime
+}
+
 // list reads and writes one kind of list.
 type list struct {
 	tables
 	client *client
-	// indexed holds partitions that the index is known to have, which makes most writes one insert.
+	writer *writer
+	// indexed holds partitions that the index is known to have, which makes most rows one insert.
 	indexed *lru.Cache[partition, struct{}]
 }
 
-func newList(client *client, tables tables) *list {
+func newList(client *client, writer *writer, tables tables) *list {
 	indexed, _ := lru.New[partition, struct{}](rememberedBuckets) // Fails only for a size below one.
-	return &list{tables: tables, client: client, indexed: indexed}
+	return &list{tables: tables, client: client, writer: writer, indexed: indexed}
+}
+
+func (l *list) partitionOf(r row) partition {
+	return partition{owner: r.owner, bucket: l.bucket(r.entry.Article.ID)}
 }
 
 // add writes the index first: a failure in between leaves an empty bucket, never a row that no
 // read would find.
-func (l *list) add(ctx context.Context, owner ids.ID, entry rows.Entry, life lifetime) error {
-	at := partition{owner: owner, bucket: l.bucket(entry.Article.ID)}
-	if _, known := l.indexed.Get(at); !known {
-		if err := l.client.exec(ctx, l.insertBucket, int64(owner), at.bucket, life.bucket); err != nil {
-			return err
+func (l *list) add(ctx context.Context, added ...row) error {
+	if err := l.index(ctx, added); err != nil {
+		return err
+	}
+	return l.writer.write(ctx, l.insertRow, batch.Map(added, func(r row) insert {
+		at, article := l.partitionOf(r), r.entry.Article
+		return insert{at.rowsKey(), []any{int64(at.owner), at.bucket, int64(article.ID), int64(article.Board), int64(r.entry.Author), r.life.row}}
+	}))
+}
+
+func (l *list) index(ctx context.Context, added []row) error {
+	var inserts []insert
+	missing := map[partition]bool{}
+	for _, r := range added {
+		at := l.partitionOf(r)
+		if _, known := l.indexed.Get(at); !known && !missing[at] {
+			missing[at] = true
+			inserts = append(inserts, insert{at.indexKey(), []any{int64(at.owner), at.bucket, r.life.bucket}})
 		}
+	}
+	if err := l.writer.write(ctx, l.insertBucket, inserts); err != nil {
+		return err
+	}
+	for at := range missing {
 		l.indexed.Add(at, struct{}{})
 	}
-	return l.client.exec(ctx, l.insertRow,
-		int64(owner), at.bucket, int64(entry.Article.ID), int64(entry.Article.Board), int64(entry.Author), life.row)
+	return nil
 }
 
 // read walks the owner's buckets from the newest until it has enough.

@@ -1,0 +1,63 @@
+package cassandra
+
+import (
+	"encoding/binary"
+	"slices"
+	"strings"
+
+	gocql "github.com/apache/cassandra-gocql-driver/v2"
+)
+
+// placement knows which nodes hold a partition. The driver shows its ring only through the policy
+// that routes statements, so that is what it asks.
+type placement struct {
+	keyspace string
+	policy   gocql.HostSelectionPolicy
+}
+
+func newPlacement(keyspace string) placement {
+	return placement{keyspace, gocql.TokenAwareHostPolicy(otherNodes{gocql.RoundRobinHostPolicy()}, gocql.ShuffleReplicas())}
+}
+
+// replicas names the live nodes that hold a partition, in one string.
+func (p placement) replicas(key routingKey) string {
+	var nodes []string
+	next := p.policy.Pick(lookup{keyspace: p.keyspace, key: key})
+	for node := next(); node != nil; node = next() {
+		nodes = append(nodes, node.Info().HostID())
+	}
+	slices.Sort(nodes)
+	return strings.Join(nodes, ",")
+}
+
+// lookup is a statement that is routed but never sent.
+type lookup struct {
+	gocql.ExecutableStatement
+	keyspace string
+	key      routingKey
+}
+
+func (l lookup) Keyspace() string               { return l.keyspace }
+func (l lookup) GetRoutingKey() ([]byte, error) { return l.key, nil }
+
+// otherNodes is what the policy offers after the replicas. A lookup gets none of them.
+type otherNodes struct{ gocql.HostSelectionPolicy }
+
+func (o otherNodes) Pick(statement gocql.ExecutableStatement) gocql.NextHost {
+	if _, isLookup := statement.(lookup); isLookup {
+		return func() gocql.SelectedHost { return nil }
+	}
+	return o.HostSelectionPolicy.Pick(statement)
+}
+
+// routingKey is a partition key in the form that Cassandra hashes.
+type routingKey []byte
+
+func (p partition) indexKey() routingKey { return binary.BigEndian.AppendUint64(nil, uint64(p.owner)) }
+
+// rowsKey has two columns, so each comes between its length and a zero.
+func (p partition) rowsKey() routingKey {
+	key := append(make([]byte, 0, 18), 0, 8)
+	key = append(binary.BigEndian.AppendUint64(key, uint64(p.owner)), 0, 0, 4)
+	return append(binary.BigEndian.AppendUint32(key, uint32(p.bucket)), 0)
+}

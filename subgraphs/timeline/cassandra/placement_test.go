@@ -1,0 +1,79 @@
+package cassandra
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"madang/internal/ids"
+	"madang/subgraphs/timeline/rows"
+)
+
+// ringOf finds the nodes that hold a token, from what the servers say of themselves.
+func ringOf(t *testing.T, store *Store, copies int) (replicasOf func(token int64) []string) {
+	nodes := map[int64]string{}
+	for _, node := range store.client.session.GetHosts() {
+		require.Len(t, node.Tokens(), 1)
+		token, err := strconv.ParseInt(node.Tokens()[0], 10, 64)
+		require.NoError(t, err)
+		nodes[token] = node.HostID()
+	}
+	require.Greater(t, len(nodes), copies, "every node would hold every partition")
+	tokens := slices.Sorted(maps.Keys(nodes))
+	return func(token int64) (replicas []string) {
+		first, _ := slices.BinarySearch(tokens, token)
+		for i := range copies {
+			replicas = append(replicas, nodes[tokens[(first+i)%len(tokens)]])
+		}
+		return slices.Sorted(slices.Values(replicas))
+	}
+}
+
+func TestBatchHoldsOnlyRowsWithTheSameReplicas(t *testing.T) {
+	if os.Getenv("MADANG_TEST_CASSANDRA_RING") == "" {
+		t.Skip("needs three nodes: see docs/cassandra.md")
+	}
+	readers := make([]ids.ID, 300)
+	for i := range readers {
+		readers[i] = ids.FirstAt(time.Now().Add(-time.Duration(i) * time.Hour))
+	}
+	for _, copies := range []int{1, 2} {
+		f := newFixture(t)
+		f.settings.Replication = strconv.Itoa(copies)
+		store := f.open(t)
+		replicasOf := ringOf(t, store, copies)
+		require.NoError(t, store.Deliver(t.Context(), readers, []rows.Entry{entryAt(time.Now())}))
+
+		for listing, keyOf := range map[string]func(partition) routingKey{
+			"SELECT owner, bucket, token(owner, bucket) FROM home": partition.rowsKey,
+			"SELECT owner, bucket, token(owner) FROM home_buckets": partition.indexKey,
+		} {
+			type stored struct {
+				partition
+				token int64
+			}
+			found, err := query(t.Context(), store.client, func(s *stored) []any { return []any{(*int64)(&s.owner), &s.bucket, &s.token} }, listing)
+			require.NoError(t, err)
+			require.Len(t, found, len(readers))
+			var inserts []insert
+			for _, s := range found {
+				inserts = append(inserts, insert{keyOf(s.partition), []any{replicasOf(s.token)}})
+			}
+
+			batches := store.home.writer.batches(inserts)
+			require.ElementsMatch(t, inserts, slices.Concat(batches...))
+			require.Less(t, len(batches), len(readers)/batchSize+3, "only the last batch for each node may have room")
+			for _, batch := range batches {
+				require.LessOrEqual(t, len(batch), batchSize)
+				for _, one := range batch {
+					require.Equal(t, batch[0].values, one.values, "%d copies: %s", copies, listing)
+				}
+			}
+		}
+	}
+}
