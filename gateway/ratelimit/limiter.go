@@ -14,8 +14,10 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"github.com/redis/go-redis/v9"
 
+	"madang/internal/batch"
 	"madang/internal/cache"
 	"madang/internal/clock"
+	"madang/internal/convoy"
 )
 
 const (
@@ -31,11 +33,13 @@ var (
 	takeScript = redis.NewScript(takeSource)
 )
 
-// Limiter is safe for concurrent use, and starts no goroutine.
+// Limiter is safe for concurrent use.
 type Limiter struct {
 	store *cache.Store
 	now   clock.Clock
 	log   *slog.Logger
+	// claims lets callers who come together share a round trip, which costs more than the script.
+	claims *convoy.Convoy[struct{}, claim, *redis.Cmd]
 	// retryAt is zero while Redis is well, and otherwise when to try it again.
 	retryAt atomic.Int64
 
@@ -46,7 +50,9 @@ type Limiter struct {
 // New makes a limiter. With a nil store it always counts alone.
 func New(store *cache.Store, now clock.Clock, log *slog.Logger) (*Limiter, error) {
 	local, err := simplelru.NewLRU[string, int64](localKeys, nil)
-	return &Limiter{store: store, now: now, log: log, local: local}, err
+	l := &Limiter{store: store, now: now, log: log, local: local}
+	l.claims = convoy.New(l.send)
+	return l, err
 }
 
 // claim is one attempt on an allowance. Its times are in microseconds.
@@ -77,7 +83,10 @@ func (l *Limiter) takeShared(ctx context.Context, c claim) (wait int64, answered
 	// A client that hangs up must not look like an outage.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
 	defer cancel()
-	wait, err := takeScript.Run(ctx, l.store.Redis, []string{l.store.Key("rate", c.key)}, c.now, c.price, c.period).Int64()
+	reply, err := l.claims.Do(ctx, struct{}{}, c)
+	if err == nil {
+		wait, err = reply.Int64()
+	}
 	if err != nil {
 		if l.retryAt.Swap(next) == 0 {
 			l.log.WarnContext(ctx, "Redis failed, so this process limits rates on its own", "error", err)
@@ -88,6 +97,15 @@ func (l *Limiter) takeShared(ctx context.Context, c claim) (wait int64, answered
 		l.log.InfoContext(ctx, "rate limits are shared again")
 	}
 	return wait, true
+}
+
+// send fails only as an outage, which a convoy does not repeat.
+func (l *Limiter) send(ctx context.Context, _ struct{}, claims []claim) ([]*redis.Cmd, error) {
+	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
+	defer cancel()
+	return l.store.Run(ctx, takeScript, batch.Map(claims, func(c claim) cache.Invocation {
+		return cache.Invocation{Keys: []string{l.store.Key("rate", c.key)}, Args: []any{c.now, c.price, c.period}}
+	})...)
 }
 
 // takeLocal is take.lua over memory.

@@ -27,14 +27,12 @@ type hang struct {
 
 func (*hang) DialHook(next redis.DialHook) redis.DialHook { return next }
 
-func (*hang) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
-	return next
-}
+func (*hang) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
 
-func (h *hang) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
-	return func(ctx context.Context, command redis.Cmder) error {
+func (h *hang) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, commands []redis.Cmder) error {
 		if !h.on.Load() {
-			return next(ctx, command)
+			return next(ctx, commands)
 		}
 		h.waited.Add(1)
 		<-ctx.Done()
