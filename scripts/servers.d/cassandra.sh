@@ -22,8 +22,9 @@ cassandra_port() { echo $((base_port + (node ? 30 : 3))); }
 
 cassandra_host() { echo "127.0.0.$((node ? node : 1))"; }
 
+# cassandra_config PORT also takes the port after it, for gossip.
 cassandra_config() {
-  local gossip_port=$(($(cassandra_port) + 1)) seeds=127.0.0.1
+  local seeds=127.0.0.1
   # A node that is no seed gives up if it starts before one that is.
   if ((node)); then seeds=127.0.0.1,127.0.0.2,127.0.0.3; fi
   cat <<END
@@ -35,8 +36,8 @@ initial_token: $(((node - 2) * 6148914691236517205 * (node > 0)))
 auto_bootstrap: false
 listen_address: $(cassandra_host)
 rpc_address: $(cassandra_host)
-native_transport_port: $(cassandra_port)
-storage_port: $gossip_port
+native_transport_port: $1
+storage_port: $(($1 + 1))
 seed_provider:
   - class_name: org.apache.cassandra.locator.SimpleSeedProvider
     parameters: [{ seeds: "$seeds" }]
@@ -47,6 +48,12 @@ END
 }
 
 cassandra_run() {
+  cassandra_config "$(cassandra_port)" >cassandra.yaml
+  cassandra_exec
+}
+
+# cassandra_exec becomes a server on the folder's cassandra.yaml.
+cassandra_exec() {
   local package options=(
     -Xms1g -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1
     -javaagent:"$(echo "$cassandra_jars"/jamm-*.jar)" -Djdk.attach.allowAttachSelf=true
@@ -55,6 +62,7 @@ cassandra_run() {
     # A node whose data is thrown away has nothing to wait for, and no need to reach the disk.
     -Dcassandra.skip_wait_for_gossip_to_settle=0 -Dcassandra.ring_delay_ms=0 -Dcassandra.shutdown_announce_in_ms=0
     -Dcassandra.unsafesystem=true -Dcassandra.test.flush_local_schema_changes=false -Dcassandra.skip_sync=true
+    -Dcassandra.superuser_setup_delay_ms=0 -Dcassandra.auth_bcrypt_gensalt_log2_rounds=4
   )
   for package in java.base/{java.{io,lang,lang.reflect,math,net,nio,util,util.concurrent,util.concurrent.atomic},sun.nio.ch} \
     java.base/jdk.internal.{loader,math,misc,module,ref,reflect,util.jar} \
@@ -62,7 +70,6 @@ cassandra_run() {
     jdk.management/com.sun.management.internal; do
     options+=(--add-opens "$package=ALL-UNNAMED")
   done
-  cassandra_config >cassandra.yaml
   cat >logback.xml <<END
 <configuration>
   <appender name="out" class="ch.qos.logback.core.ConsoleAppender">
@@ -77,4 +84,7 @@ END
 # The port for clients is the last thing that it opens.
 cassandra_ready() { port_open "$(cassandra_port)" "$(cassandra_host)"; }
 
-cassandra_env() { echo "export MADANG_TEST_CASSANDRA='$(cassandra_host):$(cassandra_port)'"; }
+cassandra_env() {
+  echo "export MADANG_TEST_CASSANDRA='$(cassandra_host):$(cassandra_port)'"
+  if ((node)); then echo "export MADANG_TEST_CASSANDRA_RING=1"; else echo "unset MADANG_TEST_CASSANDRA_RING"; fi
+}
