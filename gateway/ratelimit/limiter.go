@@ -39,7 +39,7 @@ type Limiter struct {
 	now   clock.Clock
 	log   *slog.Logger
 	// claims lets callers who come together share a round trip, which costs more than the script.
-	claims *convoy.Convoy[struct{}, claim, *redis.Cmd]
+	claims *convoy.Convoy[string, claim, *redis.Cmd]
 	// retryAt is zero while Redis is well, and otherwise when to try it again.
 	retryAt atomic.Int64
 
@@ -83,7 +83,7 @@ func (l *Limiter) takeShared(ctx context.Context, c claim) (wait int64, answered
 	// A client that hangs up must not look like an outage.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), redisTimeout)
 	defer cancel()
-	reply, err := l.claims.Do(ctx, struct{}{}, c)
+	reply, err := l.claims.Do(ctx, l.queueOf(c), c)
 	if err == nil {
 		wait, err = reply.Int64()
 	}
@@ -99,13 +99,23 @@ func (l *Limiter) takeShared(ctx context.Context, c claim) (wait int64, answered
 	return wait, true
 }
 
-// send fails only as an outage, which a convoy does not repeat.
-func (l *Limiter) send(ctx context.Context, _ struct{}, claims []claim) ([]*redis.Cmd, error) {
+// queueOf keeps allowances apart on a cluster. There one silent node would hold up a whole pipeline,
+// and go-redis sends all of one again if its connection drops.
+func (l *Limiter) queueOf(c claim) string {
+	if _, isCluster := l.store.Redis.(*redis.ClusterClient); isCluster {
+		return c.key
+	}
+	return ""
+}
+
+// send leaves errors in the replies, so that a claim which Redis has judged is never judged again.
+func (l *Limiter) send(ctx context.Context, _ string, claims []claim) ([]*redis.Cmd, error) {
 	ctx, cancel := context.WithTimeout(ctx, redisTimeout)
 	defer cancel()
-	return l.store.Run(ctx, takeScript, batch.Map(claims, func(c claim) cache.Invocation {
+	replies, _ := l.store.Run(ctx, takeScript, batch.Map(claims, func(c claim) cache.Invocation {
 		return cache.Invocation{Keys: []string{l.store.Key("rate", c.key)}, Args: []any{c.now, c.price, c.period}}
 	})...)
+	return replies, nil
 }
 
 // takeLocal is take.lua over memory.

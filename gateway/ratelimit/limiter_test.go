@@ -2,6 +2,7 @@ package ratelimit_test
 
 import (
 	"context"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -40,6 +41,20 @@ func (h *hang) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Process
 	}
 }
 
+// distance makes each round trip take long enough for other callers to queue.
+type distance struct {
+	hang
+	trips atomic.Int32
+}
+
+func (d *distance) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, commands []redis.Cmder) error {
+		d.trips.Add(1)
+		time.Sleep(20 * time.Millisecond)
+		return next(ctx, commands)
+	}
+}
+
 func start(t *testing.T) (pair [2]*ratelimit.Limiter, store *cache.Store, now *clock.Manual) {
 	stores, now := teststores.New(t), clock.NewManual(time.Now())
 	store = cache.NewStore(stores.OpenRedis(t), stores.Namespace, now.Now)
@@ -72,6 +87,29 @@ func TestLimitersShareAnAllowanceThatComesBackEvenly(t *testing.T) {
 	now.Advance(20 * time.Minute)
 	assert.Zero(t, pair[0].Take(t.Context(), "a", threeAnHour, 1))
 	assert.Zero(t, pair[0].Take(t.Context(), "b", threeAnHour, 100), "too much takes the whole allowance")
+}
+
+func TestCallersWhoShareARoundTripGetTheirOwnAnswers(t *testing.T) {
+	const callers = 50
+	pair, store, _ := start(t)
+	rate := ratelimit.Rate{Count: callers, Period: callers * time.Minute}
+	for i := range callers {
+		require.Zero(t, pair[0].Take(t.Context(), strconv.Itoa(i), rate, callers))
+	}
+	var far distance
+	store.Redis.AddHook(&far)
+
+	var takers sync.WaitGroup
+	for i := range callers {
+		// This limiter has no counts of its own, so only Redis can refuse.
+		takers.Go(func() {
+			assert.Equal(t, time.Duration(i+1)*time.Minute, pair[1].Take(t.Context(), strconv.Itoa(i), rate, i+1))
+		})
+	}
+	takers.Wait()
+	if _, isCluster := store.Redis.(*redis.ClusterClient); !isCluster {
+		assert.Less(t, int(far.trips.Load()), callers)
+	}
 }
 
 func TestOnlyOneCallerWaitsForAHungRedis(t *testing.T) {
