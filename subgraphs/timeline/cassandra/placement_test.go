@@ -2,17 +2,35 @@ package cassandra
 
 import (
 	"maps"
+	"net"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"madang/internal/ids"
+	"madang/internal/teststores"
 	"madang/subgraphs/timeline/rows"
 )
+
+// awaitRing waits until each node knows the others, which can be after it has opened its port.
+func (f *fixture) awaitRing(t *testing.T) {
+	_, port, err := net.SplitHostPort(f.Cassandra)
+	require.NoError(t, err)
+	for _, host := range []string{"127.0.0.1", "127.0.0.2", "127.0.0.3"} {
+		node := teststores.Stores{Cassandra: net.JoinHostPort(host, port)}.OpenCassandra(t)
+		teststores.Until(t, func() bool {
+			var peers int
+			knowsAll := node.Query("SELECT count(tokens) FROM system.peers_v2").ScanContext(t.Context(), &peers) == nil && peers == 2
+			// Roles have one replica each, so scanning them needs every node.
+			return knowsAll && node.Query("SELECT count(*) FROM system_auth.roles").ExecContext(t.Context()) == nil
+		})
+	}
+}
 
 // ringOf finds the nodes that hold a token, from what the servers say of themselves.
 func ringOf(t *testing.T, store *Store, copies int) (replicasOf func(token int64) []string) {
@@ -44,6 +62,7 @@ func TestBatchHoldsOnlyRowsWithTheSameReplicas(t *testing.T) {
 	}
 	for _, copies := range []int{1, 2} {
 		f := newFixture(t)
+		f.awaitRing(t)
 		f.settings.Replication = strconv.Itoa(copies)
 		store := f.open(t)
 		replicasOf := ringOf(t, store, copies)
@@ -62,6 +81,7 @@ func TestBatchHoldsOnlyRowsWithTheSameReplicas(t *testing.T) {
 			require.Len(t, found, len(readers))
 			var inserts []insert
 			for _, s := range found {
+				require.Equal(t, strings.Join(replicasOf(s.token), ","), store.client.placement.replicas(keyOf(s.partition)))
 				inserts = append(inserts, insert{keyOf(s.partition), []any{replicasOf(s.token)}})
 			}
 
