@@ -14,7 +14,11 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const lotPatience = 10 * time.Minute
+const (
+	lotPatience = 10 * time.Minute
+	// rowsAtOnce is below the 10,000 rows that Vitess lets one statement change.
+	rowsAtOnce = 5000
+)
 
 // borrowLot takes a set of Vitess keyspaces that no test in any process is using, and empties it.
 func borrowLot(t testing.TB, vitess string, lots []string) string {
@@ -47,10 +51,18 @@ func emptyLot(t testing.TB, vitess, lot string) {
 		require.NoError(t, err)
 		for _, table := range column(t, db, "SHOW TABLES") {
 			if table != "goose_db_version" {
-				_, err := db.ExecContext(t.Context(), "DELETE FROM `"+table+"`")
-				require.NoError(t, err)
+				emptyTable(t, db, table)
 			}
 		}
+	}
+}
+
+func emptyTable(t testing.TB, db *sql.DB, table string) {
+	for deleted := int64(rowsAtOnce); deleted == rowsAtOnce; {
+		result, err := db.ExecContext(t.Context(), fmt.Sprintf("DELETE FROM `%s` LIMIT %d", table, rowsAtOnce))
+		require.NoError(t, err)
+		deleted, err = result.RowsAffected()
+		require.NoError(t, err)
 	}
 }
 
