@@ -47,8 +47,10 @@ func TestStoresAreReachedWithTLSAndCredentials(t *testing.T) {
 	cache.RequireUserAuth("madang", "p@ss")
 	require.NoError(t, cache.StartTLS(secured))
 	t.Cleanup(cache.Close)
-	broker := startBroker(t, server.Options{Username: "madang", Password: "p@ss", TLSConfig: secured, TLSTimeout: 60})
-	addresses := map[string]string{"--redis": "rediss://madang:p%40ss@" + cache.Addr(), "--nats": "tls://madang:p%40ss@" + broker}
+	broker := teststores.StartBrokerWith(t, server.Options{Username: "madang", Password: "p@ss", TLSConfig: secured, TLSTimeout: 60, AuthTimeout: 60})
+	addresses := map[string]string{
+		"--redis": "rediss://madang:p%40ss@" + cache.Addr(), "--nats": strings.Replace(broker.URL, "tls://", "tls://madang:p%40ss@", 1),
+	}
 	if stores.MySQL != "" && stores.Lot == "" {
 		// MySQL accepts only its own certificate from a client. The other two take any.
 		for flag, variable := range map[string]string{"--tls-cert": "MADANG_TEST_MYSQL_CERT", "--tls-key": "MADANG_TEST_MYSQL_KEY"} {
@@ -92,7 +94,9 @@ func TestBrokerIsReachedWithACredentialsFile(t *testing.T) {
 	_, system := register(jwt.JetStreamLimits{})
 	ours, _ := register(jwt.JetStreamLimits{DiskStorage: jwt.NoLimit, Streams: jwt.NoLimit, Consumer: jwt.NoLimit})
 	unknown, _ := newKey(t, nkeys.CreateAccount)
-	broker := "nats://" + startBroker(t, server.Options{TrustedKeys: []string{operatorID}, SystemAccount: system, AccountResolver: accounts})
+	broker := teststores.StartBrokerWith(t, server.Options{
+		TrustedKeys: []string{operatorID}, SystemAccount: system, AccountResolver: accounts, AuthTimeout: 60,
+	}).URL
 
 	for cause, flags := range map[string][]string{
 		"Authorization Violation": {"--nats-credentials", credentialsFile(t, unknown)},
@@ -157,17 +161,6 @@ func TestCassandraIsReachedWithTLSAndAPassword(t *testing.T) {
 	var rows int
 	require.NoError(t, superuser.Query("SELECT count(*) FROM "+keyspace+".home").ScanContext(t.Context(), &rows))
 	assert.Equal(t, len(articles), rows)
-}
-
-func startBroker(t *testing.T, options server.Options) (address string) {
-	options.Host, options.Port, options.AuthTimeout = "127.0.0.1", server.RANDOM_PORT, 60
-	options.JetStream, options.StoreDir, options.NoLog, options.NoSigs = true, t.TempDir(), true, true
-	broker, err := server.NewServer(&options)
-	require.NoError(t, err)
-	broker.Start()
-	t.Cleanup(func() { broker.Shutdown(); broker.WaitForShutdown() })
-	require.True(t, broker.ReadyForConnections(st.Patience))
-	return broker.Addr().String()
 }
 
 func newKey(t *testing.T, create func() (nkeys.KeyPair, error)) (key nkeys.KeyPair, id string) {

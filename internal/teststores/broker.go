@@ -19,10 +19,13 @@ type Broker struct {
 }
 
 // StartBroker runs a broker on loopback until the test ends.
-func StartBroker(t testing.TB) *Broker {
-	b := &Broker{t: t, options: server.Options{
-		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoLog: true, NoSigs: true,
-	}}
+func StartBroker(t testing.TB) *Broker { return StartBrokerWith(t, server.Options{}) }
+
+// StartBrokerWith is StartBroker with further options, such as who may connect.
+func StartBrokerWith(t testing.TB, options server.Options) *Broker {
+	options.Host, options.Port = "127.0.0.1", server.RANDOM_PORT
+	options.JetStream, options.StoreDir, options.NoLog, options.NoSigs = true, t.TempDir(), true, true
+	b := &Broker{t: t, options: options}
 	b.Start()
 	b.URL, b.options.Port = b.server.ClientURL(), b.server.Addr().(*net.TCPAddr).Port
 	t.Cleanup(b.Stop)
