@@ -137,7 +137,7 @@ func (a *access) recheck(ctx context.Context, opener viewer.Viewer) error {
 		return err
 	}
 	if now.User != opener.User || opener.Role.Outranks(now.Role) || (now.Banned && !opener.Banned) {
-		return fault.New(fault.Unauthenticated, "the session has ended or lost rights; subscribe again")
+		return fault.New(fault.SessionEnded, "the session has ended or lost rights; subscribe again")
 	}
 	return nil
 }

@@ -110,9 +110,9 @@ func (c *conversation) subscribe(ctx context.Context, m message) {
 		c.close(closeDuplicateID, "an operation with this id is running")
 	case c.isFull():
 		problem := fmt.Sprintf("this socket has %d operations running", c.limits.MaxSocketOperations)
-		c.send("error", m.ID, refusal(fault.TooOften("--max-socket-operations", problem, crowdedRetry)).Errors)
+		c.send("error", m.ID, refusal(fault.TooManyOpen("--max-socket-operations", problem, c.limits.MaxSocketOperations, crowdedRetry)).Errors)
 	case !request.decode(ctx, m.Payload):
-		malformed := fault.BadInput("payload", "must be %s", paramsShape)
+		malformed := fault.Malformed("payload", "payload must be %s", paramsShape)
 		c.send("error", m.ID, refusal(cmp.Or(c.executor.rates.admitInvalid(ctx, request.size), malformed)).Errors)
 	default:
 		// Operations that are winding down may wait for the client, which one that has a turn must not.

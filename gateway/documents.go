@@ -57,7 +57,7 @@ func (d *documents) parse(ctx context.Context, text string) (parsed document, er
 		return parsed, asList(err)
 	}
 	if len(parsed.Operations) == 0 {
-		return parsed, asList(fault.New(fault.BadUserInput, "no operation provided"))
+		return parsed, asList(fault.New(fault.InvalidRequest, "no operation provided"))
 	}
 	errs = validate(d.schema, parsed.QueryDocument, d.limits.MaxFields)
 	if errs == nil && len(text) <= maxCachedText {
@@ -86,7 +86,7 @@ func (d *documents) screen(source *ast.Source) (int, error) {
 			nesting--
 		case lexer.Name:
 			if len(token.Value) > maxNameBytes {
-				return 0, fault.New(fault.QueryTooCostly, "a name is over %d characters", maxNameBytes)
+				return 0, fault.OverLimit(fault.OperationTooLarge, "a name is over %d characters", maxNameBytes)
 			}
 		}
 	}

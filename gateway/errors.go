@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"errors"
-	"fmt"
 	"regexp"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -13,6 +12,9 @@ import (
 	"madang/gateway/engine"
 	"madang/internal/fault"
 )
+
+// introspectionDepth is what the validator's rule allows.
+const introspectionDepth = 2
 
 // The parser and the validator end their messages with the literal at fault, which may be a
 // password. The location says as much.
@@ -38,21 +40,21 @@ func explain(err *gqlerror.Error) error {
 	}
 	switch {
 	case err.Rule == rules.MaxIntrospectionDepth.Name:
-		return fault.New(fault.QueryTooCostly, "introspection may nest lists of fields or types two deep at most")
+		return fault.OverLimit(fault.OperationTooLarge, "introspection may nest lists of fields or types %d deep at most", introspectionDepth)
 	case err.Rule == rules.ValuesOfCorrectTypeRule.Name:
-		return fault.New(fault.BadUserInput, "%.500s", quotedValue.ReplaceAllString(err.Message, "$1"))
+		return fault.New(fault.InvalidRequest, "%.500s", quotedValue.ReplaceAllString(err.Message, "$1"))
 	case len(err.Path) < 2:
-		return fault.New(fault.BadUserInput, "%.500s", quotedToken.ReplaceAllString(err.Message, "$1"))
+		return fault.New(fault.InvalidRequest, "%.500s", quotedToken.ReplaceAllString(err.Message, "$1"))
 	}
 	// A bad variable's message is only "must be defined" or the like. The rest is in a path that
 	// starts with "variable", and that is no path into the response.
-	bad := &fault.Error{Code: fault.BadUserInput, Message: fmt.Sprintf("variable $%.200s: %.200s", err.Path[1:], err.Message)}
+	field := ""
 	for _, element := range err.Path[1:] {
 		if name, ok := element.(ast.PathName); ok {
-			bad.Field = string(name)
+			field = string(name)
 		}
 	}
-	return bad
+	return fault.Malformed(field, "variable $%.200s: %.200s", err.Path[1:], err.Message)
 }
 
 func asList(err error) gqlerror.List {

@@ -64,6 +64,7 @@ func newExecutor(config Config, unsent *budget.Buffers) (*executor, error) {
 func (x *executor) responses(ctx context.Context, op operation) iter.Seq[*graphql.Response] {
 	return func(yield func(*graphql.Response) bool) {
 		ctx := graphql.WithOperationContext(ctx, op.parsed)
+		ctx, session := watchSession(ctx)
 		var respond graphql.ResponseHandler
 		next := func() *graphql.Response {
 			response, err := panics.CatchResult(func() (*graphql.Response, error) {
@@ -78,7 +79,7 @@ func (x *executor) responses(ctx context.Context, op operation) iter.Seq[*graphq
 			return response
 		}
 		for response := next(); response != nil; response = next() {
-			if !yield(response) {
+			if !yield(session.mark(response)) {
 				return
 			}
 		}

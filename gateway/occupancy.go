@@ -67,7 +67,7 @@ func (o *occupancy) enter(address string, needed places) (leave func(), rejected
 	defer o.mu.Unlock()
 	if o.open[address]+needed.ofAddress > o.perAddress.limit {
 		problem := fmt.Sprintf("this address may have %d %s open", o.perAddress.limit, o.what)
-		return nil, &rejection{http.StatusTooManyRequests, fault.TooOften(o.perAddress.flag, problem, crowdedRetry)}
+		return nil, &rejection{http.StatusTooManyRequests, fault.TooManyOpen(o.perAddress.flag, problem, o.perAddress.limit, crowdedRetry)}
 	}
 	if o.total+needed.inAll > o.inAll.limit {
 		return nil, &rejection{http.StatusServiceUnavailable, fault.Busy(o.inAll.flag, "the site has no room for more "+o.what, crowdedRetry)}

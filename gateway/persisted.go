@@ -17,7 +17,7 @@ const (
 )
 
 // errNotPersisted has the very message that Apollo's clients look for.
-var errNotPersisted = fault.New(fault.PersistedQueryNotFound, "PersistedQueryNotFound")
+var errNotPersisted = fault.New(fault.NotPersisted, "PersistedQueryNotFound")
 
 // persistedQueries is Apollo's automatic persisted queries: a client sends a hash in place of the
 // text, and the text as well only if the hash is unknown. So forgetting one costs a round trip.
@@ -35,14 +35,14 @@ func (p *persistedQueries) resolve(request *params) (text string, isNew bool, er
 	}
 	hash := strings.ToLower(extension.Get("sha256Hash").Str)
 	if extension.Get("version").Num != 1 || hash == "" {
-		return "", false, fault.BadInput("persistedQuery", "must have version 1 and a sha256Hash")
+		return "", false, fault.Malformed("persistedQuery", "persistedQuery must have version 1 and a sha256Hash")
 	}
 	if request.Query == "" {
 		text, err := p.get(hash)
 		return text, false, err
 	}
 	if hash != hashOf(request.Query) {
-		return "", false, fault.BadInput("sha256Hash", "is not the hash of the query")
+		return "", false, fault.Malformed("sha256Hash", "sha256Hash is not the hash of the query")
 	}
 	return request.Query, true, nil
 }

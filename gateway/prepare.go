@@ -113,7 +113,7 @@ func (x *executor) parse(ctx context.Context, request *params, op *operation) gq
 	}
 	chosen := document.Operations.ForName(request.OperationName)
 	if chosen == nil {
-		return asList(fault.New(fault.BadUserInput, "operation %.100s not found", request.OperationName))
+		return asList(fault.New(fault.InvalidRequest, "operation %.100s not found", request.OperationName))
 	}
 	variables, values, err := readVariables(request.Variables, chosen.VariableDefinitions, x.limits.MaxTokens)
 	if err != nil {
@@ -133,7 +133,7 @@ func (x *executor) parse(ctx context.Context, request *params, op *operation) gq
 	op.weight = document.weight + (values+op.Fields)*tokenBytes + requestCopies*op.ArgumentBytes
 	// A variable is held once for each time that it is used.
 	if op.kind == ast.Subscription && len(text)+max(len(request.Variables), op.ArgumentBytes) > maxSubscriptionBytes {
-		return asList(fault.New(fault.QueryTooCostly, "a subscription's text and variables are over %d bytes", maxSubscriptionBytes))
+		return asList(fault.OverLimit(fault.RequestTooLarge, "a subscription's text and variables are over %d bytes", maxSubscriptionBytes))
 	}
 	if isNew {
 		x.persisted.add(text)

@@ -22,7 +22,7 @@ type rejection struct {
 }
 
 func reject(status int, format string, args ...any) *rejection {
-	return &rejection{status, fault.New(fault.BadUserInput, format, args...)}
+	return &rejection{status, fault.New(fault.InvalidRequest, format, args...)}
 }
 
 // params is a request as the client sent it, over any transport. Its objects stay text until the
@@ -127,5 +127,5 @@ func (p *params) readBody(ctx context.Context, r *http.Request, held *budget.Hol
 }
 
 func tooLarge(maxBytes int) error {
-	return fault.TooCostly("--max-body-bytes", "the request is over %d bytes", maxBytes)
+	return fault.OverLimit(fault.RequestTooLarge, "the request is over %d bytes (--max-body-bytes)", maxBytes)
 }

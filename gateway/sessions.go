@@ -50,6 +50,7 @@ func (s *sessions) current(ctx context.Context, token string) (viewer.Viewer, er
 	if err != nil {
 		return viewer.Viewer{}, fault.Outage("sign-in", err)
 	}
+	noteHolder(ctx, v)
 	return v, nil
 }
 
@@ -63,6 +64,7 @@ func (s *sessions) recent(ctx context.Context, token string) (viewer.Viewer, err
 	seen, ok := s.known.Get(hash)
 	s.mu.Unlock()
 	if ok && !seen.forgotten && now.Sub(seen.asked) < sessionLifetime {
+		noteHolder(ctx, seen.viewer)
 		return seen.viewer, nil
 	}
 	v, err := s.current(ctx, token)

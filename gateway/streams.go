@@ -7,7 +7,7 @@ import (
 	"madang/internal/fault"
 )
 
-var errClosing = fault.New(fault.Unavailable, "the server is shutting down; try again shortly")
+var errClosing = fault.New(fault.Interrupted, "the server is shutting down; try again shortly")
 
 // streams keeps track of the requests that never end by themselves.
 type streams struct {

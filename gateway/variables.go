@@ -99,7 +99,7 @@ func numberValue(number json.Number) (any, error) {
 	value, err := strconv.ParseFloat(string(number), 64)
 	switch {
 	case err != nil:
-		return nil, fault.BadInput("variables", "hold a number that is out of range")
+		return nil, fault.Malformed("variables", "variables hold a number that is out of range")
 	case value == math.Trunc(value) && math.Abs(value) < maxExactInteger:
 		return int64(value), nil
 	}

@@ -51,7 +51,7 @@ func (l List) Slice(first int, after *string) (Slice, error) {
 	decoded, err := base64.RawURLEncoding.DecodeString(*after)
 	position, ok := strings.CutPrefix(string(decoded), l.Name+":")
 	if err != nil || !ok || !l.IsPosition(position) {
-		return slice, fault.BadInput("after", "is not a cursor of this list")
+		return slice, fault.BadInput(fault.BadCursor, "after", "belongs to another list, or to none; start again from the top")
 	}
 	slice.After = position
 	return slice, nil
@@ -70,8 +70,11 @@ func (s Slice) Limit() int { return s.first + 1 }
 
 // CheckRange refuses a number outside 1 to most.
 func CheckRange(field string, n, most int) error {
-	if n < 1 || n > most {
-		return fault.BadInput(field, "must be from 1 to %d, and is %d", most, n)
+	switch {
+	case n < 1:
+		return fault.BeyondLimit(fault.TooSmall, field, 1, "must be from %d to %d, and is %d", most, n)
+	case n > most:
+		return fault.BeyondLimit(fault.TooLarge, field, most, "must be from 1 to %d, and is %d", n)
 	}
 	return nil
 }

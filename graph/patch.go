@@ -25,7 +25,7 @@ func PatchRequired[T any](field string, given graphql.Omittable[*T], check func(
 		return nil, nil
 	}
 	if given.Value() == nil {
-		return nil, fault.BadInput(field, "cannot be null; leave it out to keep its value")
+		return nil, fault.BadInput(fault.Required, field, "cannot be cleared; leave it out to keep its value")
 	}
 	checked, err := check(*given.Value())
 	return &checked, err

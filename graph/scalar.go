@@ -30,7 +30,7 @@ func UnmarshalDate(given any) (time.Time, error) {
 	text, _ := given.(string)
 	date, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
 	if err != nil {
-		return date, fault.BadInput("date", "must be a calendar day, written YYYY-MM-DD")
+		return date, fault.BadInput(fault.BadDate, "date", "must be a calendar day, written YYYY-MM-DD")
 	}
 	return date, nil
 }

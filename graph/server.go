@@ -89,12 +89,5 @@ func present(ctx context.Context, err error, log *slog.Logger) *gqlerror.Error {
 }
 
 func clientError(known *fault.Error, path ast.Path) *gqlerror.Error {
-	extensions := map[string]any{"code": known.Code}
-	if known.Field != "" {
-		extensions["field"] = known.Field
-	}
-	if known.RetryAfterSeconds > 0 {
-		extensions["retryAfterSeconds"] = known.RetryAfterSeconds
-	}
-	return &gqlerror.Error{Message: known.Message, Path: path, Extensions: extensions}
+	return &gqlerror.Error{Message: known.Message, Path: path, Extensions: known.Extensions()}
 }

@@ -50,7 +50,7 @@ func readOperation(r *http.Request, executor graphql.GraphExecutor) (*graphql.Op
 	decoder.UseNumber()
 	if decoder.Decode(params) != nil {
 		// The decoder's error may quote a password.
-		malformed := fault.New(fault.BadUserInput, "the body must be a GraphQL request in JSON, of %d bytes at most", maxRequestBytes)
+		malformed := fault.New(fault.InvalidRequest, "the body must be a GraphQL request in JSON, of %d bytes at most", maxRequestBytes)
 		return &graphql.OperationContext{}, gqlerror.List{clientError(fault.From(malformed), nil)}
 	}
 	return executor.CreateOperationContext(r.Context(), params)

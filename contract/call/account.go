@@ -23,4 +23,4 @@ type PasswordReset struct {
 var ResetPassword = rpc.NewCall[PasswordReset, struct{}]("reset_password", "account")
 
 // ErrNoUser is for a user ID that names nobody.
-var ErrNoUser = fault.New(fault.NotFound, "there is no such user")
+var ErrNoUser = fault.New(fault.NoUser, "there is no such user")

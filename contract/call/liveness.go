@@ -46,7 +46,7 @@ func LiveEntities(ctx context.Context, peers *rpc.Client, articles []event.Artic
 }
 
 // ErrNoArticle is the same for an article that was deleted and one that never was.
-var ErrNoArticle = fault.New(fault.NotFound, "there is no such article")
+var ErrNoArticle = fault.New(fault.NoArticle, "there is no such article")
 
 // RequireArticle fails with ErrNoArticle unless the article is live at this moment. Subgraphs ask before each
 // write, and keep no copy that could lag, so that no comment or like is added after a delete has returned.

@@ -58,7 +58,7 @@ func (v Viewer) IsStaff() bool { return v.Role.Outranks(Member) }
 // MustSignIn refuses a guest. It is the first check of a use case, before input and existence.
 func (v Viewer) MustSignIn() error {
 	if v.IsGuest() {
-		return fault.New(fault.Unauthenticated, "sign in first")
+		return fault.New(fault.SignedOut, "sign in first")
 	}
 	return nil
 }
@@ -66,29 +66,29 @@ func (v Viewer) MustSignIn() error {
 // MayWrite refuses a banned user.
 func (v Viewer) MayWrite() error {
 	if v.Banned {
-		return fault.New(fault.Forbidden, "this account is banned")
+		return fault.New(fault.Banned, "this account is banned")
 	}
 	return nil
 }
 
 // MayEdit refuses all but the author.
 func (v Viewer) MayEdit(author ids.ID) error {
-	return v.mayWriteIf(v.User == author, "only the author may edit this")
+	return v.mayWriteIf(v.User == author, fault.NotAuthor, "only the author may edit this")
 }
 
 // MayDelete refuses all but the author and staff.
 func (v Viewer) MayDelete(author ids.ID) error {
-	return v.mayWriteIf(v.User == author || v.IsStaff(), "only the author, a moderator or an admin may delete this")
+	return v.mayWriteIf(v.User == author || v.IsStaff(), fault.NotAuthor, "only the author, a moderator or an admin may delete this")
 }
 
 // MayAdminister refuses all but admins.
 func (v Viewer) MayAdminister() error {
-	return v.mayWriteIf(v.Role == Admin, "only an admin may do this")
+	return v.mayWriteIf(v.Role == Admin, fault.AdminsOnly, "only an admin may do this")
 }
 
-func (v Viewer) mayWriteIf(allowed bool, refusal string) error {
+func (v Viewer) mayWriteIf(allowed bool, reason fault.Reason, refusal string) error {
 	if !allowed {
-		return fault.New(fault.Forbidden, "%s", refusal)
+		return fault.New(reason, "%s", refusal)
 	}
 	return v.MayWrite()
 }

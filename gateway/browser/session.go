@@ -39,7 +39,7 @@ func (g *Guard) Session(admit func(*http.Request) error) http.Handler {
 			setCookie(w, r, "", -1)
 		default:
 			w.Header().Set("Allow", "POST, DELETE")
-			refuse(w, http.StatusMethodNotAllowed, fault.New(fault.BadUserInput, "use POST or DELETE"))
+			refuse(w, http.StatusMethodNotAllowed, fault.New(fault.InvalidRequest, "use POST or DELETE"))
 		}
 	}))
 }
@@ -48,11 +48,11 @@ func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
 	body := struct{ Token string }{Token: Token(r.Header.Get("Authorization"))}
 	if r.ContentLength != 0 {
 		if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
-			refuse(w, http.StatusUnsupportedMediaType, fault.New(fault.BadUserInput, "the Content-Type must be application/json"))
+			refuse(w, http.StatusUnsupportedMediaType, fault.New(fault.InvalidRequest, "the Content-Type must be application/json"))
 			return
 		}
 		if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&body) != nil {
-			refuse(w, http.StatusBadRequest, fault.BadInput("token", `must come as {"token": "..."}, in %d bytes at most`, maxBodyBytes))
+			refuse(w, http.StatusBadRequest, fault.Malformed("token", `token must come as {"token": "..."}, in %d bytes at most`, maxBodyBytes))
 			return
 		}
 	}
@@ -61,7 +61,7 @@ func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		refuse(w, http.StatusServiceUnavailable, fault.Outage("sign-in", err))
 	case holder.IsGuest():
-		refuse(w, http.StatusUnauthorized, fault.New(fault.Unauthenticated, "the token is unknown, ended or expired"))
+		refuse(w, http.StatusUnauthorized, fault.New(fault.SessionEnded, "the token is unknown, ended or expired"))
 	default:
 		setCookie(w, r, body.Token, cookieSeconds)
 	}

@@ -28,7 +28,7 @@ func (r *reprinter) arguments(field *ast.FieldDefinition, selection *ast.Field) 
 		}
 		value, err := given.Value.Value(r.operation.Variables)
 		if err != nil {
-			return nil, fault.BadInput(definition.Name, "holds a number that is out of range")
+			return nil, fault.Malformed(definition.Name, "%s holds a number that is out of range", definition.Name)
 		}
 		if value, err = r.coerce(definition.Name, definition.Type, value); err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func (r *reprinter) coerce(name string, t *ast.Type, value any) (any, error) {
 	}
 	if value == nil {
 		if t.NonNull {
-			return nil, fault.BadInput(name, "cannot be null")
+			return nil, fault.Malformed(name, "%s cannot be null", name)
 		}
 		return json.RawMessage("null"), nil
 	}
@@ -66,7 +66,7 @@ func (r *reprinter) coerce(name string, t *ast.Type, value any) (any, error) {
 		return r.coerceObject(definition, object)
 	}
 	if !fits(definition, value) {
-		return nil, fault.BadInput(name, "is not a valid %s", definition.Name)
+		return nil, fault.Malformed(name, "%s is not a valid %s", name, definition.Name)
 	}
 	if definition.Name == "ID" {
 		return fmt.Sprint(value), nil

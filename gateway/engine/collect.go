@@ -75,7 +75,7 @@ func (c *collector) includes(directives ast.DirectiveList) bool {
 		value, err := directive.Arguments.ForName("if").Value.Value(c.variables)
 		condition, ok := value.(bool)
 		if err != nil || !ok {
-			c.err = fault.BadInput("if", "must be true or false in @%s", directive.Name)
+			c.err = fault.Malformed("if", "if must be true or false in @%s", directive.Name)
 			return false
 		}
 		if condition == (directive.Name == "skip") {

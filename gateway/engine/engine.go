@@ -16,7 +16,6 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -25,7 +24,6 @@ import (
 	"madang/gateway/compose"
 	"madang/internal/budget"
 	"madang/internal/clock"
-	"madang/internal/fault"
 )
 
 const (
@@ -148,10 +146,7 @@ func (e *Engine) mutate(ctx context.Context, steps []*step) *graphql.Response {
 		}
 	}
 	if renderer.refusal != nil {
-		// It must not read as an invitation to send the mutation again.
-		cause := fault.From(renderer.refusal)
-		reason, _, _ := strings.Cut(cause.Message, ";")
-		return withoutData(fault.New(cause.Code, "the mutation may have run, but its result cannot be sent: %s", reason))
+		return withoutData(resultUnsent(renderer.refusal))
 	}
 	return renderer.response()
 }

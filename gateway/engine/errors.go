@@ -12,19 +12,23 @@ import (
 )
 
 // publicExtensions are all that a client may see of a subgraph's extensions.
-var publicExtensions = []string{"code", "field", "retryAfterSeconds"}
+var publicExtensions = []string{"code", "reason", "field", "limit", "retryAfterSeconds"}
 
 // Present gives an error the form in which it reaches a client. Its cause stays behind.
 func Present(err error) *gqlerror.Error {
 	known := fault.From(err)
-	extensions := map[string]any{"code": string(known.Code)}
-	if known.Field != "" {
-		extensions["field"] = known.Field
+	return &gqlerror.Error{Message: known.Message, Extensions: known.Extensions()}
+}
+
+// resultUnsent rewords the refusal of a mutation's result, which must not read as an invitation to send
+// the mutation again.
+func resultUnsent(refusal error) error {
+	reason := fault.ResultLost
+	if fault.Is(refusal, fault.QueryTooCostly) {
+		reason = fault.ResultTooLarge
 	}
-	if known.RetryAfterSeconds > 0 {
-		extensions["retryAfterSeconds"] = known.RetryAfterSeconds
-	}
-	return &gqlerror.Error{Message: known.Message, Extensions: extensions}
+	problem, _, _ := strings.Cut(fault.From(refusal).Message, ";")
+	return fault.New(reason, "the mutation may have run, but its result cannot be sent: %s", problem)
 }
 
 // report presents an error, and logs the cause that the client will not see.

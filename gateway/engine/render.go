@@ -18,8 +18,8 @@ const errorBytes = 600
 
 var (
 	errUnanswered = Present(fault.Outage("a service", nil))
-	errAbsent     = Present(fault.New(fault.NotFound, "this no longer exists"))
-	errNull       = Present(fault.New(fault.Internal, "a service gave no usable value for this field"))
+	errAbsent     = Present(fault.New(fault.Gone, "this no longer exists"))
+	errNull       = Present(fault.New(fault.Bug, "a service gave no usable value for this field"))
 )
 
 // renderer writes results in the client's shape, and propagates nulls as the specification says.
@@ -95,7 +95,7 @@ func (r *renderer) allow(size int) bool {
 }
 
 func tooLarge(limit int) error {
-	return fault.New(fault.QueryTooCostly, "the response would be over %d bytes; ask for smaller pages", limit)
+	return fault.OverLimit(fault.OperationTooLarge, "the response would be over %d bytes; ask for smaller pages", limit)
 }
 
 // fields writes the outputs, or beneath an interface or a union those of the given member.

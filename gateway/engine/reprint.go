@@ -77,7 +77,7 @@ func (r *reprinter) reprint() ([]*step, error) {
 		return nil, err
 	}
 	if kind == ast.Subscription && (len(roots) != 1 || roots[0].Name == typenameField) {
-		return nil, fault.New(fault.BadUserInput, "a subscription must select exactly one field")
+		return nil, fault.New(fault.InvalidRequest, "a subscription must select exactly one field")
 	}
 	groups := [][]selected{roots}
 	if kind == ast.Mutation {

@@ -8,10 +8,14 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/tidwall/gjson"
+
+	"madang/internal/fault"
 )
 
 // Vars is an operation's variables, or an input object.
@@ -64,14 +68,39 @@ func (c *Client) Ask(query string, vars Vars) gjson.Result {
 // "BAD_USER_INPUT title". It is empty if the operation succeeded.
 func (c *Client) Refusal(query string, vars Vars) string {
 	c.t.Helper()
+	return c.describe(query, vars, "code", "field")
+}
+
+// Reason returns the first error's reason, followed by its field and its limit if it has them, as in
+// "TOO_LONG title 200". It is empty if the operation succeeded.
+func (c *Client) Reason(query string, vars Vars) string {
+	c.t.Helper()
+	return c.describe(query, vars, "reason", "field", "limit")
+}
+
+// camelCase finds a name from the API in a message.
+var camelCase = regexp.MustCompile(`\b[a-z]+[A-Z][a-z]`)
+
+// describe also checks what must hold for every error.
+func (c *Client) describe(query string, vars Vars, extensions ...string) string {
+	c.t.Helper()
 	refusal := c.Send(query, vars).Get("errors.0")
-	code := refusal.Get("extensions.code").Str
-	assert.Equal(c.t, refusal.Exists(), code != "", "every error has a code: %s", refusal.Raw)
-	if field := refusal.Get("extensions.field").Str; field != "" {
-		assert.Contains(c.t, refusal.Get("message").Str, field)
-		return code + " " + field
+	if !refusal.Exists() {
+		return ""
 	}
-	return code
+	reason := refusal.Get("extensions.reason").Str
+	assert.NotEmpty(c.t, refusal.Get("extensions.code").Str, "every error has a code: %s", refusal.Raw)
+	assert.NotEmpty(c.t, reason, "every error has a reason: %s", refusal.Raw)
+	if reason != fault.InvalidRequest.String() {
+		assert.NotRegexp(c.t, camelCase, refusal.Get("message").Str, "a message uses a person's words")
+	}
+	var words []string
+	for _, name := range extensions {
+		if value := refusal.Get("extensions." + name); value.Exists() {
+			words = append(words, value.String())
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Pages follows the connection at path to its end, and returns the nodes of each page. The query

@@ -93,7 +93,7 @@ func (b *Budget) enter(ctx context.Context, total int) (*tier, error) {
 			return t, b.await(ctx, t, int64(total))
 		}
 	}
-	return nil, fault.New(fault.QueryTooCostly, "the operation needs more than %d MiB of memory; ask for smaller pages", b.tiers[len(b.tiers)-1].bytes/MiB)
+	return nil, fault.OverLimit(fault.OperationTooLarge, "the operation needs more than %d MiB of memory; ask for smaller pages", b.tiers[len(b.tiers)-1].bytes/MiB)
 }
 
 func (b *Budget) await(ctx context.Context, t *tier, total int64) error {

@@ -1,5 +1,5 @@
-// Package fault is the one error type that may reach a client: a code for programs, a message for
-// people, and a cause that only the log sees.
+// Package fault is the one error type that may reach a client: a code and a reason for programs, a
+// message for people, and a cause that only the log sees.
 package fault
 
 import (
@@ -27,15 +27,23 @@ const (
 	PersistedQueryNotFound Code = "PERSISTED_QUERY_NOT_FOUND"
 )
 
-// Error is a failure whose Message is safe to show.
+// Error is a failure whose Message is safe to show. Only this package's functions make one, so that
+// none lacks a reason.
 type Error struct {
 	Code    Code   `json:"code"`
+	Reason  string `json:"reason"`
 	Message string `json:"message"`
 	// Field names the input that was refused.
 	Field string `json:"field,omitempty"`
+	// Limit goes with a LimitReason.
+	Limit *int `json:"limit,omitempty"`
 	// RetryAfterSeconds goes with RateLimited, and with Unavailable on a busy site.
 	RetryAfterSeconds int   `json:"retryAfterSeconds,omitempty"`
 	Cause             error `json:"-"`
+}
+
+func newError(reason Reason, message string) *Error {
+	return &Error{Code: reason.code, Reason: reason.word, Message: message}
 }
 
 func (e *Error) Error() string {
@@ -47,43 +55,70 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Cause }
 
-// New makes an error whose message the client will see.
-func New(code Code, format string, args ...any) error {
-	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+// Extensions is what a GraphQL error says beside its message.
+func (e *Error) Extensions() map[string]any {
+	extensions := map[string]any{"code": string(e.Code), "reason": e.Reason}
+	if e.Field != "" {
+		extensions["field"] = e.Field
+	}
+	if e.Limit != nil {
+		extensions["limit"] = *e.Limit
+	}
+	if e.RetryAfterSeconds > 0 {
+		extensions["retryAfterSeconds"] = e.RetryAfterSeconds
+	}
+	return extensions
 }
 
-// BadInput refuses one input. The problem completes a sentence that starts with the field's name.
-func BadInput(field, problem string, args ...any) error {
-	return &Error{Code: BadUserInput, Field: field, Message: field + " " + fmt.Sprintf(problem, args...)}
+// New makes an error whose message the client will see.
+func New(reason Reason, format string, args ...any) error {
+	return newError(reason, fmt.Sprintf(format, args...))
+}
+
+// OverLimit refuses a request as a whole. The format has one %d, for the limit.
+func OverLimit(reason LimitReason, format string, limit int) error {
+	e := newError(reason.reason, fmt.Sprintf(format, limit))
+	e.Limit = &limit
+	return e
 }
 
 // TooCostly refuses an operation that passes a limit, and names the flag that sets the limit.
-func TooCostly(flag, problem string, args ...any) error {
-	return New(QueryTooCostly, "%s (%s)", fmt.Sprintf(problem, args...), flag)
+func TooCostly(flag, problem string, limit int) error {
+	return OverLimit(OperationTooLarge, problem+" ("+flag+")", limit)
 }
 
 // TooOften refuses a client for a while.
 func TooOften(flag, problem string, wait time.Duration) error {
-	return forNow(RateLimited, flag, problem, wait)
+	return forNow(tooOften, flag, problem, wait)
 }
 
-// Busy refuses work that the site has no room for now, whoever sent it.
+// TooManyOpen refuses a client who holds as many connections or operations as it may.
+func TooManyOpen(flag, problem string, limit int, wait time.Duration) error {
+	e := forNow(tooManyOpen.reason, flag, problem, wait)
+	e.Limit = &limit
+	return e
+}
+
+// Busy refuses work that the site has no room for now, whoever sent it. The flag is empty if none
+// would make more room.
 func Busy(flag, problem string, wait time.Duration) error {
-	return forNow(Unavailable, flag, problem, wait)
+	return forNow(busy, flag, problem, wait)
 }
 
 // forNow rounds the wait up, so that a retry is never early.
-func forNow(code Code, flag, problem string, wait time.Duration) error {
-	seconds := int((wait + time.Second - 1) / time.Second)
-	return &Error{
-		Code: code, RetryAfterSeconds: seconds,
-		Message: fmt.Sprintf("%s (%s); try again in %d s", problem, flag, seconds),
+func forNow(reason Reason, flag, problem string, wait time.Duration) *Error {
+	if flag != "" {
+		problem += " (" + flag + ")"
 	}
+	seconds := int((wait + time.Second - 1) / time.Second)
+	e := newError(reason, fmt.Sprintf("%s; try again in %d s", problem, seconds))
+	e.RetryAfterSeconds = seconds
+	return e
 }
 
 // Outage reports that something which the request needs did not answer.
 func Outage(what string, cause error) error {
-	return &Error{Code: Unavailable, Message: what + " is unavailable; try again shortly", Cause: cause}
+	return causedBy(cause, outage, what+" is unavailable; try again shortly")
 }
 
 // From gives the client's view of any error. What was not written for a client becomes INTERNAL.
@@ -92,9 +127,15 @@ func From(err error) *Error {
 		return known
 	}
 	if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled) {
-		return &Error{Code: Unavailable, Message: "the request ran out of time; try again shortly", Cause: err}
+		return causedBy(err, outage, "the request ran out of time; try again shortly")
 	}
-	return &Error{Code: Internal, Message: "something went wrong on the server", Cause: err}
+	return causedBy(err, Bug, "something went wrong on the server")
+}
+
+func causedBy(cause error, reason Reason, message string) *Error {
+	e := newError(reason, message)
+	e.Cause = cause
+	return e
 }
 
 // Is reports whether a client would see err under the given code.

@@ -56,7 +56,7 @@ func TestErrorsKeepTheirCodeAndHideTheirCause(t *testing.T) {
 		case "bug":
 			return "", errors.New("secret")
 		}
-		return "", fault.BadInput("title", "is empty")
+		return "", fault.BeyondLimit(fault.TooShort, "title", 1, "needs %d character")
 	}), key)
 	for _, text := range slices.Repeat([]string{"panic", "bug"}, 5) {
 		_, err := echo.Do(t.Context(), client, text)
@@ -64,7 +64,7 @@ func TestErrorsKeepTheirCodeAndHideTheirCause(t *testing.T) {
 		require.NotContains(t, err.Error(), "secret")
 	}
 	_, err := echo.Do(t.Context(), client, "")
-	require.Equal(t, fault.BadInput("title", "is empty"), err)
+	require.Equal(t, fault.BeyondLimit(fault.TooShort, "title", 1, "needs %d character"), err)
 }
 
 func TestNextServerAnswersForOneThatIsDown(t *testing.T) {

@@ -56,7 +56,7 @@ func (tx *Tx[C]) Admit(ctx context.Context, shard ids.ID, request Request) (id i
 			return 0, false, err
 		}
 	case first.ContentHash != request.contentHash:
-		return 0, false, fault.New(fault.Conflict, "this %s was already used with other content", keyField)
+		return 0, false, fault.New(fault.KeyReused, "this was already sent once, with other content")
 	default:
 		return first.ID, true, nil
 	}

@@ -63,16 +63,16 @@ func Body(field, s string, limit int) error {
 func Verbatim(field, s string, least, most int) error {
 	// Size comes first, so that megabytes are never normalised only to be refused.
 	if len(s) > most*MaxBytesPerCharacter {
-		return fault.BadInput(field, "must be at most %d characters, but is %d bytes long", most, len(s))
+		return fault.BeyondLimit(fault.TooLong, field, most, "must be at most %d characters, but is %d bytes long", len(s))
 	}
 	if err := CheckCharacters(field, s); err != nil {
 		return err
 	}
 	switch length := Length(s); {
 	case length < least:
-		return fault.BadInput(field, "must be at least %d characters, but has %d", least, length)
+		return fault.BeyondLimit(fault.TooShort, field, least, "must be at least %d characters, but has %d", length)
 	case length > most:
-		return fault.BadInput(field, "must be at most %d characters, but has %d", most, length)
+		return fault.BeyondLimit(fault.TooLong, field, most, "must be at most %d characters, but has %d", length)
 	}
 	return nil
 }
@@ -80,14 +80,14 @@ func Verbatim(field, s string, least, most int) error {
 // CheckCharacters refuses what is not text: invalid UTF-8, and U+0000.
 func CheckCharacters(field, s string) error {
 	if !utf8.ValidString(s) {
-		return fault.BadInput(field, "must be valid UTF-8")
+		return fault.BadInput(fault.BadCharacters, field, "must be valid UTF-8")
 	}
 	if strings.ContainsRune(s, 0) {
-		return fault.BadInput(field, "must not contain U+0000")
+		return fault.BadInput(fault.BadCharacters, field, "must not contain U+0000")
 	}
 	return nil
 }
 
 func blankError(field string) error {
-	return fault.BadInput(field, "must not be blank")
+	return fault.BadInput(fault.Blank, field, "must not be blank")
 }

@@ -82,7 +82,7 @@ func TestOnlyOptionalTextMayBeBlank(t *testing.T) {
 	}
 	_, err := text.Required("name", blank, 10)
 	require.EqualError(t, err, "name must not be blank")
-	require.EqualError(t, text.Body("body", blank, 10), "body must not be blank")
+	require.EqualError(t, text.Body("body", blank, 10), "the text must not be blank")
 }
 
 func TestBodyAcceptsWhatPeopleSend(t *testing.T) {
@@ -93,22 +93,24 @@ func TestBodyAcceptsWhatPeopleSend(t *testing.T) {
 
 func TestUntrimmedTextCountsItsSpaces(t *testing.T) {
 	require.NoError(t, text.Verbatim("password", "        ", 8, 256))
-	require.EqualError(t, text.Verbatim("password", "1234567", 8, 256), "password must be at least 8 characters, but has 7")
-	require.EqualError(t, text.Body("body", "ab ", 2), "body must be at most 2 characters, but has 3")
+	require.EqualError(t, text.Verbatim("password", "1234567", 8, 256), "the password must be at least 8 characters, but has 7")
+	require.EqualError(t, text.Body("body", "ab ", 2), "the text must be at most 2 characters, but has 3")
 }
 
 func TestEveryCheckRefusesBadText(t *testing.T) {
 	for s, message := range map[string]string{
-		"a\x00b":                   "f must not contain U+0000",
-		"a\x00":                    "f must not contain U+0000",
-		"\x00":                     "f must not contain U+0000",
-		"a\xff":                    "f must be valid UTF-8",
-		strings.Repeat("a", 1<<20): "f must be at most 10 characters, but is 1048576 bytes long",
+		"a\x00b":                   "the title must not contain U+0000",
+		"a\x00":                    "the title must not contain U+0000",
+		"\x00":                     "the title must not contain U+0000",
+		"a\xff":                    "the title must be valid UTF-8",
+		strings.Repeat("a", 1<<20): "the title must be at most 10 characters, but is 1048576 bytes long",
 	} {
-		_, required := text.Required("f", s, 10)
-		_, optional := text.Optional("f", &s, 10)
-		for _, err := range []error{required, optional, text.Body("f", s, 10), text.Verbatim("f", s, 0, 10)} {
-			assert.Equal(t, &fault.Error{Code: fault.BadUserInput, Field: "f", Message: message}, err)
+		_, required := text.Required("title", s, 10)
+		_, optional := text.Optional("title", &s, 10)
+		for _, err := range []error{required, optional, text.Body("title", s, 10), text.Verbatim("title", s, 0, 10)} {
+			require.EqualError(t, err, message)
+			assert.Equal(t, fault.BadUserInput, fault.From(err).Code)
+			assert.Equal(t, "title", fault.From(err).Field)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (s *Service) SetRole(ctx context.Context, by viewer.Viewer, id ids.ID, role
 func (s *Service) SetBanned(ctx context.Context, by viewer.Viewer, id ids.ID, banned bool) (*event.User, error) {
 	return s.moderate(ctx, by, id, func(tx *transaction, target *accountdb.User) (*event.User, error) {
 		if !by.Role.Outranks(viewer.Role(target.Role)) {
-			return nil, fault.New(fault.Forbidden, "only someone of a higher role may ban this user or lift the ban")
+			return nil, fault.New(fault.RoleTooLow, "only someone of a higher role may ban this user or lift the ban")
 		}
 		if err := by.MayWrite(); err != nil || target.Banned == banned {
 			return userOf(target), err
@@ -60,7 +60,7 @@ func requireOtherAdmin(ctx context.Context, tx *transaction, besides ids.ID) err
 	exists, err := tx.DB.User.Query().
 		Where(user.Role(string(viewer.Admin)), user.Banned(false), user.IDNEQ(besides), sqldb.ForUpdate).Exist(ctx)
 	if err == nil && !exists {
-		return fault.New(fault.Forbidden, "the last admin cannot be demoted")
+		return fault.New(fault.LastAdmin, "the last admin cannot be demoted")
 	}
 	return err
 }

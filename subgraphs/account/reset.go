@@ -14,7 +14,7 @@ import (
 func (s *Service) resetPassword(ctx context.Context, reset call.PasswordReset) (struct{}, error) {
 	row, err := s.findByHandle(ctx, reset.Handle)
 	if row == nil {
-		return struct{}{}, cmp.Or(err, fault.New(fault.NotFound, "no user has the handle %q", reset.Handle))
+		return struct{}{}, cmp.Or(err, fault.New(fault.NoUser, "no user has the handle %q", reset.Handle))
 	}
 	if err := CheckPassword("the password", reset.Password); err != nil {
 		return struct{}{}, err

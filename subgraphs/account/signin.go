@@ -14,7 +14,7 @@ import (
 	"madang/subgraphs/account/password"
 )
 
-var errWrongCredentials = fault.New(fault.Unauthenticated, "the handle or the password is wrong")
+var errWrongCredentials = fault.New(fault.WrongCredentials, "the handle or the password is wrong")
 
 // SignIn opens a session. An unknown handle and a wrong password take the same time and give the same error,
 // so that neither reveals which handles exist.

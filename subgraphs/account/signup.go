@@ -51,7 +51,7 @@ func (s *Service) prepareUser(ctx context.Context, typedHandle, password string,
 		row, err := tx.DB.User.Create().SetID(tx.NewID()).SetHandle(name.Display).SetHandleKey(name.Key).
 			SetPasswordHash(hash).SetRole(string(role)).SetDisplayName("").SetBio("").Save(ctx)
 		if accountdb.IsConstraintError(err) {
-			return nil, fault.New(fault.Conflict, "the handle %q is taken", name.Display)
+			return nil, fault.New(fault.Taken, "the handle %q is taken", name.Display)
 		} else if err != nil {
 			return nil, err
 		}

@@ -20,7 +20,7 @@ const (
 	maxBio         = 500
 )
 
-var errWrongPassword = fault.BadInput("currentPassword", "is wrong")
+var errWrongPassword = fault.BadInput(fault.WrongPassword, "currentPassword", "is wrong")
 
 // ProfileUpdate holds the fields to change.
 type ProfileUpdate struct {
@@ -32,7 +32,7 @@ type ProfileUpdate struct {
 func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update ProfileUpdate) (*event.User, error) {
 	name, badName := graph.PatchText("displayName", update.DisplayName, maxDisplayName)
 	if badName == nil && update.DisplayName.Value() != nil && *name == "" {
-		badName = fault.BadInput("displayName", "must not be blank; null goes back to the handle")
+		badName = fault.BadInput(fault.Blank, "displayName", "must not be blank; remove it to go back to the handle")
 	}
 	bio, badBio := graph.PatchText("bio", update.Bio, maxBio)
 	if err := cmp.Or(by.MustSignIn(), badName, badBio, by.MayWrite()); err != nil {

@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	minSlug             = 2
+	maxSlug             = 40
 	maxBoardName        = 100
 	maxBoardDescription = 1000
 	maxCommentDepth     = 50
@@ -40,8 +42,8 @@ func (s *Service) CreateBoard(ctx context.Context, by viewer.Viewer, request New
 
 func (r NewBoard) check() (board event.Board, err error) {
 	board.Slug = strings.TrimSpace(r.Slug)
-	if !event.SlugPattern.MatchString(board.Slug) {
-		return board, fault.BadInput("slug", "must be 2 to 40 characters out of a-z, 0-9 and the hyphen")
+	if err := checkSlug(board.Slug); err != nil {
+		return board, err
 	}
 	if board.Name, err = checkBoardName(r.Name); err != nil {
 		return board, err
@@ -51,6 +53,13 @@ func (r NewBoard) check() (board event.Board, err error) {
 	}
 	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
 	return board, err
+}
+
+func checkSlug(slug string) error {
+	if err := text.Verbatim("slug", slug, minSlug, maxSlug); err != nil || event.SlugPattern.MatchString(slug) {
+		return err
+	}
+	return fault.BadInput(fault.BadCharacters, "slug", "may hold only a-z, 0-9 and the hyphen")
 }
 
 func checkBoardName(name string) (string, error) { return text.Required("name", name, maxBoardName) }
@@ -64,7 +73,7 @@ func (s *Service) insertBoard(ctx context.Context, board event.Board) (*event.Bo
 		row, err := tx.DB.Board.Create().SetID(tx.NewID()).SetSlug(board.Slug).SetName(board.Name).
 			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).Save(ctx)
 		if articledb.IsConstraintError(err) {
-			return nil, fault.New(fault.Conflict, "the slug %q is taken", board.Slug)
+			return nil, fault.New(fault.Taken, "another board has the address %q", board.Slug)
 		} else if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,7 @@ import (
 	"madang/internal/store"
 )
 
-var errNoBoard = fault.New(fault.NotFound, "there is no such board")
+var errNoBoard = fault.New(fault.NoBoard, "there is no such board")
 
 // BoardUpdate holds the settings to change.
 type BoardUpdate struct {

@@ -40,7 +40,7 @@ func checkBody(body string) (string, error) {
 
 func checkAttachments(given []AttachmentDraft) ([]stored.Attachment, error) {
 	if len(given) > maxAttachments {
-		return nil, fault.BadInput("attachments", "may be %d at most, and are %d", maxAttachments, len(given))
+		return nil, fault.BeyondLimit(fault.TooMany, "attachments", maxAttachments, "may be %d at most, and are %d", len(given))
 	}
 	checked := make([]stored.Attachment, len(given))
 	for i, attachment := range given {
@@ -60,7 +60,7 @@ func checkImageURL(given string) (string, error) {
 		return "", err
 	}
 	if parsed, err := url.Parse(address); err != nil || parsed.Scheme != "https" || parsed.Hostname() == "" {
-		return "", fault.BadInput("url", "must be an https address, such as https://example.com/photo.jpg")
+		return "", fault.BadInput(fault.BadURL, "url", "must start with https://, as in https://example.com/photo.jpg")
 	}
 	return address, nil
 }

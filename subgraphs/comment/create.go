@@ -87,14 +87,14 @@ func allocatePath(ctx context.Context, tx *transaction, thread *commentdb.Thread
 func childOf(parent path.Path, earlier int64) (path.Path, error) {
 	newPath, err := parent.Child(earlier)
 	if err != nil {
-		return "", fault.BadInput("parentId", "is full: %v", err)
+		return "", fault.BeyondLimit(fault.TooMany, "parentId", path.MaxChildren, "has had %d replies, and can take no more")
 	}
 	return newPath, nil
 }
 
 func checkDepth(newPath path.Path, limit int) error {
 	if newPath.Depth() > limit {
-		return fault.BadInput("parentId", "is too deep to reply to: this board allows %d levels", limit)
+		return fault.BeyondLimit(fault.TooDeep, "parentId", limit, "is too deep: this board allows %d levels")
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 	"madang/internal/store/sqldb"
 )
 
-var errNoComment = fault.New(fault.NotFound, "there is no such comment")
+var errNoComment = fault.New(fault.NoComment, "there is no such comment")
 
 // Comment is a comment, or a placeholder, in its thread.
 type Comment struct {

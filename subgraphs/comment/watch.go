@@ -22,7 +22,7 @@ const (
 
 // errMissedChanges ends a subscription that may have missed an event. No later message would bring that
 // comment, so the client has to read the thread again.
-var errMissedChanges = fault.New(fault.Unavailable, "some comments may have been missed; subscribe and read the thread again")
+var errMissedChanges = fault.New(fault.Interrupted, "some comments may have been missed; subscribe and read the thread again")
 
 type feed = live.Feed[event.ArticleRef, *Change]
 

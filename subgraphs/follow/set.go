@@ -21,7 +21,7 @@ func (s *Service) Set(ctx context.Context, by viewer.Viewer, user ids.ID, follow
 		return err
 	}
 	if follows && user == by.User {
-		return fault.BadInput("userId", "is your own, and you cannot follow yourself")
+		return fault.BadInput(fault.Yourself, "userId", "is you, and you cannot follow yourself")
 	}
 	if err := cmp.Or(s.requireUser(ctx, user), by.MayWrite()); err != nil {
 		return err
@@ -40,7 +40,7 @@ func (s *Service) Set(ctx context.Context, by viewer.Viewer, user ids.ID, follow
 		case !follows:
 			_, err = tx.DB.Following.Delete().Where(pair).Exec(ctx)
 		case count.Following >= maxFollowing:
-			err = fault.BadInput("userId", "would be one too many: you may follow %d users at most", maxFollowing)
+			err = fault.BeyondLimit(fault.TooMany, "userId", maxFollowing, "would be one too many: you may follow %d users at most")
 		default:
 			change.Since, delta = tx.NewID(), +1
 			err = tx.DB.Following.Create().SetID(change.Since).SetUserID(by.User).SetFollowedID(user).Exec(ctx)

@@ -23,7 +23,7 @@ const (
 )
 
 // ErrNoBoard means that a list was asked for on a board that does not exist.
-var ErrNoBoard = fault.New(fault.NotFound, "there is no such board")
+var ErrNoBoard = fault.New(fault.NoBoard, "there is no such board")
 
 // Top returns the highest articles of a date, or without one of today and yesterday together. board
 // is nil for the whole site.

@@ -8,7 +8,6 @@ import (
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/events/live"
-	"madang/internal/fault"
 )
 
 // Counts is an article's counts at one moment.
@@ -45,8 +44,8 @@ func (c *Counts) complete() bool {
 
 // WatchCounts follows the counts of some articles, starting with their present ones.
 func (s *Service) WatchCounts(ctx context.Context, articles []event.ArticleRef) (*live.Subscription[*Counts], error) {
-	if len(articles) < 1 || len(articles) > graph.MaxPageSize {
-		return nil, fault.BadInput("articleIds", "must hold 1 to %d IDs, and holds %d", graph.MaxPageSize, len(articles))
+	if err := graph.CheckRange("articleIds", len(articles), graph.MaxPageSize); err != nil {
+		return nil, err
 	}
 	return s.counts.hub.Subscribe(ctx, articles...)
 }

@@ -5,6 +5,7 @@ package live
 import (
 	"context"
 	"sync"
+	"time"
 
 	"madang/internal/fault"
 )
@@ -17,8 +18,8 @@ const (
 )
 
 var (
-	errTooSlow = fault.New(fault.Unavailable, "the subscription fell too far behind; subscribe again")
-	errFull    = &fault.Error{Code: fault.Unavailable, Message: "too many articles are being watched; try again in 5 s", RetryAfterSeconds: 5}
+	errTooSlow = fault.New(fault.Interrupted, "the subscription fell too far behind; subscribe again")
+	errFull    = fault.Busy("", "too many articles are being watched", 5*time.Second)
 )
 
 // Source starts feeding one key, and returns what stops it. It runs under the hub's lock, so it

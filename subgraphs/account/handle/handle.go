@@ -76,11 +76,11 @@ func Parse(typed string) (Handle, error) {
 	key, err := fold(thaiAndLao.Replace(strings.ToLower(display)))
 	switch {
 	case err != nil || !isWord(key):
-		return Handle{}, fault.BadInput(field, "may hold only letters, digits and underscores")
+		return Handle{}, fault.BadInput(fault.BadCharacters, field, "may hold only letters, digits and underscores")
 	case mixesLookalikeScripts(key):
-		return Handle{}, fault.BadInput(field, "must not mix Latin, Cyrillic and Greek letters")
+		return Handle{}, fault.BadInput(fault.MixedScripts, field, "must not mix Latin, Cyrillic and Greek letters")
 	case bidirule.DirectionString(key) == bidi.RightToLeft && !bidirule.ValidString(key):
-		return Handle{}, fault.BadInput(field,
+		return Handle{}, fault.BadInput(fault.MixedDirections, field,
 			"in a right-to-left script must start with a letter, end with a letter or digit, and keep to one direction")
 	}
 	return Handle{Display: display, Key: key}, nil

@@ -12,8 +12,8 @@ import (
 
 const (
 	step = 5
-	// maxChildren is 62 to the power of step.
-	maxChildren = 916_132_832
+	// MaxChildren is 62 to the power of step.
+	MaxChildren = 916_132_832
 	maxDepth    = 50
 )
 
@@ -25,7 +25,7 @@ type Path string
 
 // Child is the path of the reply that comes after the given number of earlier ones.
 func (p Path) Child(earlier int64) (Path, error) {
-	if earlier >= maxChildren {
+	if earlier >= MaxChildren {
 		return "", ErrFull
 	}
 	return p + Path(base62.Encode(earlier, step)), nil
