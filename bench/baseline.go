@@ -21,7 +21,7 @@ import (
 type baseline struct {
 	Kind    string `arg:"" enum:"gqlgen,static"`
 	Address string `arg:""`
-	// Content is the response itself, or for gqlgen an object of boards by their slugs.
+	// Content is the response itself, or for gqlgen a plain.Content.
 	Content []byte `arg:"" type:"filecontent"`
 }
 
@@ -30,11 +30,11 @@ func (b *baseline) Run(ctx context.Context) error {
 	debug.SetGCPercent(madang.GCPercent) // As Madang does.
 	handler := staticHandler(b.Content)
 	if b.Kind == "gqlgen" {
-		var boards map[string]*plain.Board
-		if err := json.Unmarshal(b.Content, &boards); err != nil {
+		var content plain.Content
+		if err := json.Unmarshal(b.Content, &content); err != nil {
 			return err
 		}
-		handler = plain.Handler(boards)
+		handler = plain.Handler(content)
 	}
 	server := &http.Server{Addr: b.Address, Handler: handler, ReadHeaderTimeout: time.Minute}
 	context.AfterFunc(ctx, func() { _ = server.Close() }) // ListenAndServe tells the outcome.

@@ -27,11 +27,15 @@ type measurement struct {
 // Reads come before writes, which would change the pages, and the fan-outs after the mixed load,
 // whose home timelines they would fill with one author.
 var measurements = []measurement{
-	{(*bench).pageVsApollo, []figure{{name: "page_vs_apollo", atLeast: 2.5}}},
-	{(*bench).pageCPUVsGqlgen, []figure{{name: "page_cpu_vs_gqlgen", atMost: 2}}},
+	{(*bench).pageVsApollo, []figure{{name: "page_vs_apollo", atLeast: 5}}},
+	{(*bench).pageCPUVsGqlgen, []figure{{name: "page_cpu_vs_gqlgen", atMost: 1.5}}},
+	{(*bench).shortPageCPUVsGqlgen, []figure{{name: "short_page_cpu_vs_gqlgen"}}},
+	{(*bench).embeddedPageCPUVsGqlgen, []figure{{name: "embedded_page_cpu_vs_gqlgen", atMost: 1.2}}},
+	{(*bench).threadCPUVsGqlgen, []figure{{name: "thread_cpu_vs_gqlgen", atMost: 2.5}}},
 	{(*bench).guestPageVsStatic, []figure{{name: "guest_page_vs_static", atLeast: 0.5}}},
 	{(*bench).wideVsNarrowHome, []figure{{name: "home_2000_vs_20", atMost: 2}}},
 	{(*bench).threadLastPage, []figure{{name: "thread_last_page_ms"}}},
+	{(*bench).busyVsQuietPage, []figure{{name: "busy_page_vs_quiet", atMost: 1.5}}},
 	{(*bench).timelineMix, []figure{{name: "mixed_rps"}, {name: "mixed_p50_ms"}, {name: "mixed_p99_ms"}}},
 	{(*bench).boardMix, []figure{{name: "boards_rps"}, {name: "boards_p50_ms"}, {name: "boards_p99_ms"}}},
 	{(*bench).likesVsSQL, []figure{{name: "likes_vs_sql", atLeast: 1}}},
@@ -44,7 +48,7 @@ var measurements = []measurement{
 	{(*bench).deepVsShallowPage, []figure{{name: "page_50000_vs_100", atMost: 5}}},
 	{(*bench).readerUnderOverload, []figure{{name: "overload_read_ms", atMost: 1000}, {name: "overload_peak_mib", atMost: 1024}}},
 	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},
-	{(*bench).uncachedPageCPU, []figure{{name: "uncached_vs_cached_cpu", atMost: 6}, {name: "uncached_300k_vs_3k_cpu", atMost: 1.5}}},
+	{(*bench).uncachedPageCPU, []figure{{name: "embedded_cold_vs_warm", atMost: 6}, {name: "uncached_300k_vs_3k_cpu", atMost: 1.5}}},
 	{(*bench).embeddedGrowth, []figure{{name: "embedded_start_1m_vs_100k"}, {name: "embedded_mb_1m_vs_100k"}, {name: "embedded_scroll_1m_vs_100k"}}},
 }
 

@@ -30,7 +30,7 @@ type options struct {
 	Follows       string   `type:"existingfile" placeholder:"EDGE_LIST" help:"Take the follower graph from lines of \"follower followed\", plain or .gz."`
 	Namespace     string   `placeholder:"NAME" help:"Keep the loaded sites under this name, and use those that are already there."`
 	Rate          int      `placeholder:"N" help:"Requests a second in the mixed loads, in place of the size's own."`
-	MetricsListen string   `placeholder:"IP:PORT" help:"Serve the community's /metrics and /debug/pprof here. The separate gateway takes the next port, and the large board the one after."`
+	MetricsListen string   `placeholder:"IP:PORT" help:"Serve the community's /metrics and /debug/pprof here. The separate gateway, the large board and the embedded community take the next three ports."`
 
 	Binary    string `hidden:"" required:"" env:"MADANG_BIN"`
 	MySQL     string `hidden:"" required:"" env:"MADANG_TEST_MYSQL" name:"mysql"`

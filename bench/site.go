@@ -16,6 +16,7 @@ const (
 	communityPort = iota
 	gatewayPort
 	largeBoardPort
+	embeddedPort
 )
 
 // site is where a site keeps its data, and the settings that are not Madang's defaults.

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"time"
 
 	"madang/bench/dataset"
 	"madang/bench/load"
+	"madang/subgraphs/read"
 )
 
 const (
@@ -16,7 +15,7 @@ const (
 	windowArticles = 1001
 	// The smallest board has room for 66 pages below its window. A few of those warm the process up.
 	warmUpPages, uncachedPages = 8, 58
-	cachedPages                = 200
+	cachedPages                = 600
 	pageReaders                = 4
 )
 
@@ -58,13 +57,17 @@ func (b *bench) measurePageCosts(ctx context.Context, s site, articles int) (cos
 		return costs, err
 	}
 	defer started.stop()
-	newest := askPageFrom(started.Article(articles-1), 0, boardQuery, arguments{"slug": dataset.HistorySlug})
+	newest := askPageFrom(started.Article(articles-1), 0, appScrollQuery, arguments{"slug": dataset.HistorySlug})
 	if err := started.Do(ctx, newest); err != nil {
 		return costs, err
 	}
 	// The pages are in random order, and no two share an article.
 	order := rand.Perm((articles - windowArticles) / dataset.PageSize)
-	old := func(number int) load.Request { return started.pageAfter((order[number]+1)*dataset.PageSize, 0) }
+	old := func(number int) load.Request {
+		above := (order[number] + 1) * dataset.PageSize
+		cursor := read.ArticleList.Cursor(started.Article(above).ID.String())
+		return askPageFrom(started.Article(above-1), 0, appScrollQuery, arguments{"slug": dataset.HistorySlug, "after": cursor})
+	}
 	if _, err := started.cpuPerPage(ctx, warmUpPages, old); err != nil {
 		return costs, err
 	}
@@ -78,8 +81,9 @@ func (b *bench) measurePageCosts(ctx context.Context, s site, articles int) (cos
 
 // cpuPerPage reads so many pages, and returns the server's milliseconds of CPU for each.
 func (s *server) cpuPerPage(ctx context.Context, pages int, page func(number int) load.Request) (float64, error) {
-	before, badBefore := s.process.CPU()
-	_, err := load.Times(ctx, pageReaders, pages, func(ctx context.Context, number int) error { return s.Do(ctx, page(number)) })
-	after, badAfter := s.process.CPU()
-	return float64(after-before) / float64(time.Millisecond) / float64(pages), cmp.Or(err, badBefore, badAfter)
+	used, err := s.cpuDuring(func() error {
+		_, err := load.Times(ctx, pageReaders, pages, func(ctx context.Context, number int) error { return s.Do(ctx, page(number)) })
+		return err
+	})
+	return used / float64(pages), err
 }

@@ -119,6 +119,11 @@ func (c *Community) UnlikedArticle(number int) event.ArticleRef {
 	return event.ArticleRef{ID: c.id(recentSpan+time.Hour, time.Millisecond, number), Board: c.Board(c.SideBoard())}
 }
 
+// Discussion is an article with one page of comments. There are as many as Shape.Topics.
+func (c *Community) Discussion(number int) event.ArticleRef {
+	return event.ArticleRef{ID: c.id(recentSpan+day/2, time.Minute, number), Board: c.Board(c.SideBoard())}
+}
+
 // LongThread is the article with Shape.Comments comments.
 func (c *Community) LongThread() event.ArticleRef {
 	return event.ArticleRef{ID: c.id(recentSpan+day, 0, 0), Board: c.Board(c.SideBoard())}

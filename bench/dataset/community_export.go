@@ -28,6 +28,14 @@ func (c *Community) Export(to io.Writer) error {
 	if err := c.writeThread(w, c.LongThread(), c.Comments); err != nil {
 		return err
 	}
+	for number := range c.Topics {
+		ref := c.Discussion(number)
+		w.article(ref, c.Playing(Loner))
+		w.react(ref, c.Members)
+		if err := c.writeThread(w, ref, PageSize); err != nil {
+			return err
+		}
+	}
 	for number := range c.Unliked {
 		w.article(c.UnlikedArticle(number), c.Playing(Loner))
 	}

@@ -3,25 +3,69 @@
 package plain
 
 type Article struct {
-	ID             string  `json:"id"`
-	Title          *string `json:"title,omitempty"`
-	Excerpt        string  `json:"excerpt"`
-	Author         *User   `json:"author,omitempty"`
-	LikeCount      *int    `json:"likeCount,omitempty"`
-	CommentCount   *int    `json:"commentCount,omitempty"`
-	ViewCount      *int    `json:"viewCount,omitempty"`
-	ViewerHasLiked *bool   `json:"viewerHasLiked,omitempty"`
+	ID             string        `json:"id"`
+	Title          *string       `json:"title,omitempty"`
+	Excerpt        string        `json:"excerpt"`
+	BodyHTML       string        `json:"bodyHtml"`
+	Attachments    []*Attachment `json:"attachments"`
+	CreatedAt      string        `json:"createdAt"`
+	EditedAt       *string       `json:"editedAt,omitempty"`
+	Author         *User         `json:"author,omitempty"`
+	Board          *Board        `json:"board,omitempty"`
+	LikeCount      *int          `json:"likeCount,omitempty"`
+	CommentCount   *int          `json:"commentCount,omitempty"`
+	ViewCount      *int          `json:"viewCount,omitempty"`
+	ViewerHasLiked *bool         `json:"viewerHasLiked,omitempty"`
+	CommentPage    *CommentPage  `json:"commentPage,omitempty"`
 }
 
 type ArticleConnection struct {
 	Nodes []*Article `json:"nodes"`
 }
 
+type ArticlePage struct {
+	Nodes []*Article `json:"nodes"`
+	Links *PageLinks `json:"links"`
+}
+
+type Attachment struct {
+	URL string  `json:"url"`
+	Alt *string `json:"alt,omitempty"`
+}
+
 type Board struct {
-	Articles *ArticleConnection `json:"articles,omitempty"`
+	ID              string             `json:"id"`
+	Slug            string             `json:"slug"`
+	Name            string             `json:"name"`
+	MaxCommentDepth int                `json:"maxCommentDepth"`
+	Articles        *ArticleConnection `json:"articles,omitempty"`
+	ArticlePage     *ArticlePage       `json:"articlePage,omitempty"`
+}
+
+type Comment struct {
+	ID        string  `json:"id"`
+	Depth     int     `json:"depth"`
+	Deleted   bool    `json:"deleted"`
+	Body      *string `json:"body,omitempty"`
+	BodyHTML  *string `json:"bodyHtml,omitempty"`
+	Version   int     `json:"version"`
+	CreatedAt string  `json:"createdAt"`
+	EditedAt  *string `json:"editedAt,omitempty"`
+	Author    *User   `json:"author,omitempty"`
+}
+
+type CommentPage struct {
+	Nodes []*Comment `json:"nodes"`
+	Links *PageLinks `json:"links"`
+}
+
+type PageLinks struct {
+	Pages        []int `json:"pages"`
+	HasNextBlock bool  `json:"hasNextBlock"`
 }
 
 type User struct {
+	ID          string `json:"id"`
 	Handle      string `json:"handle"`
 	DisplayName string `json:"displayName"`
 }
