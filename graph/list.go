@@ -7,18 +7,16 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/graph/direct"
 	"madang/internal/budget"
 )
-
-// itemBytes is about what gqlgen holds of a list's item, without its long texts.
-const itemBytes = 768
 
 // MarshalList stands in for graphql.MarshalSliceConcurrently in the generated code. That starts a
 // goroutine for each item, whose stack costs more to grow than most items cost to write. Here one
 // goroutine stands by, and starts the next only once it gets to run: when a core is idle, or when
 // the items before it are waiting for a store.
 func MarshalList(ctx context.Context, length int, marshal func(ctx context.Context, i int) graphql.Marshaler) graphql.Array {
-	if budget.Spend(ctx, length*itemBytes) != nil {
+	if budget.Spend(ctx, length*direct.ItemBytes) != nil {
 		return nil // The server answers with the refusal.
 	}
 	l := &listing{items: make(graphql.Array, length), marshal: marshal}

@@ -1,5 +1,5 @@
 // Command subgraphgen runs gqlgen for one subgraph. It exists because gqlgen has no way to share one
-// gqlgen.yml between several servers.
+// gqlgen.yml between several servers, and to add the writers of package graph/direct.
 package main
 
 import (
@@ -36,25 +36,37 @@ func generate(subgraph string) error {
 	if err != nil {
 		return err
 	}
-	if err := api.Generate(settings); err != nil {
+	// gqlgen loads the package, where the writers of the last schema might not compile.
+	if err := os.RemoveAll(directFile); err != nil {
 		return err
 	}
-	return amendExecutor(settings.Exec.Filename)
+	var writers directPlugin
+	if err := api.Generate(settings, api.AddPlugin(&writers)); err != nil {
+		return err
+	}
+	return amendExecutor(settings.Exec.Filename, writers.calls)
 }
 
-var listCall = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
+var (
+	listCall      = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
+	functionStart = regexp.MustCompile(`(?m)^func \(ec \*executionContext\) ([^(]+)\(.*\{\n`)
+)
 
-// amendExecutor changes what gqlgen has no setting for. Lists are run by graph.MarshalList, and a
-// subscription lets go of its buffer, which would stay as large as its largest message.
-func amendExecutor(executor string) error {
+// amendExecutor changes what gqlgen has no setting for. Objects and lists try the direct writers first,
+// other lists are run by graph.MarshalList, and a subscription lets go of its buffer, which would stay as
+// large as its largest message.
+func amendExecutor(executor string, firstCalls map[string]string) error {
 	source, err := os.ReadFile(executor)
 	if err != nil {
 		return err
 	}
+	source = functionStart.ReplaceAllFunc(source, func(start []byte) []byte {
+		return []byte(string(start) + firstCalls[string(functionStart.FindSubmatch(start)[1])])
+	})
 	source = listCall.ReplaceAll(source, []byte("graph.MarshalList(ctx, len(v),"))
 	source = bytes.ReplaceAll(source, []byte("buf.Reset()"), []byte("buf = bytes.Buffer{}"))
-	// Formatting sorts the import in, or drops it as a repeat.
-	source, err = format.Source(bytes.Replace(source, []byte("import (\n"), []byte("import (\n\"madang/graph\"\n"), 1))
+	// Formatting sorts the imports in, or drops them as repeats.
+	source, err = format.Source(bytes.Replace(source, []byte("import (\n"), []byte("import (\n\"madang/graph\"\n\"madang/graph/direct\"\n"), 1))
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"madang/graph"
+	"madang/graph/direct"
 	"madang/graph/present"
 	"madang/subgraphs/article"
 	"math"
@@ -3426,6 +3427,11 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 var articleImplementors = []string{"Article", "_Entity"}
 
 func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, obj *Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticle(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3510,6 +3516,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 var articlePayloadImplementors = []string{"ArticlePayload"}
 
 func (ec *executionContext) _ArticlePayload(ctx context.Context, sel ast.SelectionSet, obj *ArticlePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticlePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articlePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3543,6 +3554,11 @@ func (ec *executionContext) _ArticlePayload(ctx context.Context, sel ast.Selecti
 var attachmentImplementors = []string{"Attachment"}
 
 func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSet, obj *present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeAttachment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, attachmentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3581,6 +3597,11 @@ func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSe
 var boardImplementors = []string{"Board", "_Entity"}
 
 func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, obj *Board) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoard(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3634,6 +3655,11 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 var boardPayloadImplementors = []string{"BoardPayload"}
 
 func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.SelectionSet, obj *BoardPayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoardPayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3667,6 +3693,11 @@ func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.Selection
 var deletePayloadImplementors = []string{"DeletePayload"}
 
 func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *graph.DeletePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeDeletePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3771,6 +3802,11 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3819,6 +3855,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3925,6 +3966,11 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var userImplementors = []string{"User", "_Entity"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUser(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3958,6 +4004,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4355,6 +4406,14 @@ func (ec *executionContext) marshalNAttachment2madangᚋgraphᚋpresentᚐAttach
 }
 
 func (ec *executionContext) marshalNAttachment2ᚕmadangᚋgraphᚋpresentᚐAttachmentᚄ(ctx context.Context, sel ast.SelectionSet, v []present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return ec.writeAttachment(w, s, &v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -4556,6 +4615,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"madang/graph"
+	"madang/graph/direct"
 	"madang/graph/present"
 	"math"
 	"strconv"
@@ -4113,6 +4114,11 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 var articleImplementors = []string{"Article", "Post", "Node", "_Entity"}
 
 func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, obj *Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticle(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4208,6 +4214,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 var articleConnectionImplementors = []string{"ArticleConnection"}
 
 func (ec *executionContext) _ArticleConnection(ctx context.Context, sel ast.SelectionSet, obj *graph.Connection[Article]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticleConnection(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4252,6 +4263,11 @@ func (ec *executionContext) _ArticleConnection(ctx context.Context, sel ast.Sele
 var articleCountsImplementors = []string{"ArticleCounts"}
 
 func (ec *executionContext) _ArticleCounts(ctx context.Context, sel ast.SelectionSet, obj *ArticleCounts) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticleCounts(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleCountsImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4305,6 +4321,11 @@ func (ec *executionContext) _ArticleCounts(ctx context.Context, sel ast.Selectio
 var articleEdgeImplementors = []string{"ArticleEdge"}
 
 func (ec *executionContext) _ArticleEdge(ctx context.Context, sel ast.SelectionSet, obj *graph.Edge[Article]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticleEdge(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4343,6 +4364,11 @@ func (ec *executionContext) _ArticleEdge(ctx context.Context, sel ast.SelectionS
 var articlePageImplementors = []string{"ArticlePage"}
 
 func (ec *executionContext) _ArticlePage(ctx context.Context, sel ast.SelectionSet, obj *graph.Page[Article]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticlePage(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articlePageImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4382,6 +4408,11 @@ func (ec *executionContext) _ArticlePage(ctx context.Context, sel ast.SelectionS
 var attachmentImplementors = []string{"Attachment"}
 
 func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSet, obj *present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeAttachment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, attachmentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4420,6 +4451,11 @@ func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSe
 var boardImplementors = []string{"Board", "Node", "_Entity"}
 
 func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, obj *Board) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoard(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4490,6 +4526,11 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 var boardConnectionImplementors = []string{"BoardConnection"}
 
 func (ec *executionContext) _BoardConnection(ctx context.Context, sel ast.SelectionSet, obj *graph.Connection[Board]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoardConnection(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4534,6 +4575,11 @@ func (ec *executionContext) _BoardConnection(ctx context.Context, sel ast.Select
 var boardEdgeImplementors = []string{"BoardEdge"}
 
 func (ec *executionContext) _BoardEdge(ctx context.Context, sel ast.SelectionSet, obj *graph.Edge[Board]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoardEdge(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4572,6 +4618,11 @@ func (ec *executionContext) _BoardEdge(ctx context.Context, sel ast.SelectionSet
 var commentImplementors = []string{"Comment", "Post", "Node", "_Entity"}
 
 func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *Comment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeComment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4605,6 +4656,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 var deletePayloadImplementors = []string{"DeletePayload"}
 
 func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *graph.DeletePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeDeletePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4686,6 +4742,11 @@ func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) g
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4734,6 +4795,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4878,6 +4944,11 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 var userImplementors = []string{"User", "Node", "_Entity"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUser(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4911,6 +4982,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -5304,6 +5380,14 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 // region    ***************************** type.gotpl *****************************
 
 func (ec *executionContext) marshalNArticle2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v []*Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticle(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5336,6 +5420,14 @@ func (ec *executionContext) marshalNArticleCounts2ᚖmadangᚋsubgraphsᚋread�
 }
 
 func (ec *executionContext) marshalNArticleEdge2ᚕᚖmadangᚋgraphᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*graph.Edge[Article]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticleEdge(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5364,6 +5456,14 @@ func (ec *executionContext) marshalNAttachment2madangᚋgraphᚋpresentᚐAttach
 }
 
 func (ec *executionContext) marshalNAttachment2ᚕmadangᚋgraphᚋpresentᚐAttachmentᚄ(ctx context.Context, sel ast.SelectionSet, v []present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return ec.writeAttachment(w, s, &v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5380,6 +5480,14 @@ func (ec *executionContext) marshalNAttachment2ᚕmadangᚋgraphᚋpresentᚐAtt
 }
 
 func (ec *executionContext) marshalNBoard2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐBoard(ctx context.Context, sel ast.SelectionSet, v []*Board) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeBoard(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5404,6 +5512,14 @@ func (ec *executionContext) unmarshalNBoardByIDsInput2ᚕᚖmadangᚋsubgraphs�
 }
 
 func (ec *executionContext) marshalNBoardEdge2ᚕᚖmadangᚋgraphᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*graph.Edge[Board]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeBoardEdge(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5633,6 +5749,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -5933,6 +6057,14 @@ func (ec *executionContext) marshalNfederation__Scope2ᚕᚕstringᚄ(ctx contex
 }
 
 func (ec *executionContext) marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v []*Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticle(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}
@@ -5975,6 +6107,14 @@ func (ec *executionContext) marshalOArticlePage2ᚖmadangᚋgraphᚐPage(ctx con
 }
 
 func (ec *executionContext) marshalOBoard2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐBoard(ctx context.Context, sel ast.SelectionSet, v []*Board) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeBoard(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}

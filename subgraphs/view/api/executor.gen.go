@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"madang/graph"
+	"madang/graph/direct"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -2242,6 +2243,11 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 var articleImplementors = []string{"Article", "_Entity"}
 
 func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, obj *Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticle(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2280,6 +2286,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 var deletePayloadImplementors = []string{"DeletePayload"}
 
 func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *graph.DeletePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeDeletePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2398,6 +2409,11 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2446,6 +2462,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2546,6 +2567,11 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var viewPayloadImplementors = []string{"ViewPayload"}
 
 func (ec *executionContext) _ViewPayload(ctx context.Context, sel ast.SelectionSet, obj *ViewPayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeViewPayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, viewPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2579,6 +2605,11 @@ func (ec *executionContext) _ViewPayload(ctx context.Context, sel ast.SelectionS
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3132,6 +3163,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -3432,6 +3471,14 @@ func (ec *executionContext) marshalNfederation__Scope2ᚕᚕstringᚄ(ctx contex
 }
 
 func (ec *executionContext) marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋviewᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v []*Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticle(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}
