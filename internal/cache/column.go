@@ -33,6 +33,8 @@ type slot struct {
 	// position is where the key is among those that the caller asked for.
 	position int
 	failure  error
+	// loaded is the origin's answer, if this reader asked for it.
+	loaded loaded
 }
 
 func rowKeysOf(slots []*slot) []string {
@@ -43,6 +45,7 @@ func rowKeysOf(slots []*slot) []string {
 type loaded struct {
 	value   any
 	version int
+	json    string
 }
 
 // origin is a Loader, bound to the keys that a caller asked for.
@@ -82,7 +85,7 @@ func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error 
 	if len(lost) > 0 {
 		c.fill(ctx, lost, "", from)
 	}
-	// A repeated key counts each time, as each of its results is decoded on its own.
+	// A repeated key counts each time, as each of its results may be decoded on its own.
 	return budget.Spend(ctx, batch.Sum(slots, func(s *slot) int { return len(s.JSON) }))
 }
 
@@ -135,7 +138,9 @@ func (c *column) load(ctx context.Context, slots []*slot, token string, from ori
 			if err != nil {
 				return nil, err
 			}
-			put.JSON, put.Version = string(encoded), answers[i].version
+			s.loaded = answers[i]
+			s.loaded.json = string(encoded)
+			put.JSON, put.Version = s.loaded.json, s.loaded.version
 			put.KeptFor, put.FreshUntil = KeptFor, c.store.FreshUntil(FreshFor)
 		}
 		puts[i], s.Entry = put, Entry{JSON: put.JSON}
@@ -166,12 +171,4 @@ func (c *column) readLong(ctx context.Context, slots []*slot) (lost []*slot, err
 		}
 	}
 	return lost, nil
-}
-
-// decode prefers an old value to the origin's failure.
-func (s *slot) decode(into any) error {
-	if s.JSON == "" {
-		return s.failure
-	}
-	return json.Unmarshal([]byte(s.JSON), into)
 }

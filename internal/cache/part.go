@@ -3,6 +3,7 @@ package cache
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 
 	"madang/internal/batch"
 )
@@ -38,22 +39,26 @@ func (p *Part[K, V]) Get(ctx context.Context, keys []K) []batch.Result[V] {
 	return p.From(ctx, p.table.Read(ctx, keys))
 }
 
-// From takes the part out of rows, and fills what is not fresh with one call to the origin.
+// From takes the part out of rows, and fills what is not fresh with one call to the origin. Each
+// value is the caller's own, but the lists and pointers inside it are shared, and must not be changed.
 func (p *Part[K, V]) From(ctx context.Context, rows []Row[K]) []batch.Result[V] {
-	slots := make([]*slot, len(rows))
+	held, slots := make([]slot, len(rows)), make([]*slot, len(rows))
 	for i, row := range rows {
-		slots[i] = &slot{rowKey: row.rowKey, position: i}
+		held[i], slots[i] = slot{rowKey: row.rowKey, position: i}, &held[i]
 		if row.entries != nil {
-			slots[i].Entry = row.entries[p.column.index]
+			held[i].Entry = row.entries[p.column.index]
 		}
 	}
 	err := p.column.resolve(ctx, slots, p.origin(func(position int) K { return rows[position].Key }))
-	results := make([]batch.Result[V], len(rows))
+	values, results := make([]V, len(rows)), make([]batch.Result[V], len(rows))
 	for i, s := range slots {
-		if err != nil {
-			results[i].Err = err
-		} else {
-			results[i].Err = s.decode(&results[i].Value)
+		if results[i].Err = err; err != nil {
+			continue
+		}
+		var shared any
+		if shared, results[i].Err = s.decode(reflect.TypeFor[V]()); shared != nil {
+			values[i] = *shared.(*V)
+			results[i].Value = &values[i]
 		}
 	}
 	return results

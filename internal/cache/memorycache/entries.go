@@ -60,10 +60,10 @@ func (e entries) updatePart(key, name string, change func(*record, *part) bool) 
 }
 
 func (e entries) Read(_ context.Context, keys, parts []string) ([][]cache.Entry, error) {
-	rows := make([][]cache.Entry, len(keys))
+	rows, all := make([][]cache.Entry, len(keys)), make([]cache.Entry, len(keys)*len(parts))
 	for i, key := range keys {
 		r := e.copies.get(key)
-		rows[i] = make([]cache.Entry, len(parts))
+		rows[i] = all[i*len(parts) : (i+1)*len(parts)]
 		for j, name := range parts {
 			rows[i][j] = r.part(name).entry()
 		}
