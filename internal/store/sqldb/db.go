@@ -3,6 +3,7 @@
 package sqldb
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -30,6 +31,8 @@ type DB struct {
 	dialect string
 	// On MySQL these are one pool.
 	readers, writers *sql.DB
+	// prepared stands in front of SQLite's readers.
+	prepared entsql.ExecQuerier
 	// pings never wait behind work, so that a busy database does not pass for a lost one.
 	pings   *sql.DB
 	breaker *breaker.Breaker
@@ -38,7 +41,9 @@ type DB struct {
 }
 
 // Driver reads outside any transaction.
-func (db *DB) Driver() dialect.Driver { return db.driver(db.readers) }
+func (db *DB) Driver() dialect.Driver {
+	return db.driver(cmp.Or[entsql.ExecQuerier](db.prepared, db.readers))
+}
 
 // Autocommit runs each statement as a transaction of its own, or as one for each shard that it touches.
 func (db *DB) Autocommit() dialect.Driver { return db.driver(acrossShards{db.writers}) }
