@@ -33,8 +33,8 @@ type slot struct {
 	// position is where the key is among those that the caller asked for.
 	position int
 	failure  error
-	// loaded is the origin's answer, if this reader asked for it.
-	loaded loaded
+	// known is a value that this reader has in decoded form already.
+	known loaded
 }
 
 func rowKeysOf(slots []*slot) []string {
@@ -61,6 +61,7 @@ func (c *column) keep(s *slot, held Entry) State {
 func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error {
 	byKey, distinct := make(map[string]*slot, len(slots)), make([]*slot, 0, len(slots))
 	var due []*slot
+	now := c.store.now()
 	for i, s := range slots {
 		if first := byKey[s.rowKey]; first != nil {
 			slots[i] = first
@@ -68,7 +69,7 @@ func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error 
 		}
 		byKey[s.rowKey] = s
 		distinct = append(distinct, s)
-		if c.meter.Count(c.store.StateOf(s.FreshUntil)) != Fresh {
+		if c.meter.Count(stateAt(now, s.FreshUntil)) != Fresh {
 			due = append(due, s)
 		}
 	}
@@ -138,9 +139,9 @@ func (c *column) load(ctx context.Context, slots []*slot, token string, from ori
 			if err != nil {
 				return nil, err
 			}
-			s.loaded = answers[i]
-			s.loaded.json = string(encoded)
-			put.JSON, put.Version = s.loaded.json, s.loaded.version
+			s.known = answers[i]
+			s.known.json = string(encoded)
+			put.JSON, put.Version = s.known.json, s.known.version
 			put.KeptFor, put.FreshUntil = KeptFor, c.store.FreshUntil(FreshFor)
 		}
 		puts[i], s.Entry = put, Entry{JSON: put.JSON}

@@ -30,12 +30,13 @@ func (s *slot) decode(of reflect.Type) (any, error) {
 		return nil, s.failure
 	case s.JSON == absent:
 		return nil, nil
-	case s.JSON == s.loaded.json:
-		return s.loaded.value, nil
+	case s.JSON == s.known.json:
+		return s.known.value, nil
 	}
 	key, isShort := encoding{of, s.JSON}, len(s.JSON) <= LongValue
 	if isShort {
 		if value, ok := decoded.Get(key); ok {
+			s.known = loaded{value: value, json: s.JSON}
 			return value, nil
 		}
 	}

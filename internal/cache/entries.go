@@ -37,6 +37,15 @@ type Entry struct {
 	FreshUntil int64
 }
 
+// NewRows makes the empty result of a Read.
+func NewRows(keys, parts int) [][]Entry {
+	rows, all := make([][]Entry, keys), make([]Entry, keys*parts)
+	for i := range rows {
+		rows[i] = all[i*parts : (i+1)*parts]
+	}
+	return rows
+}
+
 // Put is one value to store.
 type Put struct {
 	Key, JSON string

@@ -43,11 +43,13 @@ func (s *Store) Key(kind, id string) string {
 func (s *Store) FreshUntil(d time.Duration) int64 { return s.now().Add(d).UnixMilli() }
 
 // StateOf judges a stored deadline. A copy without one was never confirmed by its origin.
-func (s *Store) StateOf(freshUntil int64) State {
+func (s *Store) StateOf(freshUntil int64) State { return stateAt(s.now(), freshUntil) }
+
+func stateAt(now time.Time, freshUntil int64) State {
 	switch {
 	case freshUntil == 0:
 		return Cold
-	case freshUntil <= s.now().UnixMilli():
+	case freshUntil <= now.UnixMilli():
 		return Stale
 	}
 	return Fresh

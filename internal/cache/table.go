@@ -35,12 +35,18 @@ type Row[K comparable] struct {
 // Read fetches every part of each key in one round trip. If the cache is down the rows are empty, and
 // their parts will come from the origins.
 func (t *Table[K]) Read(ctx context.Context, keys []K) []Row[K] {
-	rowKeys := batch.Map(keys, t.rowKey)
-	rows := make([]Row[K], len(keys))
-	for i, entries := range t.store.readRows(ctx, rowKeys, t.parts) {
-		rows[i] = Row[K]{Key: keys[i], rowKey: rowKeys[i], entries: entries}
+	// A page's articles often share their board, or an author.
+	places, rowKeys := make(map[K]int, len(keys)), make([]string, 0, len(keys))
+	for _, key := range keys {
+		if _, known := places[key]; !known {
+			places[key], rowKeys = len(rowKeys), append(rowKeys, t.rowKey(key))
+		}
 	}
-	return rows
+	entries := t.store.readRows(ctx, rowKeys, t.parts)
+	return batch.Map(keys, func(key K) Row[K] {
+		place := places[key]
+		return Row[K]{Key: key, rowKey: rowKeys[place], entries: entries[place]}
+	})
 }
 
 // readRows charges what it reads to the operation's memory budget. If that is spent already the rows

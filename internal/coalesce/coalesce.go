@@ -12,6 +12,7 @@ import (
 
 	"madang/internal/fault"
 	"madang/internal/panics"
+	"madang/internal/stack"
 )
 
 const (
@@ -72,6 +73,7 @@ func (q *Queue[K, Request, Result]) Do(ctx context.Context, key K, request Reque
 }
 
 func (q *Queue[K, Request, Result]) runUntilEmpty(key K) {
+	stack.Reserve()
 	for batch := q.nextBatch(key); len(batch) > 0; batch = q.nextBatch(key) {
 		q.runAndReply(key, batch)
 	}

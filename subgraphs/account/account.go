@@ -14,6 +14,7 @@ import (
 	"madang/ent/accountdb"
 	"madang/internal/cache"
 	"madang/internal/clock"
+	"madang/internal/coalesce"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -64,7 +65,7 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	}
 	users := cache.NewTable(h.Cache, "user", ids.ID.String)
 	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadUsers)
-	call.Identify.Serve(h.Calls, s.identify)
+	call.Identify.Serve(h.Calls, coalesce.NewReads(s.findHolders).Do)
 	call.UserExists.Serve(h.Calls, s.userExists)
 	call.ResetPassword.Serve(h.Calls, s.resetPassword)
 	call.IsUnused(h.Name).Serve(h.Calls, s.isUnused)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"fmt"
+	"encoding/hex"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -15,6 +15,7 @@ import (
 	"madang/ent/accountdb/predicate"
 	"madang/ent/accountdb/session"
 	"madang/ent/accountdb/user"
+	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/store/sqldb"
@@ -35,29 +36,35 @@ func (s *Service) openSession(ctx context.Context, tx *transaction, row *account
 		SetTokenHash(hashToken(opened.Token)).SetExpiresAt(opened.ExpiresAt).Exec(ctx)
 }
 
-// identify finds who holds a token. It reads the database and not the cache, so that a ban or a sign-out
-// takes effect at once.
-func (s *Service) identify(ctx context.Context, token string) (viewer.Viewer, error) {
+// findHolders finds who holds each token. It reads the database and not the cache, so that a ban or a
+// sign-out takes effect at once.
+func (s *Service) findHolders(ctx context.Context, tokens []string) ([]viewer.Viewer, error) {
 	joinUser := func(query *sql.Selector) {
 		users := sql.Table(user.Table)
 		query.Join(users).On(query.C(session.FieldUserID), users.C(user.FieldID)).AppendSelect(users.C(user.FieldRole), users.C(user.FieldBanned))
 	}
 	var found []struct {
-		ID     ids.ID
-		User   ids.ID `sql:"user_id"`
-		Role   viewer.Role
-		Banned bool
+		ID        ids.ID
+		User      ids.ID `sql:"user_id"`
+		TokenHash string `sql:"token_hash"`
+		Role      viewer.Role
+		Banned    bool
 	}
-	err := s.db.Read.Session.Query().Where(session.TokenHash(hashToken(token)), session.ExpiresAtGT(s.now()), joinUser).
-		Select(session.FieldID, session.FieldUserID).Scan(ctx, &found)
-	if len(found) == 0 || err != nil {
-		return viewer.Viewer{}, err
+	hashes := batch.Map(tokens, hashToken)
+	err := s.db.Read.Session.Query().Where(session.TokenHashIn(hashes...), session.ExpiresAtGT(s.now()), joinUser).
+		Select(session.FieldID, session.FieldUserID, session.FieldTokenHash).Scan(ctx, &found)
+	holders := make(map[string]viewer.Viewer, len(found))
+	for _, row := range found {
+		holders[row.TokenHash] = viewer.Viewer{User: row.User, Session: row.ID, Role: row.Role, Banned: row.Banned}
 	}
-	return viewer.Viewer{User: found[0].User, Session: found[0].ID, Role: found[0].Role, Banned: found[0].Banned}, nil
+	return batch.Map(hashes, func(hash string) viewer.Viewer { return holders[hash] }), err
 }
 
 // hashToken uses a plain, fast hash. Unlike a password, a token is 128 random bits and cannot be guessed.
-func hashToken(token string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(token))) }
+func hashToken(token string) string {
+	hash := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(hash[:])
+}
 
 func (s *Service) sweepSessions(ctx context.Context) (more bool, err error) {
 	return false, store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {

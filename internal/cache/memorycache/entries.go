@@ -60,10 +60,9 @@ func (e entries) updatePart(key, name string, change func(*record, *part) bool) 
 }
 
 func (e entries) Read(_ context.Context, keys, parts []string) ([][]cache.Entry, error) {
-	rows, all := make([][]cache.Entry, len(keys)), make([]cache.Entry, len(keys)*len(parts))
+	rows := cache.NewRows(len(keys), len(parts))
 	for i, key := range keys {
 		r := e.copies.get(key)
-		rows[i] = all[i*len(parts) : (i+1)*len(parts)]
 		for j, name := range parts {
 			rows[i][j] = r.part(name).entry()
 		}

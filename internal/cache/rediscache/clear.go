@@ -11,7 +11,7 @@ const keysPerScan = 1000
 func (s server) Clear(ctx context.Context, namespace string) error {
 	client := s.client
 	if cluster, ok := client.(*redis.ClusterClient); ok {
-		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return server{node}.Clear(ctx, namespace) })
+		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return server{client: node}.Clear(ctx, namespace) })
 	}
 	for cursor := uint64(0); ; {
 		keys, next, err := client.Scan(ctx, cursor, namespace+":*", keysPerScan).Result()

@@ -3,6 +3,7 @@ package rediscache
 import (
 	"context"
 	_ "embed" // for the script
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,20 +33,23 @@ func partLocks(keys []string, part string) []string {
 }
 
 func (e entries) Read(ctx context.Context, keys, parts []string) ([][]cache.Entry, error) {
-	var fields []string
+	var fields []any
 	for _, part := range parts {
 		fields = append(fields, part, part+":fresh")
 	}
-	return readEach(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []cache.Entry {
-		read := pipe.HMGet(ctx, keys[i], fields...)
-		return func() []cache.Entry {
-			row := make([]cache.Entry, len(parts))
-			for part := range row {
-				row[part] = parseEntry(read.Val(), 2*part)
-			}
-			return row
-		}
+	replies, err := readShared(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []any {
+		// HMGet would convert the fields again for each key.
+		read := redis.NewSliceCmd(ctx, slices.Concat([]any{"hmget", keys[i]}, fields)...)
+		_ = pipe.Process(ctx, read) // It only queues it.
+		return read.Val
 	})
+	rows := cache.NewRows(len(keys), len(parts))
+	for i, row := range rows {
+		for part := range row {
+			row[part] = parseEntry(replies[i], 2*part)
+		}
+	}
+	return rows, err
 }
 
 // parseEntry takes a value and its deadline out of the answer to an HMGET, which is empty if that failed.

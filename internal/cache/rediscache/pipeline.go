@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/redis/go-redis/v9"
+
+	"madang/internal/batch"
 )
 
 // pipeline sends commands in one round trip. A missing key is no error.
@@ -15,6 +17,10 @@ func (s server) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error
 		return err
 	}
 	// Exec reports only the first error, and that may have been a missing key.
+	return firstOutage(commands)
+}
+
+func firstOutage(commands []redis.Cmder) error {
 	for _, command := range commands {
 		if err := outage(command.Err()); err != nil {
 			return err
@@ -26,17 +32,21 @@ func (s server) pipeline(ctx context.Context, queue func(redis.Pipeliner)) error
 // readEach queues the commands for each of count keys, and collects their results after one round trip.
 // queue returns the function that takes a key's result out of its commands.
 func readEach[T any](ctx context.Context, s server, count int, queue func(pipe redis.Pipeliner, i int) func() T) ([]T, error) {
+	var takers []func() T
+	err := s.pipeline(ctx, func(pipe redis.Pipeliner) { takers = queueEach(pipe, count, queue) })
+	return takeEach(takers), err
+}
+
+func queueEach[T any](pipe redis.Pipeliner, count int, queue func(pipe redis.Pipeliner, i int) func() T) []func() T {
 	takers := make([]func() T, count)
-	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
-		for i := range takers {
-			takers[i] = queue(pipe, i)
-		}
-	})
-	results := make([]T, count)
-	for i, take := range takers {
-		results[i] = take()
+	for i := range takers {
+		takers[i] = queue(pipe, i)
 	}
-	return results, err
+	return takers
+}
+
+func takeEach[T any](takers []func() T) []T {
+	return batch.Map(takers, func(take func() T) T { return take() })
 }
 
 // invocation is the arguments of one run of a script.

@@ -13,11 +13,18 @@ import (
 
 // New makes a backend on a client from Dial. Closing the backend closes the client.
 func New(client redis.UniversalClient) *cache.Backend {
-	s := server{client}
+	s := server{client: client}
+	if single, ok := client.(*redis.Client); ok {
+		s.shared = newSharedReads(single)
+	}
 	return &cache.Backend{Entries: entries{s}, Windows: windows{s}, Views: views{s}, Stamps: stamps{s}, Rates: newRates(s), Server: s}
 }
 
 // server implements cache.Server, and sends the commands of the other interfaces.
-type server struct{ client redis.UniversalClient }
+type server struct {
+	client redis.UniversalClient
+	// shared is nil on a cluster.
+	shared *sharedReads
+}
 
 func (s server) Close() error { return s.client.Close() }

@@ -39,7 +39,19 @@ func seenKey(thing cache.Viewed, period int64) string {
 }
 
 func (v views) Read(ctx context.Context, things []cache.Viewed) ([]cache.ViewCount, error) {
-	return readEach(ctx, v.server, len(things), queueCountRead(ctx, things))
+	if v.shared == nil || len(things) == 0 {
+		return readEach(ctx, v.server, len(things), queueCountRead(ctx, things)) // On a cluster, MGET takes one slot only.
+	}
+	replies, err := readShared(ctx, v.server, 1, func(pipe redis.Pipeliner, _ int) func() []any {
+		return pipe.MGet(ctx, batch.Map(things, countKey)...).Val
+	})
+	counts := make([]cache.ViewCount, len(things))
+	for i, reply := range replies[0] {
+		if text, ok := reply.(string); ok {
+			counts[i] = countOf(strconv.Atoi(text))
+		}
+	}
+	return counts, err
 }
 
 func (v views) Claim(ctx context.Context, things []cache.Viewed, token string) ([]cache.Claim[cache.ViewCount], error) {

@@ -35,7 +35,7 @@ func windowKeys(key string) []string {
 }
 
 func (w windows) Read(ctx context.Context, keys []string, before string, limit int) ([]cache.Window, error) {
-	return readEach(ctx, w.server, len(keys), queueWindowRead(ctx, keys, before, limit))
+	return readShared(ctx, w.server, len(keys), queueWindowRead(ctx, keys, before, limit))
 }
 
 func (w windows) Claim(ctx context.Context, keys []string, before string, limit int, token string) ([]cache.Claim[cache.Window], error) {
