@@ -47,12 +47,14 @@ func (g *Gateway) servePlain(w http.ResponseWriter, r *http.Request) {
 		if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
 			w.Header().Set("Cache-Control", "public, max-age=1")
 		}
-		body := wire.Frame("", response, "")
+		buffer := wire.NewBuffer()
+		body := buffer.Frame(response)
 		// A mutation's result may hold a token, which the compressed size could give away (BREACH).
 		if op.kind == ast.Query {
 			body = g.compressed(w, r, body)
 		}
 		g.writeBody(w, r, statusOf(r, response), response, body)
+		buffer.Release()
 	}
 }
 

@@ -20,7 +20,7 @@ const (
 )
 
 // UserID is a user's public ID.
-func UserID(id ids.ID) string { return userPrefix + id.String() }
+func UserID(id ids.ID) string { return ids.Prefixed(userPrefix, id) }
 
 // ParseUserID reverses UserID.
 func ParseUserID(public string) (id ids.ID) {
@@ -29,7 +29,7 @@ func ParseUserID(public string) (id ids.ID) {
 }
 
 // BoardID is a board's public ID.
-func BoardID(id ids.ID) string { return boardPrefix + id.String() }
+func BoardID(id ids.ID) string { return ids.Prefixed(boardPrefix, id) }
 
 // ParseBoardID reverses BoardID.
 func ParseBoardID(public string) (id ids.ID) {
@@ -38,7 +38,7 @@ func ParseBoardID(public string) (id ids.ID) {
 }
 
 // ArticleID is an article's public ID.
-func ArticleID(ref event.ArticleRef) string { return articlePrefix + ids.Join(ref.ID, ref.Board) }
+func ArticleID(ref event.ArticleRef) string { return ids.Prefixed(articlePrefix, ref.ID, ref.Board) }
 
 // ParseArticleID reverses ArticleID.
 func ParseArticleID(public string) (ref event.ArticleRef) {
@@ -47,7 +47,7 @@ func ParseArticleID(public string) (ref event.ArticleRef) {
 }
 
 // CommentID is a comment's public ID.
-func CommentID(ref event.CommentRef) string { return commentPrefix + ids.Join(ref.ID, ref.Article) }
+func CommentID(ref event.CommentRef) string { return ids.Prefixed(commentPrefix, ref.ID, ref.Article) }
 
 // ParseCommentID reverses CommentID.
 func ParseCommentID(public string) (ref event.CommentRef) {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"time"
 
@@ -12,7 +13,11 @@ import (
 
 // MarshalDateTime always writes three decimals, so that the text sorts as the instants do.
 func MarshalDateTime(t time.Time) graphql.Marshaler {
-	return graphql.MarshalString(t.UTC().Format("2006-01-02T15:04:05.000Z"))
+	// Package time is several times as fast for RFC 3339 as for a layout with decimals.
+	text := t.UTC().AppendFormat(append(make([]byte, 0, 32), '"'), time.RFC3339)
+	millis := t.Nanosecond() / int(time.Millisecond)
+	text = append(text[:len(text)-len("Z")], '.', byte('0'+millis/100), byte('0'+millis/10%10), byte('0'+millis%10), 'Z', '"')
+	return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(text) }) // It writes to memory.
 }
 
 // UnmarshalDateTime is only here because gqlgen wants the pair.

@@ -4,13 +4,14 @@ import (
 	"context"
 
 	"madang/internal/budget"
+	"madang/internal/jsontree"
 	"madang/internal/text/markdown"
 )
 
 // LongText resolves a field that may be long, and pays for its copy in the response.
 func LongText(ctx context.Context, text string) (string, error) {
 	size := len(text)
-	for i := range len(text) {
+	for i := jsontree.Unescaped(text); i < len(text); i += 1 + jsontree.Unescaped(text[i+1:]) {
 		switch c := text[i]; {
 		case c == '"' || c == '\\' || c == '\n' || c == '\r' || c == '\t':
 			size += len(`\n`) - 1

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
@@ -10,9 +9,11 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
+	"madang/graph/direct"
 	"madang/graph/wire"
 	"madang/internal/budget"
 	"madang/internal/fault"
+	"madang/internal/jsontree"
 )
 
 // shortEvent is part of what a subscription takes anyway. All may wait with one at once, while the
@@ -38,7 +39,9 @@ func (t transport) Do(w http.ResponseWriter, r *http.Request, executor graphql.G
 		t.stream(ctx, w, respond)
 		return
 	}
-	body := wire.Frame("", withinBudget(ctx, respond), "")
+	response, buffer := withinBudget(ctx, respond), wire.NewBuffer()
+	defer buffer.Release()
+	body := buffer.Frame(response)
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(status)
@@ -46,14 +49,34 @@ func (t transport) Do(w http.ResponseWriter, r *http.Request, executor graphql.G
 }
 
 func readOperation(r *http.Request, executor graphql.GraphExecutor) (*graphql.OperationContext, gqlerror.List) {
-	params, decoder := &graphql.RawParams{Headers: r.Header}, json.NewDecoder(r.Body)
-	decoder.UseNumber()
-	if decoder.Decode(params) != nil {
-		// The decoder's error may quote a password.
+	params, ok := readParams(r)
+	if !ok {
 		malformed := fault.New(fault.InvalidRequest, "the body must be a GraphQL request in JSON, of %d bytes at most", maxRequestBytes)
 		return &graphql.OperationContext{}, gqlerror.List{clientError(fault.From(malformed), nil)}
 	}
 	return executor.CreateOperationContext(r.Context(), params)
+}
+
+func readParams(r *http.Request) (_ *graphql.RawParams, ok bool) {
+	buffer := wire.NewBuffer()
+	defer buffer.Release()
+	if _, err := buffer.ReadFrom(r.Body); err != nil {
+		return nil, false
+	}
+	decoded, err := jsontree.Decode(buffer.String(), direct.ReadBatch)
+	request, isObject := decoded.(map[string]any)
+	query, hasQuery := optional[string](request["query"])
+	name, hasName := optional[string](request["operationName"])
+	variables, hasVariables := optional[map[string]any](request["variables"])
+	// The query is cloned because it is cached, and would keep the whole body alive.
+	params := &graphql.RawParams{Query: strings.Clone(query), OperationName: name, Variables: variables, Headers: r.Header}
+	return params, err == nil && isObject && hasQuery && hasName && hasVariables
+}
+
+// optional accepts a value of its type, or none.
+func optional[T any](value any) (_ T, ok bool) {
+	typed, ok := value.(T)
+	return typed, ok || value == nil
 }
 
 func (t transport) stream(ctx context.Context, w http.ResponseWriter, respond graphql.ResponseHandler) {

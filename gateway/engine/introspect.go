@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/99designs/gqlgen/graphql/introspection"
-	"github.com/wundergraph/astjson"
 
 	"madang/internal/budget"
+	"madang/internal/jsontree"
 )
 
 // introspect answers the step's __schema and __type fields from the public schema.
@@ -17,10 +17,10 @@ func (r *result) introspect(ctx context.Context) {
 	for _, f := range r.step.fields {
 		switch f.Name {
 		case "__schema":
-			r.root.Set(nil, f.wire, object(&d, f, introspection.WrapSchema(schema), d.schema))
+			r.root.Set(f.wire, object(&d, f, introspection.WrapSchema(schema), d.schema))
 		case "__type":
 			name, _ := f.argument("name").(string)
-			r.root.Set(nil, f.wire, object(&d, f, introspection.WrapTypeFromDef(schema, schema.Types[name]), d.typ))
+			r.root.Set(f.wire, object(&d, f, introspection.WrapTypeFromDef(schema, schema.Types[name]), d.typ))
 		}
 	}
 }
@@ -28,7 +28,7 @@ func (r *result) introspect(ctx context.Context) {
 // describer has a method for each introspection type, which answers one field of it.
 type describer struct{ ctx context.Context }
 
-func (d *describer) schema(s *introspection.Schema, f *field) *astjson.Value {
+func (d *describer) schema(s *introspection.Schema, f *field) *jsontree.Value {
 	switch f.Name {
 	case "types":
 		return list(d, f, s.Types(), d.typ)
@@ -45,10 +45,10 @@ func (d *describer) schema(s *introspection.Schema, f *field) *astjson.Value {
 	}
 }
 
-func (d *describer) typ(t *introspection.Type, f *field) *astjson.Value {
+func (d *describer) typ(t *introspection.Type, f *field) *jsontree.Value {
 	switch kind := t.Kind(); {
 	case f.Name == "kind":
-		return newString(kind)
+		return jsontree.String(kind)
 	case f.Name == "name":
 		return optionalString(t.Name())
 	case f.Name == "description":
@@ -68,7 +68,7 @@ func (d *describer) typ(t *introspection.Type, f *field) *astjson.Value {
 	case f.Name == "inputFields" && kind == "INPUT_OBJECT":
 		return list(d, f, t.VisibleInputFields(f.includesDeprecated()), d.inputValue)
 	case f.Name == "isOneOf" && kind == "INPUT_OBJECT":
-		return newBool(t.IsOneOf())
+		return jsontree.Bool(t.IsOneOf())
 	case f.Name == "specifiedByURL" && kind == "SCALAR":
 		return optionalString(t.SpecifiedByURL())
 	default:
@@ -76,7 +76,7 @@ func (d *describer) typ(t *introspection.Type, f *field) *astjson.Value {
 	}
 }
 
-func (d *describer) field(member *introspection.Field, f *field) *astjson.Value {
+func (d *describer) field(member *introspection.Field, f *field) *jsontree.Value {
 	switch f.Name {
 	case "args":
 		return list(d, f, member.VisibleArgs(f.includesDeprecated()), d.inputValue)
@@ -87,7 +87,7 @@ func (d *describer) field(member *introspection.Field, f *field) *astjson.Value 
 	}
 }
 
-func (d *describer) inputValue(member *introspection.InputValue, f *field) *astjson.Value {
+func (d *describer) inputValue(member *introspection.InputValue, f *field) *jsontree.Value {
 	switch f.Name {
 	case "type":
 		return object(d, f, member.Type, d.typ)
@@ -98,7 +98,7 @@ func (d *describer) inputValue(member *introspection.InputValue, f *field) *astj
 	}
 }
 
-func (*describer) enumValue(member *introspection.EnumValue, f *field) *astjson.Value {
+func (*describer) enumValue(member *introspection.EnumValue, f *field) *jsontree.Value {
 	return describeMember(member.Name, member, f)
 }
 
@@ -108,12 +108,12 @@ type deprecatable interface {
 	DeprecationReason() *string
 }
 
-func describeMember(name string, member deprecatable, f *field) *astjson.Value {
+func describeMember(name string, member deprecatable, f *field) *jsontree.Value {
 	switch f.Name {
 	case "name":
-		return newString(name)
+		return jsontree.String(name)
 	case "isDeprecated":
-		return newBool(member.IsDeprecated())
+		return jsontree.Bool(member.IsDeprecated())
 	case "deprecationReason":
 		return optionalString(member.DeprecationReason())
 	default:
@@ -121,18 +121,18 @@ func describeMember(name string, member deprecatable, f *field) *astjson.Value {
 	}
 }
 
-func (d *describer) directive(directive *introspection.Directive, f *field) *astjson.Value {
+func (d *describer) directive(directive *introspection.Directive, f *field) *jsontree.Value {
 	switch f.Name {
 	case "name":
-		return newString(directive.Name)
+		return jsontree.String(directive.Name)
 	case "isRepeatable":
-		return newBool(directive.IsRepeatable)
+		return jsontree.Bool(directive.IsRepeatable)
 	case "args":
 		return list(d, f, directive.VisibleArgs(f.includesDeprecated()), d.inputValue)
 	case "locations":
-		locations := newArray()
-		for i, location := range directive.Locations {
-			locations.SetArrayItem(nil, i, newString(location))
+		locations := jsontree.Array()
+		for _, location := range directive.Locations {
+			locations.Push(jsontree.String(location))
 		}
 		return locations
 	default:
@@ -140,38 +140,31 @@ func (d *describer) directive(directive *introspection.Directive, f *field) *ast
 	}
 }
 
-func object[T any](d *describer, f *field, subject *T, answer func(*T, *field) *astjson.Value) *astjson.Value {
+func object[T any](d *describer, f *field, subject *T, answer func(*T, *field) *jsontree.Value) *jsontree.Value {
 	// The cost is only a guess at the length of these lists.
 	if subject == nil || budget.Spend(d.ctx, 2*parsedValueBytes*(1+len(f.children))) != nil {
 		return null
 	}
-	described := newObject()
+	described := jsontree.Object()
 	for _, child := range f.children {
-		described.Set(nil, child.wire, answer(subject, child))
+		described.Set(child.wire, answer(subject, child))
 	}
 	return described
 }
 
-func list[T any](d *describer, f *field, subjects []T, answer func(*T, *field) *astjson.Value) *astjson.Value {
-	described := newArray()
+func list[T any](d *describer, f *field, subjects []T, answer func(*T, *field) *jsontree.Value) *jsontree.Value {
+	described := jsontree.Array()
 	for i := range subjects {
-		described.SetArrayItem(nil, i, object(d, f, &subjects[i], answer))
+		described.Push(object(d, f, &subjects[i], answer))
 	}
 	return described
 }
 
-func optionalString(s *string) *astjson.Value {
+func optionalString(s *string) *jsontree.Value {
 	if s == nil {
 		return null
 	}
-	return newString(*s)
-}
-
-func newBool(b bool) *astjson.Value {
-	if b {
-		return astjson.TrueValue(nil)
-	}
-	return astjson.FalseValue(nil)
+	return jsontree.String(*s)
 }
 
 func (f *field) includesDeprecated() bool {

@@ -1,23 +1,13 @@
 package engine
 
-import "github.com/wundergraph/astjson"
+import "madang/internal/jsontree"
 
-// null is the one value that astjson gives for every null.
-var null = astjson.NullValue
+var null = jsontree.Null
 
-func isNull(value *astjson.Value) bool { return value == nil || value == null }
+func isNull(value *jsontree.Value) bool { return value == nil || value == null }
 
-// Values live on the heap, for which astjson takes a nil arena. The collector does not trace an arena,
-// and the tree mixes the values of several answers.
-
-func newObject() *astjson.Value { return astjson.ObjectValue(nil) }
-
-func newArray() *astjson.Value { return astjson.ArrayValue(nil) }
-
-func newString(text string) *astjson.Value { return astjson.StringValue(nil, text) }
-
-// typenameOf may be nil, except where the schema expects an interface or a union.
-func typenameOf(object *astjson.Value) []byte { return object.GetStringBytes(typenameField) }
+// typenameOf may be empty, except where the schema expects an interface or a union.
+func typenameOf(object *jsontree.Value) string { return object.Get(typenameField).Text() }
 
 // appendComma separates what comes next, unless it is the first of its object or list.
 func appendComma(to []byte) []byte {

@@ -3,19 +3,23 @@ package engine
 import (
 	"context"
 	"net/http"
+	"slices"
 	"sync"
 
-	"github.com/wundergraph/astjson"
-
 	"madang/internal/budget"
+	"madang/internal/jsontree"
+	"madang/internal/stack"
 )
+
+// representationBytes is about what one takes.
+const representationBytes = 64
 
 // call is a fetch as one request makes it.
 type call struct {
 	*fetch
 	// targets holds the objects that wait for each slot of the answer: for each distinct entity, or
 	// for the root.
-	targets [][]*astjson.Value
+	targets [][]*jsontree.Value
 	body    []byte
 	mutates bool
 	answer  answer
@@ -57,7 +61,10 @@ func (e *Engine) sendAll(ctx context.Context, header http.Header, calls []*call)
 	var others sync.WaitGroup
 	defer others.Wait()
 	for _, c := range calls[1:] {
-		others.Go(func() { c.answer = e.send(ctx, header, c) })
+		others.Go(func() {
+			stack.Reserve()
+			c.answer = e.send(ctx, header, c)
+		})
 	}
 	calls[0].answer = e.send(ctx, header, calls[0])
 }
@@ -70,7 +77,7 @@ func (r *result) newCall(f *fetch) *call {
 		body = append(appendKey(body, name), r.step.variables[name]...)
 	}
 	if f.entity == "" {
-		c.targets = [][]*astjson.Value{{r.root}}
+		c.targets = [][]*jsontree.Value{{r.root}}
 	} else {
 		body = append(appendKey(body, representationsVariable), '[')
 		body, c.targets = r.represent(body, f)
@@ -82,51 +89,57 @@ func (r *result) newCall(f *fetch) *call {
 }
 
 // represent appends each distinct entity at the fetch's path, and returns who waits for each.
-func (r *result) represent(body []byte, f *fetch) ([]byte, [][]*astjson.Value) {
-	objects := r.objectsAt(f.path)
-	targets := make([][]*astjson.Value, 0, len(objects))
+func (r *result) represent(body []byte, f *fetch) ([]byte, [][]*jsontree.Value) {
+	objects, keys := r.objectsAt(f.path), r.engine.config.Supergraph.Keys[f.entity]
+	targets := make([][]*jsontree.Value, 0, len(objects))
 	slots := make(map[string]int, len(objects))
-	var representation []byte
-	for _, object := range objects {
+	body = slices.Grow(body, len(objects)*representationBytes)
+	for i, object := range objects {
 		// Beneath an interface or a union, the objects of other types have fetches of their own.
-		if typename := typenameOf(object); typename != nil && string(typename) != f.entity {
+		if typename := typenameOf(object); typename != "" && typename != f.entity {
 			continue
 		}
-		var complete bool
-		representation, complete = r.appendRepresentation(representation[:0], f.entity, object)
-		if !complete {
-			continue
-		}
-		if slot, known := slots[string(representation)]; known {
+		identity := r.identify(object, keys)
+		if slot, known := slots[identity]; known {
 			targets[slot] = append(targets[slot], object)
-			continue
+		} else if identity != "" {
+			slots[identity] = len(targets)
+			targets = append(targets, objects[i:i+1:i+1])
+			body = appendRepresentation(appendComma(body), f.entity, keys, object)
 		}
-		slots[string(representation)] = len(targets)
-		targets = append(targets, []*astjson.Value{object})
-		body = append(appendComma(body), representation...)
 	}
 	return body, targets
 }
 
-func (r *result) appendRepresentation(to []byte, entity string, object *astjson.Value) ([]byte, bool) {
-	to = appendName(appendKey(append(to, '{'), typenameField), entity)
-	for _, name := range r.engine.config.Supergraph.Keys[entity] {
+// identify joins the values of an object's key fields. It is empty if one is missing.
+func (r *result) identify(object *jsontree.Value, keys []string) (identity string) {
+	for i, name := range keys {
 		value := object.Get(name)
 		if isNull(value) || r.isLost(value) {
-			return to, false
+			return ""
 		}
-		to = value.MarshalTo(appendKey(to, name))
+		if i > 0 {
+			identity += ","
+		}
+		identity += value.JSON()
 	}
-	return append(to, '}'), true
+	return identity
+}
+
+func appendRepresentation(to []byte, entity string, keys []string, object *jsontree.Value) []byte {
+	to = appendName(appendKey(append(to, '{'), typenameField), entity)
+	for _, name := range keys {
+		to = object.Get(name).AppendTo(appendKey(to, name))
+	}
+	return append(to, '}')
 }
 
 // objectsAt returns each live object at a path once. Parents that are the same entity share their
 // children, so counting repeats would multiply at every level.
-func (r *result) objectsAt(path []string) []*astjson.Value {
-	objects := []*astjson.Value{r.root}
-	seen := map[*astjson.Value]bool{}
+func (r *result) objectsAt(path []string) []*jsontree.Value {
+	objects := []*jsontree.Value{r.root}
 	for _, name := range path {
-		var children []*astjson.Value
+		children, seen := make([]*jsontree.Value, 0, len(objects)), make(map[*jsontree.Value]bool, len(objects))
 		for _, object := range objects {
 			if value := object.Get(name); !seen[value] {
 				seen[value] = true
@@ -138,12 +151,13 @@ func (r *result) objectsAt(path []string) []*astjson.Value {
 	return objects
 }
 
-func (r *result) appendObjects(objects []*astjson.Value, value *astjson.Value) []*astjson.Value {
-	if value.GetObject() != nil && !r.isLost(value) {
+func (r *result) appendObjects(objects []*jsontree.Value, value *jsontree.Value) []*jsontree.Value {
+	if value.IsObject() && !r.isLost(value) {
 		return append(objects, value)
 	}
-	for _, item := range value.GetArray() {
-		objects = r.appendObjects(objects, item)
+	objects = slices.Grow(objects, len(value.Items()))
+	for _, item := range value.Items() {
+		objects = r.appendObjects(objects, item.Value)
 	}
 	return objects
 }

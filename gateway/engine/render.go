@@ -7,14 +7,17 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	"github.com/wundergraph/astjson"
 
 	"madang/internal/budget"
 	"madang/internal/fault"
+	"madang/internal/jsontree"
 )
 
 // errorBytes is about what one error takes, in memory and in the response.
 const errorBytes = 600
+
+// usualTypenames is room for what a page has beyond its answers: each __typename is written here.
+const usualTypenames = 4 << 10
 
 var (
 	errUnanswered = Present(fault.Outage("a service", nil))
@@ -52,7 +55,7 @@ func (e *Engine) newRenderer(ctx context.Context) *renderer {
 
 // add writes a step's root fields, and reports whether the response still has data.
 func (r *renderer) add(result *result) bool {
-	expected := min(result.size, r.limit)
+	expected := min(result.size+min(result.size/4, usualTypenames), r.limit)
 	if !r.allow(len(r.data) + r.spent + expected) {
 		return false
 	}
@@ -61,7 +64,7 @@ func (r *renderer) add(result *result) bool {
 		r.report(errs, result.step.outputs)
 		r.failed = true
 	} else {
-		r.failed = !r.fields(result.root, nil, result.step.outputs)
+		r.failed = !r.fields(result.root, "", result.step.outputs)
 	}
 	return r.fits() && !r.failed
 }
@@ -99,10 +102,10 @@ func tooLarge(limit int) error {
 }
 
 // fields writes the outputs, or beneath an interface or a union those of the given member.
-func (r *renderer) fields(object *astjson.Value, member []byte, outputs []output) bool {
+func (r *renderer) fields(object *jsontree.Value, member string, outputs []output) bool {
 	for i := range outputs {
 		out := &outputs[i]
-		if member != nil && out.on != string(member) {
+		if member != "" && out.on != member {
 			continue
 		}
 		r.data = appendKey(r.data, out.key)
@@ -116,7 +119,7 @@ func (r *renderer) fields(object *astjson.Value, member []byte, outputs []output
 }
 
 // place writes the value of a field or a list item, or a null if its type allows one.
-func (r *renderer) place(where segment, value *astjson.Value, t *ast.Type, out *output) bool {
+func (r *renderer) place(where segment, value *jsontree.Value, t *ast.Type, out *output) bool {
 	start := len(r.data)
 	r.path = append(r.path, where)
 	written := r.value(value, t, out)
@@ -132,7 +135,7 @@ func (r *renderer) place(where segment, value *astjson.Value, t *ast.Type, out *
 	return written
 }
 
-func (r *renderer) value(value *astjson.Value, t *ast.Type, out *output) bool {
+func (r *renderer) value(value *jsontree.Value, t *ast.Type, out *output) bool {
 	errs, lost := r.result.lost[value]
 	switch {
 	case len(errs) > 0:
@@ -142,12 +145,12 @@ func (r *renderer) value(value *astjson.Value, t *ast.Type, out *output) bool {
 	case (lost || value == null) && !t.NonNull:
 	case lost:
 		r.fail(errAbsent, nil)
-	case t.Elem != nil && value.Type() == astjson.TypeArray:
-		return r.list(value.GetArray(), t.Elem, out)
-	case t.Elem == nil && out.from.isObject && value.Type() == astjson.TypeObject:
+	case t.Elem != nil && value.IsArray():
+		return r.list(value.Items(), t.Elem, out)
+	case t.Elem == nil && out.from.isObject && value.IsObject():
 		return r.object(value, out)
 	case t.Elem == nil && !out.from.isObject && value != null:
-		r.data = value.MarshalTo(r.data)
+		r.data = value.AppendTo(r.data)
 		return true
 	default:
 		r.fail(errNull, nil)
@@ -155,12 +158,12 @@ func (r *renderer) value(value *astjson.Value, t *ast.Type, out *output) bool {
 	return false
 }
 
-func (r *renderer) object(value *astjson.Value, out *output) bool {
-	var member []byte
+func (r *renderer) object(value *jsontree.Value, out *output) bool {
+	var member string
 	if out.from.isAbstract {
 		member = typenameOf(value)
 		possible := r.result.engine.Schema().PossibleTypes[out.from.Type.Name()]
-		if !slices.ContainsFunc(possible, func(t *ast.Definition) bool { return t.Name == string(member) }) {
+		if !slices.ContainsFunc(possible, func(t *ast.Definition) bool { return t.Name == member }) {
 			r.fail(errNull, nil)
 			return false
 		}
@@ -171,11 +174,11 @@ func (r *renderer) object(value *astjson.Value, out *output) bool {
 	return written
 }
 
-func (r *renderer) list(items []*astjson.Value, t *ast.Type, out *output) bool {
+func (r *renderer) list(items []jsontree.Member, t *ast.Type, out *output) bool {
 	r.data = append(r.data, '[')
 	for i, item := range items {
 		r.data = appendComma(r.data)
-		if !r.place(segment{index: i}, item, t, out) {
+		if !r.place(segment{index: i}, item.Value, t, out) {
 			return false
 		}
 	}

@@ -3,31 +3,31 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	"github.com/wundergraph/astjson"
+
+	"madang/internal/jsontree"
 )
 
 // result gathers the answers for one step of one request. Nothing in it is shared with another.
 type result struct {
 	engine *Engine
 	step   *step
-	root   *astjson.Value
+	root   *jsontree.Value
 	// lost holds the values that the client must see as null, each with the errors that say why: none
 	// for an entity that no longer exists. Their paths start at the value. Errors ride in the tree in
 	// this way so that the renderer, which knows where it is, can give each its true path.
-	lost map[*astjson.Value]gqlerror.List
+	lost map[*jsontree.Value]gqlerror.List
 	// size is that of the answers, which is a fair guess at that of the response.
 	size int
 }
 
 func (e *Engine) newResult(s *step) *result {
-	return &result{engine: e, step: s, root: newObject(), lost: map[*astjson.Value]gqlerror.List{}}
+	return &result{engine: e, step: s, root: jsontree.Object(), lost: map[*jsontree.Value]gqlerror.List{}}
 }
 
-func (r *result) isLost(value *astjson.Value) bool {
+func (r *result) isLost(value *jsontree.Value) bool {
 	_, lost := r.lost[value]
 	return lost
 }
@@ -95,60 +95,73 @@ func (c *call) locate(path ast.Path) (slot int, rest ast.Path, ok bool) {
 }
 
 // plant puts an error where its path ends, or at the null that swallowed the rest of the path.
-func (r *result) plant(parent *astjson.Value, err *gqlerror.Error) {
+func (r *result) plant(parent *jsontree.Value, err *gqlerror.Error) {
 	for i, element := range err.Path {
-		key := keyOf(element)
-		value := parent.Get(key)
+		value := childAt(parent, element)
 		if !r.isLost(value) {
 			if !isNull(value) && i < len(err.Path)-1 {
 				parent = value
 				continue
 			}
-			value = newObject()
-			parent.Set(nil, key, value)
+			value = jsontree.Object()
+			setChild(parent, element, value)
 		}
 		r.lost[value] = append(r.lost[value], at(err, err.Path[i+1:]))
 		return
 	}
 }
 
-func keyOf(element ast.PathElement) string {
-	if index, ok := element.(ast.PathIndex); ok {
-		return strconv.Itoa(int(index))
+func childAt(parent *jsontree.Value, element ast.PathElement) *jsontree.Value {
+	if item := itemAt(parent, element); item != nil {
+		return item.Value
 	}
 	name, _ := element.(ast.PathName)
-	return string(name)
+	return parent.Get(string(name))
+}
+
+func setChild(parent *jsontree.Value, element ast.PathElement, value *jsontree.Value) {
+	if item := itemAt(parent, element); item != nil {
+		item.Value = value
+	} else if name, ok := element.(ast.PathName); ok {
+		parent.Set(string(name), value)
+	}
+}
+
+func itemAt(list *jsontree.Value, element ast.PathElement) *jsontree.Member {
+	if index, ok := element.(ast.PathIndex); ok && index >= 0 && int(index) < len(list.Items()) {
+		return &list.Items()[index]
+	}
+	return nil
 }
 
 // failFields gives an error to those of the fields that no other subgraph has answered.
-func (r *result) failFields(object *astjson.Value, fields []string, err *gqlerror.Error) {
-	failed := newObject()
+func (r *result) failFields(object *jsontree.Value, fields []string, err *gqlerror.Error) {
+	failed := jsontree.Object()
 	r.lost[failed] = gqlerror.List{err}
 	for _, name := range fields {
 		if object.Get(name) == nil {
-			object.Set(nil, name, failed)
+			object.Set(name, failed)
 		}
 	}
 }
 
 // merge adds to into what it lacks. Where two subgraphs answer one field, the first stands.
-func (r *result) merge(into, from *astjson.Value) {
+func (r *result) merge(into, from *jsontree.Value) {
 	if into == from || r.isLost(from) {
 		return
 	}
-	if items, more := into.GetArray(), from.GetArray(); len(items) == len(more) {
+	if items, more := into.Items(), from.Items(); len(items) == len(more) {
 		for i := range items {
-			r.merge(items[i], more[i])
+			r.merge(items[i].Value, more[i].Value)
 		}
 	}
-	from.GetObject().Visit(func(key []byte, value *astjson.Value) {
-		name := string(key)
-		if known := into.Get(name); known != nil {
-			r.merge(known, value)
+	for _, field := range from.Fields() {
+		if known := into.Get(field.Key); known != nil {
+			r.merge(known, field.Value)
 		} else {
-			into.Set(nil, name, value)
+			into.Set(field.Key, field.Value)
 		}
-	})
+	}
 }
 
 // at returns a copy of an error with another path.

@@ -13,10 +13,11 @@ import (
 	"sync"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
-	"github.com/wundergraph/astjson"
 
+	"madang/internal/batch"
 	"madang/internal/budget"
 	"madang/internal/fault"
+	"madang/internal/jsontree"
 	"madang/internal/panics"
 	"madang/internal/rpc/peers"
 )
@@ -24,7 +25,7 @@ import (
 // answer is what a subgraph said, with its errors made fit for a client.
 type answer struct {
 	// slots holds the entities that were asked for, or the root object. Any of them may be nil.
-	slots  []*astjson.Value
+	slots  []*jsontree.Value
 	errors gqlerror.List
 	size   int
 }
@@ -39,11 +40,9 @@ func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
 	a, err := panics.CatchResult(func() (answer, error) {
 		received := buffers.Get().(*[]byte)
 		body, err := e.exchange(ctx, header, c, (*received)[:0])
-		// The parsed answer points into its bytes. So a small one moves out of the buffer, which is
-		// used again, and a large one keeps it.
 		if cap(body) <= maxPooledBytes {
-			*received, body = body, bytes.Clone(body)
-			buffers.Put(received)
+			*received = body
+			defer buffers.Put(received)
 		}
 		if err != nil {
 			return e.outage(ctx, c, err), nil
@@ -59,19 +58,20 @@ func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
 func (e *Engine) exchange(ctx context.Context, header http.Header, c *call, buffer []byte) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, e.config.FetchTimeout)
 	defer cancel()
-	response, err := e.post(ctx, header, c, "application/json") //nolint:bodyclose // The end of ctx closes it.
+	response, hangUp, err := e.post(ctx, header, c, "application/json") //nolint:bodyclose // hangUp closes it.
 	if err != nil {
 		return buffer, err
 	}
+	defer hangUp()
 	return budget.ReadResponse(ctx, response, buffer, e.config.MaxResponseBytes)
 }
 
 // post returns a subgraph's answer. The end of ctx closes its body, which also frees a blocked
-// reader, so the caller must cancel ctx.
-func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept string) (*http.Response, error) {
+// reader, so the caller must cancel ctx. hangUp closes it sooner, and saves the goroutine that would.
+func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept string) (_ *http.Response, hangUp func(), _ error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+c.subgraph+"/graphql", bytes.NewReader(c.body))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	maps.Copy(request.Header, header)
 	request.Header.Set("Content-Type", "application/json")
@@ -81,29 +81,31 @@ func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept s
 	}
 	response, err := e.config.Transport.RoundTrip(request)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	context.AfterFunc(ctx, func() { _ = response.Body.Close() })
+	stop := context.AfterFunc(ctx, func() { _ = response.Body.Close() })
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("status %d", response.StatusCode)
+		return nil, nil, fmt.Errorf("status %d", response.StatusCode)
 	}
-	return response, nil
+	return response, func() {
+		if stop() {
+			_ = response.Body.Close()
+		}
+	}, nil
 }
 
-// readAnswer takes the body over: the answer points into it.
 func (e *Engine) readAnswer(ctx context.Context, c *call, body []byte) answer {
-	// The parser copies each string that has an escape in it, which may be nearly all of the body.
+	// The answer points into a copy of the body.
 	if err := budget.Spend(ctx, len(body)); err != nil {
 		return e.failure(ctx, c, err)
 	}
-	parsed, err := astjson.ParseBytes(body)
+	parsed, err := jsontree.Parse(string(body))
 	if err != nil {
-		// The parser's message quotes the body, which may hold a session token.
 		return e.outage(ctx, c, errors.New("the answer is not JSON"))
 	}
 	a := answer{size: len(body)}
 	if raw := parsed.Get("errors"); raw != nil {
-		if err := json.Unmarshal(raw.MarshalTo(nil), &a.errors); err != nil || slices.Contains(a.errors, nil) {
+		if err := json.Unmarshal(raw.AppendTo(nil), &a.errors); err != nil || slices.Contains(a.errors, nil) {
 			return e.outage(ctx, c, errors.New("the answer's errors are malformed"))
 		}
 	}
@@ -112,15 +114,15 @@ func (e *Engine) readAnswer(ctx context.Context, c *call, body []byte) answer {
 	}
 
 	if c.entity != "" {
-		a.slots = parsed.GetArray("data", entitiesField)
+		a.slots = batch.Map(parsed.Get("data").Get(entitiesField).Items(), func(item jsontree.Member) *jsontree.Value { return item.Value })
 	} else if data := parsed.Get("data"); !isNull(data) {
-		a.slots = []*astjson.Value{data}
+		a.slots = []*jsontree.Value{data}
 	}
 	switch {
 	case len(a.slots) == len(c.targets):
 		return a
 	case len(a.slots) == 0 && len(a.errors) > 0:
-		a.slots = make([]*astjson.Value, len(c.targets))
+		a.slots = make([]*jsontree.Value, len(c.targets))
 		return a
 	default:
 		return e.outage(ctx, c, fmt.Errorf("the answer holds %d objects, not %d", len(a.slots), len(c.targets)))
@@ -135,5 +137,5 @@ func (e *Engine) outage(ctx context.Context, c *call, cause error) answer {
 }
 
 func (e *Engine) failure(ctx context.Context, c *call, err error) answer {
-	return answer{slots: make([]*astjson.Value, len(c.targets)), errors: gqlerror.List{e.report(ctx, err)}}
+	return answer{slots: make([]*jsontree.Value, len(c.targets)), errors: gqlerror.List{e.report(ctx, err)}}
 }

@@ -94,7 +94,7 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 	ctx, s.stop = context.WithCancel(ctx)
 	// The deadline is for the start of the stream, which may then be quiet for as long as it likes.
 	defer time.AfterFunc(s.engine.config.FetchTimeout, s.stop).Stop()
-	response, err := s.engine.post(ctx, header, c, "text/event-stream") //nolint:bodyclose // The end of ctx closes it.
+	response, _, err := s.engine.post(ctx, header, c, "text/event-stream") //nolint:bodyclose // The end of ctx closes it.
 	if err != nil {
 		return err
 	}

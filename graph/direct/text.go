@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/99designs/gqlgen/graphql"
+
+	"madang/internal/jsontree"
 )
 
 // longString is the length above which a string is not copied until the whole answer is written. The
@@ -29,21 +31,12 @@ func (t *text) String(value string) bool {
 	switch {
 	case len(value) > longString:
 		t.long = append(t.long, insertion{len(t.data), value})
-	case needsEscapes(value):
+	case jsontree.Unescaped(value) < len(value):
 		t.Marshaled(graphql.MarshalString(value))
 	default:
 		t.data = append(append(append(t.data, '"'), value...), '"')
 	}
 	return true
-}
-
-func needsEscapes(value string) bool {
-	for i := range len(value) {
-		if c := value[i]; c < ' ' || c == '"' || c == '\\' {
-			return true
-		}
-	}
-	return false
 }
 
 // Int writes an Int.

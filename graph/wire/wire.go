@@ -13,6 +13,13 @@ import (
 // json.Marshal would scan all of it again and write each < of a body's HTML as six bytes. A refusal
 // has no data, and not a null.
 func Frame(prefix string, response *graphql.Response, suffix string) []byte {
+	return slices.Concat(parts(prefix, response, suffix)...)
+}
+
+func parts(prefix string, response *graphql.Response, suffix string) [][]byte {
+	if response.Data != nil && len(response.Errors)+len(response.Extensions) == 0 {
+		return [][]byte{[]byte(prefix + `{"data":`), response.Data, []byte("}" + suffix)}
+	}
 	rest, err := json.Marshal(struct {
 		Errors     gqlerror.List  `json:"errors,omitempty"`
 		Extensions map[string]any `json:"extensions,omitempty"`
@@ -21,13 +28,9 @@ func Frame(prefix string, response *graphql.Response, suffix string) []byte {
 		panic(err) // Extensions hold only strings and numbers.
 	}
 	if response.Data == nil {
-		return slices.Concat([]byte(prefix), rest, []byte(suffix))
+		return [][]byte{[]byte(prefix), rest, []byte(suffix)}
 	}
-	key := `,"data":`
-	if len(rest) == len("{}") {
-		key = `"data":`
-	}
-	return slices.Concat([]byte(prefix), rest[:len(rest)-1], []byte(key), response.Data, []byte("}"+suffix))
+	return [][]byte{[]byte(prefix), rest[:len(rest)-1], []byte(`,"data":`), response.Data, []byte("}" + suffix)}
 }
 
 // Event returns a response as a server-sent event of the graphql-sse protocol.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/bwmarrin/snowflake"
@@ -65,12 +64,15 @@ func (id *ID) UnmarshalText(text []byte) error {
 }
 
 // Join writes several IDs as one string, which sorts by the first.
-func Join(parts ...ID) string {
-	var text strings.Builder
+func Join(parts ...ID) string { return Prefixed("", parts...) }
+
+// Prefixed is Join after a prefix.
+func Prefixed(prefix string, parts ...ID) string {
+	text := append(make([]byte, 0, 4*Width), prefix...)
 	for _, id := range parts {
-		text.WriteString(id.String())
+		text = base62.Append(text, int64(id), Width)
 	}
-	return text.String()
+	return string(text)
 }
 
 // Split reads what Join wrote. Unless the text is exactly that many IDs, it zeroes them all.

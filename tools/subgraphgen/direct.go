@@ -42,6 +42,7 @@ func (p *directPlugin) GenerateCode(data *codegen.Data) error {
 		Data: data, Packages: data.Config.Packages, GeneratedHeader: true,
 		Funcs: template.FuncMap{
 			"objects": func() codegen.Objects { return objects }, "members": members, "plainFields": plainFields, "writeField": writeField,
+			"resolversByID": func() []*codegen.Field { return resolversByID(data) },
 		},
 	})
 }
@@ -52,6 +53,17 @@ func isReserved(t *ast.Definition) bool { return strings.HasPrefix(t.Name, "__")
 func callDirect(write string) string {
 	return "if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {\nreturn " + write +
 		"\n}); written != nil {\nreturn written\n}\n"
+}
+
+// resolversByID is the entity resolvers whose key is the field id alone.
+func resolversByID(data *codegen.Data) []*codegen.Field {
+	entity := data.Objects.ByName("Entity")
+	if entity == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(entity.Fields), func(f *codegen.Field) bool {
+		return f.Name != "findMany"+f.TypeReference.Definition.Name+"ByIDs"
+	})
 }
 
 func members(abstract *codegen.Interface) []codegen.InterfaceImplementor {

@@ -52,7 +52,7 @@ var (
 	functionStart = regexp.MustCompile(`(?m)^func \(ec \*executionContext\) ([^(]+)\(.*\{\n`)
 )
 
-// amendExecutor changes what gqlgen has no setting for. Objects and lists try the direct writers first,
+// amendExecutor changes what gqlgen has no setting for. Objects, lists and entities try package direct first,
 // other lists are run by graph.MarshalList, and a subscription lets go of its buffer, which would stay as
 // large as its largest message.
 func amendExecutor(executor string, firstCalls map[string]string) error {
@@ -63,6 +63,7 @@ func amendExecutor(executor string, firstCalls map[string]string) error {
 	source = functionStart.ReplaceAllFunc(source, func(start []byte) []byte {
 		return []byte(string(start) + firstCalls[string(functionStart.FindSubmatch(start)[1])])
 	})
+	source = bytes.ReplaceAll(source, []byte("ec.__resolve_entities("), []byte("ec.resolveRepresentations("))
 	source = listCall.ReplaceAll(source, []byte("graph.MarshalList(ctx, len(v),"))
 	source = bytes.ReplaceAll(source, []byte("buf.Reset()"), []byte("buf = bytes.Buffer{}"))
 	// Formatting sorts the imports in, or drops them as repeats.

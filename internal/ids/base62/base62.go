@@ -12,20 +12,31 @@ const (
 	base   = int64(len(digits))
 )
 
-// Encode writes the low width digits of n, which must not be negative.
-func Encode(n int64, width int) string {
-	text := make([]byte, width)
-	for i := width - 1; i >= 0; i-- {
-		text[i] = digits[n%base]
-		n /= base
+// values maps a character to its digit, or to -1.
+var values = func() (values [256]int8) {
+	for c := range values {
+		values[c] = int8(strings.IndexByte(digits, byte(c)))
 	}
-	return string(text)
+	return values
+}()
+
+// Encode writes the low width digits of n, which must not be negative.
+func Encode(n int64, width int) string { return string(Append(make([]byte, 0, 16), n, width)) }
+
+// Append is Encode onto the end of a text.
+func Append(text []byte, n int64, width int) []byte {
+	start := len(text)
+	text = append(text, make([]byte, width)...)
+	for i, rest := len(text)-1, uint64(n); i >= start; i, rest = i-1, rest/uint64(base) {
+		text[i] = digits[rest%uint64(base)]
+	}
+	return text
 }
 
 // Decode reads what Encode wrote. It fails on any other character, and on overflow.
 func Decode(text string) (n int64, ok bool) {
 	for i := range len(text) {
-		digit := int64(strings.IndexByte(digits, text[i]))
+		digit := int64(values[text[i]])
 		if digit < 0 || n > (math.MaxInt64-digit)/base {
 			return 0, false
 		}

@@ -3,6 +3,7 @@
 package api
 
 import (
+	"context"
 	"madang/graph"
 	"madang/graph/direct"
 	"madang/subgraphs/account"
@@ -170,4 +171,16 @@ func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, 
 		return obj != nil && ec.writeUser(w, s, obj)
 	}
 	return false
+}
+
+func (ec *executionContext) resolveRepresentations(ctx context.Context, representations []map[string]any) []fedruntime.Entity {
+	batch := direct.BatchIn(representations)
+	if batch == nil {
+		return ec.__resolve_entities(ctx, representations)
+	}
+	switch batch.Type {
+	case "User":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyUserByIDs)
+	}
+	return ec.__resolve_entities(ctx, batch.Representations())
 }

@@ -3,6 +3,7 @@
 package api
 
 import (
+	"context"
 	"madang/graph"
 	"madang/graph/direct"
 
@@ -122,4 +123,16 @@ func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, 
 		return obj != nil && ec.writeArticle(w, s, obj)
 	}
 	return false
+}
+
+func (ec *executionContext) resolveRepresentations(ctx context.Context, representations []map[string]any) []fedruntime.Entity {
+	batch := direct.BatchIn(representations)
+	if batch == nil {
+		return ec.__resolve_entities(ctx, representations)
+	}
+	switch batch.Type {
+	case "Article":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyArticleByIDs)
+	}
+	return ec.__resolve_entities(ctx, batch.Representations())
 }

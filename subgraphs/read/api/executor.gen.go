@@ -2605,7 +2605,7 @@ func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.__resolve_entities(ctx, fc.Args["representations"].([]map[string]any)), nil
+			return ec.resolveRepresentations(ctx, fc.Args["representations"].([]map[string]any)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
