@@ -37,11 +37,8 @@ func (e entries) Read(ctx context.Context, keys, parts []string) ([][]cache.Entr
 	for _, part := range parts {
 		fields = append(fields, part, part+":fresh")
 	}
-	replies, err := readShared(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []any {
-		// HMGet would convert the fields again for each key.
-		read := redis.NewSliceCmd(ctx, slices.Concat([]any{"hmget", keys[i]}, fields)...)
-		_ = pipe.Process(ctx, read) // It only queues it.
-		return read.Val
+	replies, err := readShared(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []string {
+		return queueStrings(ctx, pipe, slices.Concat([]any{"hmget", keys[i]}, fields))
 	})
 	rows := cache.NewRows(len(keys), len(parts))
 	for i, row := range rows {
@@ -53,17 +50,17 @@ func (e entries) Read(ctx context.Context, keys, parts []string) ([][]cache.Entr
 }
 
 // parseEntry takes a value and its deadline out of the answer to an HMGET, which is empty if that failed.
-func parseEntry(fields []any, at int) (entry cache.Entry) {
+func parseEntry(fields []string, at int) (entry cache.Entry) {
 	if at >= len(fields) {
 		return entry
 	}
-	value, _ := fields[at].(string)
+	value := fields[at]
 	if size, isLong := strings.CutPrefix(value, longMark); isLong {
 		entry.LongSize, _ = strconv.Atoi(size)
 	} else {
 		entry.JSON = value
 	}
-	if deadline, ok := fields[at+1].(string); ok {
+	if deadline := fields[at+1]; deadline != "" {
 		entry.FreshUntil, _ = strconv.ParseInt(deadline, 10, 64)
 	}
 	return entry
@@ -77,8 +74,8 @@ func (e entries) ReadLong(ctx context.Context, keys []string, part string) ([]st
 
 func (e entries) Claim(ctx context.Context, keys []string, part, token string) ([]cache.Claim[cache.Entry], error) {
 	return claimEach(ctx, e.server, partLocks(keys, part), token, func(pipe redis.Pipeliner, i int) func() cache.Entry {
-		read := pipe.HMGet(ctx, keys[i], part, part+":fresh")
-		return func() cache.Entry { return parseEntry(read.Val(), 0) }
+		read := queueStrings(ctx, pipe, []any{"hmget", keys[i], part, part + ":fresh"})
+		return func() cache.Entry { return parseEntry(read(), 0) }
 	})
 }
 

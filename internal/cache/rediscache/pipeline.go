@@ -49,6 +49,14 @@ func takeEach[T any](takers []func() T) []T {
 	return batch.Map(takers, func(take func() T) T { return take() })
 }
 
+// queueStrings queues a command that answers with strings, where a missing one is empty. go-redis's own
+// HMGet and MGet allocate twice for each.
+func queueStrings(ctx context.Context, pipe redis.Pipeliner, args []any) func() []string {
+	command := redis.NewStringSliceCmd(ctx, args...)
+	_ = pipe.Process(ctx, command) // It only queues it.
+	return command.Val
+}
+
 // invocation is the arguments of one run of a script.
 type invocation struct {
 	keys []string

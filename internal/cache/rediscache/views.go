@@ -42,14 +42,14 @@ func (v views) Read(ctx context.Context, things []cache.Viewed) ([]cache.ViewCou
 	if v.shared == nil || len(things) == 0 {
 		return readEach(ctx, v.server, len(things), queueCountRead(ctx, things)) // On a cluster, MGET takes one slot only.
 	}
-	replies, err := readShared(ctx, v.server, 1, func(pipe redis.Pipeliner, _ int) func() []any {
-		return pipe.MGet(ctx, batch.Map(things, countKey)...).Val
-	})
+	args := append(make([]any, 0, 1+len(things)), "mget")
+	for _, thing := range things {
+		args = append(args, countKey(thing))
+	}
+	replies, err := readShared(ctx, v.server, 1, func(pipe redis.Pipeliner, _ int) func() []string { return queueStrings(ctx, pipe, args) })
 	counts := make([]cache.ViewCount, len(things))
 	for i, reply := range replies[0] {
-		if text, ok := reply.(string); ok {
-			counts[i] = countOf(strconv.Atoi(text))
-		}
+		counts[i] = countOf(strconv.Atoi(reply))
 	}
 	return counts, err
 }
