@@ -35,7 +35,7 @@ func TestEachKindOfWriteHasARateThatGatewaysShare(t *testing.T) {
 		ann.On(second).Ask(write.query, write.vars)
 		refusal := ann.Send(write.query, write.vars).Get("errors.0")
 		assert.Contains(t, refusal.Get("message").Str, flag)
-		assert.JSONEq(t, `{"code": "RATE_LIMITED", "retryAfterSeconds": 1800}`, refusal.Get("extensions").Raw)
+		assert.JSONEq(t, `{"code": "RATE_LIMITED", "reason": "TOO_OFTEN", "retryAfterSeconds": 1800}`, refusal.Get("extensions").Raw)
 	}
 
 	bob.Post(board, "each user has their own")

@@ -57,7 +57,7 @@ func TestOperationsPastTheLimitAreRefusedUntilThereIsRoom(t *testing.T) {
 	st.Together(20, func(int) {
 		refused := site.Guest().Send(query, nil).Get("errors.0")
 		assert.Contains(t, refused.Get("message").Str, "--max-running")
-		assert.JSONEq(t, `{"code":"UNAVAILABLE","retryAfterSeconds":1}`, refused.Get("extensions").Raw)
+		assert.JSONEq(t, `{"code":"UNAVAILABLE","reason":"BUSY","retryAfterSeconds":1}`, refused.Get("extensions").Raw)
 	})
 	assert.Contains(t, site.Guest().Subscribe(query, nil).Next().Raw, "--max-running", "over an event stream too")
 

@@ -149,6 +149,7 @@ type reply struct {
 			RetryAfterSeconds int
 		}
 	}
+	Extensions struct{ SessionEnded bool }
 }
 
 // String gives the data, and then the code of each error.

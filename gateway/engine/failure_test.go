@@ -152,12 +152,12 @@ func TestOmittedKeyFailsOnlyTheFieldsThatNeedIt(t *testing.T) {
 func TestErrorsShowOnlyWhatIsMeantForClients(t *testing.T) {
 	r := newForum(t)
 	r.Set("Query.viewer", &gqlerror.Error{Message: "slow down", Extensions: Map{
-		"code": "RATE_LIMITED", "field": "handle", "retryAfterSeconds": 3, "stack": "secret", "sql": "secret",
+		"code": "RATE_LIMITED", "reason": "TOO_MANY_OPEN", "limit": 2, "field": "handle", "retryAfterSeconds": 3, "stack": "secret", "sql": "secret",
 	}})
 	r.Set("Query.stats", errors.New("secret"))
 
 	assert.JSONEq(t, `[
-		{"message": "slow down", "path": ["viewer"], "extensions": {"code": "RATE_LIMITED", "field": "handle", "retryAfterSeconds": 3}},
-		{"message": "something went wrong on the server", "path": ["stats"], "extensions": {"code": "INTERNAL"}}
+		{"message": "slow down", "path": ["viewer"], "extensions": {"code": "RATE_LIMITED", "reason": "TOO_MANY_OPEN", "limit": 2, "field": "handle", "retryAfterSeconds": 3}},
+		{"message": "something went wrong on the server", "path": ["stats"], "extensions": {"code": "INTERNAL", "reason": "BUG"}}
 	]`, toJSON(t, r.run(`{ viewer { id } stats { users } }`).Errors))
 }

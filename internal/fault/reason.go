@@ -9,15 +9,9 @@ type Reason struct {
 // String is the value of extensions.reason.
 func (r Reason) String() string { return r.word }
 
-// Code is the code of every error with this reason.
-func (r Reason) Code() Code { return r.code }
-
 // LimitReason is a reason that comes with a number. It is a type of its own, so that an error cannot
 // be made from it without that number.
 type LimitReason struct{ reason Reason }
-
-// String is the value of extensions.reason.
-func (r LimitReason) String() string { return r.reason.word }
 
 // The words are public API: add to them, but never rename one or change its code. A test holds the
 // table in docs/api.md to this list.

@@ -69,7 +69,7 @@ func TestLimitIsTheSameComposedOrDecomposed(t *testing.T) {
 		_, err := text.Optional("title", new(strings.Repeat(syllable, 200)), 200)
 		require.NoError(t, err)
 		_, err = text.Optional("title", new(strings.Repeat(syllable, 201)), 200)
-		require.EqualError(t, err, "title must be at most 200 characters, but has 201")
+		require.EqualError(t, err, "the title must be at most 200 characters, but has 201")
 	}
 }
 
@@ -81,7 +81,7 @@ func TestOnlyOptionalTextMayBeBlank(t *testing.T) {
 		assert.Empty(t, got)
 	}
 	_, err := text.Required("name", blank, 10)
-	require.EqualError(t, err, "name must not be blank")
+	require.EqualError(t, err, "the name must not be blank")
 	require.EqualError(t, text.Body("body", blank, 10), "the text must not be blank")
 }
 

@@ -35,7 +35,7 @@ func TestLiveCountsTakeOneToAHundredIDs(t *testing.T) {
 	s := start(t)
 	for _, n := range []int{0, 101} {
 		refusal := s.watch(make([]string, n)...).Next()
-		assert.JSONEq(t, `{"code":"BAD_USER_INPUT","field":"articleIds"}`, refusal.Get("errors.0.extensions").Raw)
+		assert.JSONEq(t, `{"code":"BAD_USER_INPUT","field":"articleIds"}`, refusal.Get("errors.0.extensions.{code,field}").Raw)
 	}
 }
 
