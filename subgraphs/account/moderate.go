@@ -24,7 +24,7 @@ func (s *Service) SetRole(ctx context.Context, by viewer.Viewer, id ids.ID, role
 				return nil, err
 			}
 		}
-		return saveNextVersion(ctx, tx, target.Update().SetRole(string(role)))
+		return saveNextVersion(ctx, tx, by.User, event.UserRoleSet, target.Update().SetRole(string(role)))
 	})
 }
 
@@ -37,7 +37,7 @@ func (s *Service) SetBanned(ctx context.Context, by viewer.Viewer, id ids.ID, ba
 		if err := by.MayWrite(); err != nil || target.Banned == banned {
 			return userOf(target), err
 		}
-		return saveNextVersion(ctx, tx, target.Update().SetBanned(banned))
+		return saveNextVersion(ctx, tx, by.User, event.UserBannedSet, target.Update().SetBanned(banned))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"madang/contract/call"
+	"madang/contract/event"
 	"madang/ent/accountdb/session"
 	"madang/internal/fault"
 	"madang/internal/store"
@@ -33,7 +34,7 @@ func (s *Service) resetPassword(ctx context.Context, reset call.PasswordReset) (
 		if err := endSessions(ctx, tx, session.UserID(row.ID)); err != nil {
 			return err
 		}
-		_, err = saveNextVersion(ctx, tx, locked.Update().SetPasswordHash(hash))
+		_, err = saveNextVersion(ctx, tx, operator, event.UserPasswordSet, locked.Update().SetPasswordHash(hash))
 		return err
 	})
 }

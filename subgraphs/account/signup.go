@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 
+	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/internal/fault"
@@ -36,6 +37,7 @@ func (s *Service) SignUp(ctx context.Context, typedHandle, password string) (*Se
 		if err != nil {
 			return nil, err
 		}
+		emitUser(tx, row.ID, event.UserCreated, row)
 		return s.openSession(ctx, tx, row)
 	})
 }
@@ -52,11 +54,8 @@ func (s *Service) prepareUser(ctx context.Context, typedHandle, password string,
 			SetPasswordHash(hash).SetRole(string(role)).SetDisplayName("").SetBio("").Save(ctx)
 		if accountdb.IsConstraintError(err) {
 			return nil, fault.New(fault.Taken, "the handle %q is taken", name.Display)
-		} else if err != nil {
-			return nil, err
 		}
-		emitUser(tx, row)
-		return row, nil
+		return row, err
 	}, err
 }
 
@@ -68,7 +67,13 @@ func (s *Service) createFirstAdmin(ctx context.Context, settings Settings) error
 	password := cmp.Or(settings.AdminPassword, rand.Text())
 	insert, err := s.prepareUser(ctx, adminHandle, password, viewer.Admin)
 	if err == nil {
-		_, err = store.Write(ctx, s.db, insert)
+		err = store.Exec(ctx, s.db, func(tx *transaction) error {
+			row, err := insert(tx)
+			if err == nil {
+				emitUser(tx, operator, event.UserCreated, row)
+			}
+			return err
+		})
 	}
 	switch {
 	case fault.Is(err, fault.Conflict): // Another process was first.

@@ -39,7 +39,8 @@ func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update Pr
 		return nil, err
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.User, error) {
-		return saveNextVersion(ctx, tx, tx.DB.User.UpdateOneID(by.User).SetNillableDisplayName(name).SetNillableBio(bio))
+		profile := tx.DB.User.UpdateOneID(by.User).SetNillableDisplayName(name).SetNillableBio(bio)
+		return saveNextVersion(ctx, tx, by.User, event.UserProfileSet, profile)
 	})
 }
 
@@ -68,6 +69,6 @@ func (s *Service) ChangePassword(ctx context.Context, by viewer.Viewer, current,
 		if err := endSessions(ctx, tx, session.UserID(by.User), session.IDNEQ(by.Session)); err != nil {
 			return nil, err
 		}
-		return saveNextVersion(ctx, tx, locked.Update().SetPasswordHash(hash))
+		return saveNextVersion(ctx, tx, by.User, event.UserPasswordSet, locked.Update().SetPasswordHash(hash))
 	})
 }

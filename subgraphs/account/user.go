@@ -15,6 +15,9 @@ import (
 	"madang/subgraphs/account/handle"
 )
 
+// operator is the actor of a change that no user made.
+const operator ids.ID = 0
+
 // Users reads profiles through the cache, since every page shows its authors.
 func (s *Service) Users(ctx context.Context, users []ids.ID) []batch.Result[event.User] {
 	return s.profiles.Get(ctx, users)
@@ -57,8 +60,8 @@ func (s *Service) loadUsers(ctx context.Context, users []ids.ID) ([]*event.User,
 	return batch.Align(users, rows, func(row *accountdb.User) (ids.ID, event.User) { return row.ID, *userOf(row) }), err
 }
 
-func (s *Service) cacheUser(ctx context.Context, changed event.User) error {
-	_, err := s.profiles.Put(ctx, changed.ID, &changed)
+func (s *Service) cacheUser(ctx context.Context, changed event.UserChange) error {
+	_, err := s.profiles.Put(ctx, changed.ID, &changed.User)
 	return err
 }
 
@@ -71,17 +74,17 @@ func lockUser(ctx context.Context, tx *transaction, id ids.ID) (*accountdb.User,
 }
 
 // saveNextVersion saves an update as the user's next version.
-func saveNextVersion(ctx context.Context, tx *transaction, update *accountdb.UserUpdateOne) (*event.User, error) {
+func saveNextVersion(ctx context.Context, tx *transaction, actor ids.ID, action event.UserAction, update *accountdb.UserUpdateOne) (*event.User, error) {
 	row, err := update.AddVersion(1).Save(ctx)
 	if err != nil {
 		return nil, err
 	}
-	emitUser(tx, row)
+	emitUser(tx, actor, action, row)
 	return userOf(row), nil
 }
 
-func emitUser(tx *transaction, row *accountdb.User) {
-	tx.Emit(event.UserChanged.Event(0, *userOf(row)))
+func emitUser(tx *transaction, actor ids.ID, action event.UserAction, row *accountdb.User) {
+	tx.Emit(event.UserChanged.Event(0, event.UserChange{User: *userOf(row), Actor: actor, Action: action}))
 }
 
 func userOf(row *accountdb.User) *event.User {
