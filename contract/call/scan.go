@@ -9,7 +9,9 @@ import (
 // Scan selects rows of all shards, in the order of their IDs.
 type Scan struct {
 	After ids.ID `json:"after,omitempty"`
-	Limit int    `json:"limit"`
+	// Before, unless zero, selects only lower IDs. It is for a scan that starts at the newest.
+	Before ids.ID `json:"before,omitempty"`
+	Limit  int    `json:"limit"`
 }
 
 // ArticleState is what other subgraphs derive their rows from.
@@ -22,7 +24,7 @@ type ArticleState struct {
 // The calls by which a subgraph checks its data against the owners'. None is answered from a cache.
 var (
 	ScanUsers = rpc.NewCall[Scan, []ids.ID]("scan_users", "account")
-	// ScanArticles includes deleted articles.
+	// ScanArticles starts at the newest, and includes deleted articles.
 	ScanArticles = rpc.NewCall[Scan, []ArticleState]("scan_articles", "article")
 	// LoadArticleStates answers with one slot for each key, nil where the key names nothing.
 	LoadArticleStates = rpc.NewCall[[]event.ArticleRef, []*ArticleState]("load_article_states", "article")

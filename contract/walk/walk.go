@@ -14,14 +14,14 @@ import (
 
 // Users walks every user.
 func Users(peers *rpc.Client) verify.Walk[ids.ID] {
-	return verify.Keyset(func(ctx context.Context, last ids.ID) ([]ids.ID, error) {
+	return verify.Keyset(verify.Itself, func(ctx context.Context, last ids.ID) ([]ids.ID, error) {
 		return call.ScanUsers.Do(ctx, peers, call.Scan{After: last, Limit: verify.PageSize})
 	})
 }
 
 // Slugs walks every board's slug.
 func Slugs(peers *rpc.Client) verify.Walk[string] {
-	return verify.Keys(boards(peers), func(b call.BoardEntry) string { return b.Slug })
+	return verify.Keys(boards(peers), slugOf)
 }
 
 // Boards walks every board.
@@ -30,12 +30,14 @@ func Boards(peers *rpc.Client) verify.Walk[ids.ID] {
 }
 
 func boards(peers *rpc.Client) verify.Walk[call.BoardEntry] {
-	return verify.Keyset(func(ctx context.Context, last call.BoardEntry) ([]call.BoardEntry, error) {
-		return call.ListBoards.Do(ctx, peers, call.BoardRange{AfterSlug: last.Slug, Limit: verify.PageSize})
+	return verify.Keyset(slugOf, func(ctx context.Context, last string) ([]call.BoardEntry, error) {
+		return call.ListBoards.Do(ctx, peers, call.BoardRange{AfterSlug: last, Limit: verify.PageSize})
 	})
 }
 
-// Articles walks every article, deleted or not.
+func slugOf(b call.BoardEntry) string { return b.Slug }
+
+// Articles walks every article, deleted or not. The newest come first, since they are read most.
 func Articles(peers *rpc.Client) verify.Walk[event.ArticleRef] { return ArticlesFrom(peers, 0) }
 
 // ArticlesFrom is Articles without those whose IDs are below first.
@@ -45,25 +47,18 @@ func ArticlesFrom(peers *rpc.Client, first ids.ID) verify.Walk[event.ArticleRef]
 
 // DeletedArticles walks the deleted articles.
 func DeletedArticles(peers *rpc.Client) verify.Walk[event.ArticleRef] {
-	return func(ctx context.Context, visit func([]event.ArticleRef) error) error {
-		return states(peers, 0)(ctx, func(page []call.ArticleState) error {
-			var deleted []event.ArticleRef
-			for _, article := range page {
-				if article.Deleted {
-					deleted = append(deleted, article.ArticleRef)
-				}
-			}
-			if len(deleted) == 0 {
-				return nil
-			}
-			return visit(deleted)
-		})
-	}
+	return verify.Expand(states(peers, 0), func(article call.ArticleState) []event.ArticleRef {
+		if !article.Deleted {
+			return nil
+		}
+		return []event.ArticleRef{article.ArticleRef}
+	})
 }
 
 func states(peers *rpc.Client, first ids.ID) verify.Walk[call.ArticleState] {
-	return verify.Keyset(func(ctx context.Context, last call.ArticleState) ([]call.ArticleState, error) {
-		return call.ScanArticles.Do(ctx, peers, call.Scan{After: max(last.ID, first-1), Limit: verify.PageSize})
+	position := func(article call.ArticleState) ids.ID { return article.ID }
+	return verify.Keyset(position, func(ctx context.Context, last ids.ID) ([]call.ArticleState, error) {
+		return call.ScanArticles.Do(ctx, peers, call.Scan{After: max(0, first-1), Before: last, Limit: verify.PageSize})
 	})
 }
 

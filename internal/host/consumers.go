@@ -2,9 +2,11 @@ package host
 
 import (
 	"context"
+	"time"
 
 	"madang/internal/batch"
 	"madang/internal/events/handoff"
+	"madang/internal/events/jobs"
 	"madang/internal/events/stream"
 )
 
@@ -27,6 +29,15 @@ func On[Service, T any](topic stream.Topic[T], method func(Service, context.Cont
 		if topic.Projector == h.Name {
 			handoff.Serve(h.Calls, topic, handle)
 		}
+	}}
+}
+
+// Job pairs a kind of job with the method that does one chunk of it.
+func Job[Service, W any](kind jobs.Kind[W], method func(Service, context.Context, W) (*W, error)) Consumer[Service] {
+	return Consumer[Service]{topic: kind.Name, start: func(h *Host, service Service) {
+		chunk := func(ctx context.Context, work W) (*W, error) { return method(service, ctx, work) }
+		h.Workers.Go(kind.Consumer(h.Bus, h.Name, h.Database, chunk))
+		h.Workers.Every(time.Hour, "sweep old jobs", h.Database.SweepJobs)
 	}}
 }
 

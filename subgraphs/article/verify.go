@@ -1,7 +1,10 @@
 package article
 
 import (
+	"cmp"
 	"context"
+
+	"entgo.io/ent/dialect/sql"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -29,7 +32,8 @@ func (s *Service) declareChecks(h *host.Host) {
 }
 
 func (s *Service) scanArticles(ctx context.Context, scan call.Scan) ([]call.ArticleState, error) {
-	rows, err := s.db.Read.Article.Query().Where(article.IDGT(scan.After)).Order(article.ByID()).Limit(scan.Limit).Select(stateColumns...).All(ctx)
+	rows, err := s.db.Read.Article.Query().Where(article.IDGT(scan.After), article.IDLT(cmp.Or(scan.Before, ids.Max))).
+		Order(article.ByID(sql.OrderDesc())).Limit(scan.Limit).Select(stateColumns...).All(ctx)
 	return batch.Map(rows, stateOf), err
 }
 

@@ -5,18 +5,14 @@ import (
 	"context"
 	"errors"
 
-	"madang/contract/call"
-	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/admin/archive"
-	"madang/internal/store/sqldb"
 	"madang/subgraphs/comment/path"
 )
 
 type importer struct {
-	db                            *commentdb.Client
 	threads, comments, tombstones *archive.Table
 	current                       *ThreadRecord
 	ancestors                     ancestry
@@ -24,21 +20,16 @@ type importer struct {
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	i := &importer{
-		db:         commentdb.Connect(into.DB),
-		threads:    into.Table(thread.Table).Summing(thread.FieldComments, thread.FieldVersion, thread.FieldRepliesIssued, thread.FieldClosed),
+		threads:    into.Table(thread.Table),
 		comments:   into.Table(comment.Table),
 		tombstones: into.Table(tombstone.Table),
 		current:    &ThreadRecord{},
 	}
-	return archive.Loader{Load: i.load, Finish: i.purgeClosed}, nil
+	return archive.Loader{Load: i.load}, nil
 }
 
 func (i *importer) load(record archive.Record) error {
 	switch r := record.(type) {
-	case call.ArchivedArticle:
-		if article := r.State(); article.Deleted {
-			i.threads.Add(archive.Row{thread.FieldID: article.ID, thread.FieldBoardID: article.Board, thread.FieldVersion: 1, thread.FieldClosed: 1})
-		}
 	case *TombstoneRecord:
 		i.tombstones.Add(archive.Row{tombstone.FieldID: r.ID, tombstone.FieldArticleID: r.Article, tombstone.FieldAuthorID: r.Author})
 	case *ThreadRecord:
@@ -58,7 +49,8 @@ func (i *importer) addThread(r *ThreadRecord) error {
 	}
 	i.current, i.ancestors = r, newAncestry(r)
 	i.threads.Add(archive.Row{
-		thread.FieldID: r.Article, thread.FieldBoardID: r.Board, thread.FieldVersion: 1, thread.FieldRepliesIssued: int(r.RepliesIssued),
+		thread.FieldID: r.Article, thread.FieldBoardID: r.Board, thread.FieldVersion: 1, thread.FieldRepliesIssued: r.RepliesIssued,
+		thread.FieldComments: 0, thread.FieldClosed: false, // The end of the import derives these.
 	})
 	return nil
 }
@@ -86,9 +78,6 @@ func (i *importer) addComment(r *Record) error {
 		comment.FieldEditedAt:      archive.OptionalInstant(r.EditedAt),
 		comment.FieldBody:          r.Body,
 	})
-	if !r.Deleted {
-		i.threads.Add(archive.Row{thread.FieldID: r.Article, thread.FieldBoardID: i.current.Board, thread.FieldComments: 1, thread.FieldVersion: 1})
-	}
 	return nil
 }
 
@@ -102,17 +91,4 @@ func (r *Record) check() (badBody error) {
 		return errors.New("a deleted one has no text")
 	}
 	return cmp.Or(badBody, archive.AtLeast("version", r.Version, 1), archive.AtLeast("repliesIssued", r.RepliesIssued, 0))
-}
-
-// purgeClosed drops the comments of deleted articles. An archive has some if it was exported after an
-// article's delete, but before this subgraph had handled that event.
-func (i *importer) purgeClosed(ctx context.Context) error {
-	return archive.Each(func(after *commentdb.Thread) ([]*commentdb.Thread, error) {
-		return i.db.Thread.Query().Where(thread.IDGT(after.ID), thread.Closed(true), thread.RepliesIssuedGT(0)).
-			Order(thread.ByID()).Limit(archive.PageSize).All(ctx)
-	}, func(closed *commentdb.Thread) error {
-		badComments := sqldb.Drain(func(limit int) (int, error) { return deleteComments(ctx, i.db, closed.ID, limit) })
-		badTombstones := sqldb.Drain(func(limit int) (int, error) { return deleteTombstones(ctx, i.db, closed.ID, limit) })
-		return cmp.Or(badComments, badTombstones, i.db.Thread.Update().Where(thread.ID(closed.ID)).SetComments(0).Exec(ctx))
-	})
 }

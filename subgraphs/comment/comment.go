@@ -27,6 +27,7 @@ var Schema string
 // Consumers is the events that it handles.
 var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).purgeIfDeleted),
+	host.Job(purge.Job, (*Service).continuePurge),
 }
 
 // Service holds the use cases.

@@ -13,15 +13,18 @@ import (
 	"madang/ent/commentdb/tombstone"
 	"madang/graph"
 	"madang/internal/admin/verify"
+	"madang/internal/batch"
 	"madang/internal/host"
 	"madang/internal/ids"
 )
 
 func (s *Service) declareChecks(h *host.Host) {
+	finishPurge := func(ctx context.Context, article event.ArticleRef) error { return purge.Finish(ctx, s.db, article) }
 	h.AddChecks(
-		walk.Purge{What: "comments of deleted article", ID: graph.ArticleID, Left: s.countLeft, Consume: s.purgeIfDeleted}.Check(h.Peers),
+		walk.Purge{What: "comments of deleted article", ID: graph.ArticleID, Left: s.countLeft, Finish: finishPurge}.Check(h.Peers),
 		verify.Counter[*commentdb.Client, event.ArticleRef]{
-			What: "comment count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts, Lock: lockThread, Set: setCount,
+			What: "comment count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts,
+			Lock: lockThread, Set: setCount, Fill: fillCounts,
 			Rows: func(ctx context.Context, db *commentdb.Client, refs []event.ArticleRef) ([]int, error) {
 				return countRows(ctx, db, event.ArticleIDs(refs), comment.Deleted(false))
 			},
@@ -81,4 +84,10 @@ func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, co
 	}
 	locked.Comments = count
 	return saveThread(ctx, tx, locked, event.Edited)
+}
+
+func fillCounts(ctx context.Context, db *commentdb.Client, counts []verify.Change[event.ArticleRef, int]) error {
+	return db.Thread.CreateBulk(batch.Map(counts, func(c verify.Change[event.ArticleRef, int]) *commentdb.ThreadCreate {
+		return db.Thread.Create().SetID(c.Key.ID).SetBoardID(c.Key.Board).SetComments(c.Want).SetVersion(1)
+	})...).OnConflictColumns(thread.FieldID).UpdateComments().Exec(ctx)
 }

@@ -34,24 +34,16 @@ func pairOfFollower(row *followdb.Follower) userPair { return userPair{row.Follo
 
 // followsCheck finds the follows that did not reach the followed user's side.
 func (s *Service) followsCheck() verify.Check[userPair] {
-	rows := verify.Keyset(func(ctx context.Context, last *followdb.Following) ([]*followdb.Following, error) {
-		query := s.db.Read.Following.Query().Order(following.ByID()).Limit(verify.PageSize)
-		if last != nil {
-			query.Where(following.IDGT(last.ID))
-		}
-		return query.All(ctx)
+	rows := verify.Keyset(func(row *followdb.Following) ids.ID { return row.ID }, func(ctx context.Context, last ids.ID) ([]*followdb.Following, error) {
+		return s.db.Read.Following.Query().Where(following.IDGT(last)).Order(following.ByID()).Limit(verify.PageSize).All(ctx)
 	})
 	return s.sidesCheck("follow", verify.Keys(rows, pairOfFollowing), true)
 }
 
 // unfollowsCheck finds the unfollows that did not reach the followed user's side.
 func (s *Service) unfollowsCheck() verify.Check[userPair] {
-	rows := verify.Keyset(func(ctx context.Context, last *followdb.Follower) ([]*followdb.Follower, error) {
-		query := s.db.Read.Follower.Query().Where(follower.SinceNEQ(0)).Order(follower.ByID()).Limit(verify.PageSize)
-		if last != nil {
-			query.Where(follower.IDGT(last.ID))
-		}
-		return query.All(ctx)
+	rows := verify.Keyset(func(row *followdb.Follower) ids.ID { return row.ID }, func(ctx context.Context, last ids.ID) ([]*followdb.Follower, error) {
+		return s.db.Read.Follower.Query().Where(follower.IDGT(last), follower.SinceNEQ(0)).Order(follower.ByID()).Limit(verify.PageSize).All(ctx)
 	})
 	return s.sidesCheck("unfollow", verify.Keys(rows, pairOfFollower), false)
 }

@@ -16,8 +16,8 @@ import (
 )
 
 func (s *Service) declareChecks(h *host.Host) {
-	keptArticles := func(ctx context.Context, visit func([]event.ArticleRef) error) error {
-		return walk.ArticlesFrom(h.Peers, s.calendar.oldestKept())(ctx, visit)
+	keptArticles := func(ctx context.Context, after string) ([]event.ArticleRef, string, error) {
+		return walk.ArticlesFrom(h.Peers, s.calendar.oldestKept())(ctx, after)
 	}
 	tallies := tallyCheck{Service: s, peers: h.Peers}
 	h.AddChecks(
@@ -38,18 +38,19 @@ func (s *Service) declareChecks(h *host.Host) {
 	)
 }
 
+// keptLists walks each kept day's lists: the site's with the first page of boards, and each board's.
 func (s *Service) keptLists(boards verify.Walk[ids.ID]) verify.Walk[list] {
-	return func(ctx context.Context, visit func([]list) error) error {
+	return func(ctx context.Context, after string) (lists []list, next string, err error) {
+		page, next, err := boards(ctx, after)
+		if after == "" {
+			page = append(page, 0)
+		}
 		for age := range daysKept {
-			day := s.calendar.daysAgo(age)
-			if err := visit([]list{{day: day}}); err != nil {
-				return err
-			}
-			if err := verify.Keys(boards, func(board ids.ID) list { return list{day: day, board: board} })(ctx, visit); err != nil {
-				return err
+			for _, board := range page {
+				lists = append(lists, list{day: s.calendar.daysAgo(age), board: board})
 			}
 		}
-		return nil
+		return lists, next, err
 	}
 }
 

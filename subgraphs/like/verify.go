@@ -10,15 +10,18 @@ import (
 	"madang/ent/likedb/likecount"
 	"madang/graph"
 	"madang/internal/admin/verify"
+	"madang/internal/batch"
 	"madang/internal/host"
 	"madang/internal/ids"
 )
 
 func (s *Service) declareChecks(h *host.Host) {
+	finishPurge := func(ctx context.Context, article event.ArticleRef) error { return purge.Finish(ctx, s.db, article) }
 	h.AddChecks(
-		walk.Purge{What: "likes of deleted article", ID: graph.ArticleID, Left: s.countLeft, Consume: s.purgeIfDeleted}.Check(h.Peers),
+		walk.Purge{What: "likes of deleted article", ID: graph.ArticleID, Left: s.countLeft, Finish: finishPurge}.Check(h.Peers),
 		verify.Counter[*likedb.Client, event.ArticleRef]{
-			What: "like count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts, Rows: countRows, Set: setCount,
+			What: "like count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts, Rows: countRows,
+			Set: setCount, Fill: fillCounts,
 			Lock: func(ctx context.Context, tx *transaction, article event.ArticleRef) error {
 				_, err := lockCount(ctx, tx, article)
 				return err
@@ -59,4 +62,10 @@ func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, co
 		err = addToCount(ctx, tx, locked, count-locked.Likes)
 	}
 	return err
+}
+
+func fillCounts(ctx context.Context, db *likedb.Client, counts []verify.Change[event.ArticleRef, int]) error {
+	return db.LikeCount.CreateBulk(batch.Map(counts, func(c verify.Change[event.ArticleRef, int]) *likedb.LikeCountCreate {
+		return db.LikeCount.Create().SetID(c.Key.ID).SetBoardID(c.Key.Board).SetLikes(c.Want).SetVersion(1)
+	})...).OnConflictColumns(likecount.FieldID).UpdateLikes().Exec(ctx)
 }

@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/internal/events/jobs"
 	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/subgraphs/timeline/rows"
@@ -15,6 +16,17 @@ import (
 
 // chunkSize is how many followers one message serves.
 const chunkSize = 500
+
+var fanOut = jobs.Kind[fanOutWork]{Name: "fan_out_continued"}
+
+// fanOutWork is what is left to do for an author's followers: those with IDs above After.
+type fanOutWork struct {
+	Author ids.ID `json:"author"`
+	// Article is what to deliver. If it is nil, the author has just been switched to merge on read, and the
+	// work is to clear each follower's cached list of merged authors.
+	Article *event.ArticleRef `json:"article,omitempty"`
+	After   ids.ID            `json:"after,omitempty"`
+}
 
 var fanOutLag = promauto.NewHistogram(prometheus.HistogramOpts{
 	Name: "madang_fanout_lag_seconds", Help: "From a post until a chunk of its followers had it.", Buckets: prometheus.ExponentialBuckets(.01, 4, 9),
@@ -39,20 +51,25 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 	if merged, err := s.isMerged(ctx, entry.Author); merged || err != nil {
 		return err
 	}
-	return s.fanOut(ctx, event.FanOut{Author: entry.Author, Article: &entry.Article})
+	rest, err := s.serveFollowers(ctx, fanOutWork{Author: entry.Author, Article: &entry.Article})
+	if rest == nil || err != nil {
+		return err
+	}
+	return store.Exec(ctx, s.db, func(tx *transaction) error {
+		tx.Emit(fanOut.Start(entry.Author, *rest))
+		return nil
+	})
 }
 
-// fanOut serves one chunk of followers, and then leaves a message for the next. So a crash repeats
-// one chunk at most, and a large fan-out takes one handler at a time. Its later chunks have a stream
-// of their own, where no small fan-out has to wait behind them.
-func (s *Service) fanOut(ctx context.Context, work event.FanOut) error {
+// serveFollowers does one chunk of a fan-out.
+func (s *Service) serveFollowers(ctx context.Context, work fanOutWork) (rest *fanOutWork, err error) {
 	followers, err := call.ListFollowers.Do(ctx, s.peers, call.FollowerRange{User: work.Author, After: work.After, Limit: chunkSize})
 	switch {
 	case err != nil:
 	case work.Article == nil:
 		err = s.merged.Forget(ctx, followers.IDs)
 	case followers.Total >= s.settings.FanOutThreshold:
-		return s.markMerged(ctx, work.Author)
+		return nil, s.markMerged(ctx, work.Author)
 	default:
 		err = s.deliver(ctx, rows.Entry{Article: *work.Article, Author: work.Author}, followers.IDs...)
 		if err == nil {
@@ -60,13 +77,10 @@ func (s *Service) fanOut(ctx context.Context, work event.FanOut) error {
 		}
 	}
 	if err != nil || followers.Next == 0 {
-		return err
+		return nil, err
 	}
 	work.After = followers.Next
-	return store.Exec(ctx, s.db, func(tx *transaction) error {
-		tx.Emit(event.FanOutContinued.Event(work.Author, work))
-		return nil
-	})
+	return &work, nil
 }
 
 func (s *Service) deliver(ctx context.Context, entry rows.Entry, readers ...ids.ID) error {

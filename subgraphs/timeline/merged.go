@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"madang/contract/call"
-	"madang/contract/event"
 	"madang/ent/timelinedb/mergedauthor"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -23,7 +22,7 @@ func (s *Service) markMerged(ctx context.Context, author ids.ID) error {
 		if marked, err := tx.DB.MergedAuthor.Query().Where(mergedauthor.ID(author)).Exist(ctx); marked || err != nil {
 			return err
 		}
-		tx.Emit(event.FanOutContinued.Event(author, event.FanOut{Author: author}))
+		tx.Emit(fanOut.Start(author, fanOutWork{Author: author}))
 		return sqldb.RetryIfTaken(tx.DB.MergedAuthor.Create().SetID(author).Exec(ctx))
 	})
 }

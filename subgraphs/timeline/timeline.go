@@ -2,13 +2,11 @@
 // fanned out as they are written, except those of authors with very many followers, which are merged
 // in as a timeline is read.
 //
-// It consumes ArticleChanged and FollowersChanged, and publishes FanOutContinued to itself.
+// It consumes ArticleChanged and FollowersChanged, and publishes nothing.
 //
 // A new article goes in its author's list and own home timeline, and then to up to 500 followers at a
-// time. Each chunk leaves a message for the next through the outbox, so a crash repeats one chunk at most.
-// Chunks after the first have their own stream and handlers, and one article takes one handler at a time,
-// so a large fan-out does not delay a small one. Fan-out extends a cached window that exists, and never
-// creates one.
+// time. The first chunk is served at once and the rest by a job, so a large fan-out does not delay a small
+// one. Fan-out extends a cached window that exists, and never creates one.
 //
 // A post writes its row and then reads the followers. A follow writes its row and then reads the posts.
 // When they race, at least one sees the other.
@@ -47,7 +45,7 @@ var Schema string
 // Consumers is the events that it handles.
 var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).applyArticle),
-	host.On(event.FanOutContinued, (*Service).fanOut),
+	host.Job(fanOut, (*Service).serveFollowers),
 	host.On(event.FollowersChanged, (*Service).applyFollow),
 }
 

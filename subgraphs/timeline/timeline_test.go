@@ -47,7 +47,7 @@ func start(h *hosttest.Host, settings timeline.Settings) *network {
 	n := &network{Host: h, settings: settings, articles: h.AnswerArticles(), followers: map[ids.ID]map[ids.ID]bool{}}
 	n.followerLists = hosttest.Answer(h, call.ListFollowers, n.listFollowers)
 	n.followedLists = hosttest.Answer(h, call.ListFollowed, n.listFollowed)
-	h.Start(api.Subgraph(settings), event.FanOutContinued.Name)
+	h.Start(api.Subgraph(settings))
 	return n
 }
 

@@ -18,7 +18,7 @@ import (
 func (s *Service) declareChecks(h *host.Host) {
 	call.CountSavedViews.Serve(h.Calls, s.savedViews)
 	h.AddChecks(verify.Check[event.ArticleRef]{
-		What: "view count", Stage: verify.Cached, Walk: verify.Keyset(s.savedAfter), Compare: s.findBelowSaved, Repair: s.raiseToSaved,
+		What: "view count", Stage: verify.Cached, Walk: verify.Keyset(verify.Itself, s.savedAfter), Compare: s.findBelowSaved, Repair: s.raiseToSaved,
 	})
 }
 

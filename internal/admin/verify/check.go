@@ -56,11 +56,17 @@ type Check[K comparable] struct {
 	// FinishesImport means that archives do not hold this data, so an import builds it by running this
 	// repair.
 	FinishesImport bool
-	Walk           Walk[K]
+	// Backfill means that an earlier release did not keep this data. A site that has never had it runs this
+	// repair once, in the background. What names it in the site's record, so a new name runs it again.
+	Backfill bool
+	Walk     Walk[K]
 	// Compare changes nothing. It is given up to PageSize keys, and returns at most one suspect for each.
 	Compare func(context.Context, []K) ([]Suspect[K], error)
 	// Repair reads the sources afresh, and is harmless for a key that has come right meanwhile.
 	Repair func(context.Context, []K) error
+
+	// mend, if set, is a quicker way to Compare and then Repair. alone says that nothing else is writing.
+	mend func(ctx context.Context, keys []K, alone bool) (differed int, err error)
 }
 
 // Runner is a Check of any type of key.

@@ -1,11 +1,11 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
 
-	"madang/internal/batch"
 	"madang/internal/store"
 )
 
@@ -24,13 +24,37 @@ type Counter[C any, K comparable] struct {
 	// Lock takes the lock that writers take, and Set stores a count under it.
 	Lock func(context.Context, *store.Tx[C], K) error
 	Set  func(ctx context.Context, tx *store.Tx[C], key K, count int) error
+	// Fill stores many counts at once, with no lock and no event. The end of an import uses it.
+	Fill func(ctx context.Context, db C, counts []Change[K, int]) error
+	// Backfill is as in Check.
+	Backfill bool
 }
 
 // Check compares the counts with their rows.
 func (c Counter[C, K]) Check() Check[K] {
-	return Check[K]{What: c.What, Stage: Owned, Walk: c.Walk, Compare: c.compare, Repair: func(ctx context.Context, keys []K) error {
-		return Each(ctx, keys, c.repair)
-	}}
+	return Check[K]{
+		What: c.What, Stage: Owned, Backfill: c.Backfill, FinishesImport: true, Walk: c.Walk, Compare: c.compare, mend: c.mend,
+		Repair: func(ctx context.Context, keys []K) error { return Each(ctx, keys, c.repair) },
+	}
+}
+
+// mend does not look twice, since a repair counts again under the lock and leaves a right count alone.
+func (c Counter[C, K]) mend(ctx context.Context, keys []K, alone bool) (int, error) {
+	stored, badStored := c.Stored(ctx, c.DB.Read, keys)
+	rows, badRows := c.Rows(ctx, c.DB.Read, keys)
+	if err := cmp.Or(badStored, badRows); err != nil {
+		return 0, err
+	}
+	var wrong []Change[K, int]
+	for i, key := range keys {
+		if stored[i] != Closed && stored[i] != rows[i] {
+			wrong = append(wrong, Change[K, int]{Key: key, Have: stored[i], Want: rows[i]})
+		}
+	}
+	if alone && c.Fill != nil && len(wrong) > 0 {
+		return len(wrong), c.Fill(ctx, c.DB.Autocommit, wrong)
+	}
+	return len(wrong), Each(ctx, wrong, func(ctx context.Context, count Change[K, int]) error { return c.repair(ctx, count.Key) })
 }
 
 // compare reads the stored counts both before and after it counts the rows. A number of rows between the two
@@ -107,5 +131,5 @@ func (c Counter[C, K]) recount(ctx context.Context, tx *store.Tx[C], key K) (sto
 
 // Numbers gives each key the number of its row, or zero if it has none.
 func Numbers[K comparable, Row any](keys []K, rows []Row, entry func(Row) (K, int)) []int {
-	return batch.Map(batch.OrZero(batch.Align(keys, rows, entry)), func(n *int) int { return *n })
+	return Values(keys, rows, entry)
 }

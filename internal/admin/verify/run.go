@@ -56,12 +56,18 @@ func Run(ctx context.Context, checks []Runner, options Options) error {
 }
 
 func (c Check[K]) run(ctx context.Context, o Options) error {
-	if o.AfterImport && !c.FinishesImport {
-		return nil
+	if o.AfterImport {
+		if !c.FinishesImport {
+			return nil
+		}
+		return c.Walk.visitAll(ctx, func(keys []K) error {
+			_, err := c.mendKeys(ctx, keys, true)
+			return err
+		})
 	}
 	var suspects []Suspect[K]
 	compared := 0
-	err := c.Walk(ctx, func(keys []K) error {
+	err := c.Walk.visitAll(ctx, func(keys []K) error {
 		found, err := c.compare(ctx, keys)
 		if err != nil {
 			return err
@@ -167,4 +173,15 @@ func retryOutages(ctx context.Context, work func(context.Context) error) error {
 
 func keysOf[K comparable](suspects []Suspect[K]) []K {
 	return batch.Map(suspects, func(s Suspect[K]) K { return s.Key })
+}
+
+func (c Check[K]) mendKeys(ctx context.Context, keys []K, alone bool) (differed int, err error) {
+	if c.mend != nil {
+		return c.mend(ctx, keys, alone)
+	}
+	suspects, err := c.Compare(ctx, keys)
+	if len(suspects) == 0 || err != nil {
+		return 0, err
+	}
+	return len(suspects), c.Repair(ctx, keysOf(suspects))
 }

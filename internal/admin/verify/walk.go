@@ -2,10 +2,11 @@ package verify
 
 import (
 	"context"
+	"encoding/json"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
-	"madang/internal/batch"
 	"madang/internal/panics"
 )
 
@@ -16,40 +17,77 @@ const (
 	maxConcurrentKeys = 4
 )
 
-// Walk hands every key to visit, a page at a time.
-type Walk[K any] func(ctx context.Context, visit func([]K) error) error
+// Walk lists keys, a page at a time. It returns those after a position, and the position to go on from. That
+// is empty at the start and at the end, and short enough to be saved. A page may be empty.
+type Walk[K any] func(ctx context.Context, after string) (keys []K, next string, err error)
 
-// Keyset walks by asking for up to PageSize rows after the last one, or at first after the zero row.
-func Keyset[Row any](next func(ctx context.Context, last Row) ([]Row, error)) Walk[Row] {
-	return func(ctx context.Context, visit func([]Row) error) error {
-		var last Row
-		for {
-			var page []Row
-			err := retryOutages(ctx, func(ctx context.Context) (err error) {
-				page, err = next(ctx, last)
-				return err
-			})
-			if len(page) == 0 || err != nil {
-				return err
-			}
-			last = page[len(page)-1]
-			if err := visit(page); len(page) < PageSize || err != nil {
-				return err
+// Keyset walks by asking for up to PageSize rows after the last one's position, or at first after the zero
+// position. A position is what the rows are ordered by, such as an ID.
+func Keyset[Row, P any](position func(Row) P, list func(ctx context.Context, after P) ([]Row, error)) Walk[Row] {
+	return func(ctx context.Context, after string) ([]Row, string, error) {
+		var last P
+		if after != "" {
+			if err := json.Unmarshal([]byte(after), &last); err != nil {
+				return nil, "", err
 			}
 		}
+		page, err := list(ctx, last)
+		if len(page) < PageSize || err != nil {
+			return page, "", err
+		}
+		next, err := json.Marshal(position(page[len(page)-1]))
+		return page, string(next), err
 	}
 }
 
+// Itself is the position of a row that is only its ID.
+func Itself[K any](key K) K { return key }
+
 // Keys walks a key of each row.
 func Keys[Row, K any](rows Walk[Row], key func(Row) K) Walk[K] {
-	return func(ctx context.Context, visit func([]K) error) error {
-		return rows(ctx, func(page []Row) error { return visit(batch.Map(page, key)) })
+	return Expand(rows, func(row Row) []K { return []K{key(row)} })
+}
+
+// Expand walks any number of keys for each row, or none.
+func Expand[Row, K any](rows Walk[Row], keysOf func(Row) []K) Walk[K] {
+	return func(ctx context.Context, after string) (keys []K, next string, err error) {
+		page, next, err := rows(ctx, after)
+		for _, row := range page {
+			keys = append(keys, keysOf(row)...)
+		}
+		return keys, next, err
 	}
 }
 
 // Only walks one key.
 func Only[K any](key K) Walk[K] {
-	return func(_ context.Context, visit func([]K) error) error { return visit([]K{key}) }
+	return func(context.Context, string) ([]K, string, error) { return []K{key}, "", nil }
+}
+
+// visitPage hands over one page, in batches of up to PageSize keys.
+func (w Walk[K]) visitPage(ctx context.Context, after string, visit func([]K) error) (next string, err error) {
+	var page []K
+	err = retryOutages(ctx, func(ctx context.Context) (err error) {
+		page, next, err = w(ctx, after)
+		return err
+	})
+	if err != nil {
+		return "", err
+	}
+	for keys := range slices.Chunk(page, PageSize) {
+		if err := visit(keys); err != nil {
+			return "", err
+		}
+	}
+	return next, nil
+}
+
+func (w Walk[K]) visitAll(ctx context.Context, visit func([]K) error) (err error) {
+	for after := ""; ; {
+		if after, err = w.visitPage(ctx, after, visit); after == "" {
+			return err
+		}
+	}
 }
 
 // Each does work that cannot be batched, for a few items at once.
