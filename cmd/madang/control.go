@@ -38,6 +38,11 @@ func verifySite(ctx context.Context, settings site.Settings, repair bool) (diffe
 	defer status.clear()
 	err = control(ctx, settings, func(controls site.Controls) error {
 		return controls.Verify(ctx, repair, func(note verify.Note) {
+			if note.Unfilled {
+				status.clear()
+				fmt.Printf("%s: not compared, as its backfill has not finished (%d done)\n", note.Check, note.Compared)
+				return
+			}
 			if note.Difference == nil {
 				status.show(fmt.Sprintf("Compared %d: %s", note.Compared, note.Check))
 				return

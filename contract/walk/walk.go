@@ -45,6 +45,16 @@ func ArticlesFrom(peers *rpc.Client, first ids.ID) verify.Walk[event.ArticleRef]
 	return verify.Keys(states(peers, first), func(a call.ArticleState) event.ArticleRef { return a.ArticleRef })
 }
 
+// LiveArticles walks the articles that are not deleted, each with its state.
+func LiveArticles(peers *rpc.Client) verify.Walk[call.ArticleState] {
+	return verify.Expand(states(peers, 0), func(article call.ArticleState) []call.ArticleState {
+		if article.Deleted {
+			return nil
+		}
+		return []call.ArticleState{article}
+	})
+}
+
 // DeletedArticles walks the deleted articles.
 func DeletedArticles(peers *rpc.Client) verify.Walk[event.ArticleRef] {
 	return verify.Expand(states(peers, 0), func(article call.ArticleState) []event.ArticleRef {

@@ -79,7 +79,7 @@ func TestBrokerWipedWithEventsInFlight(t *testing.T) {
 	l.start()
 	for _, consumer := range []string{"timeline", "hot"} {
 		st.Eventually(t, func(t *assert.CollectT) {
-			assert.Regexp(t, `repaired what the lost events left out.*differences\W+[1-9]`, l.Copies(consumer)[0].Log())
+			assert.Regexp(t, `derived data is repaired.*differences\W+[1-9]`, l.Copies(consumer)[0].Log())
 		})
 	}
 	l.finish()

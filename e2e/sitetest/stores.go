@@ -45,7 +45,8 @@ func (s *Site) tables(subgraph string) *teststores.Tables {
 	return tables.(*teststores.Tables)
 }
 
-// Settle waits until every event has been published and handled, and checks that none was parked.
+// Settle waits until every event has been published and handled and every repair has ended, and checks that no
+// event was parked.
 func (s *Site) Settle() {
 	s.t.Helper()
 	Eventually(s.t, func(t *assert.CollectT) {
@@ -59,6 +60,9 @@ func (s *Site) Settle() {
 			backlog, err := s.Bus.Backlog(s.t.Context())
 			require.NoError(t, err)
 			require.Zero(t, backlog, "events in the broker")
+			repairs, err := s.Repairs(s.t.Context())
+			require.NoError(t, err)
+			require.Empty(t, repairs, "backfills and repairs")
 		}
 	})
 	parked, err := s.Bus.Parked(s.t.Context())

@@ -11,8 +11,6 @@ import (
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
-	"madang/ent/articledb/boardcount"
-	"madang/ent/articledb/span"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
 	"madang/internal/store/sqldb"
@@ -59,16 +57,14 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 type importer struct {
-	boards, articles, counts, spans *archive.Table
-	knownBoards                     map[ids.ID]bool
+	boards, articles *archive.Table
+	knownBoards      map[ids.ID]bool
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	i := importer{
 		boards:      into.Table(board.Table),
 		articles:    into.Table(article.Table),
-		counts:      into.Table(boardcount.Table).Summing(boardcount.FieldArticles, boardcount.FieldVersion),
-		spans:       into.Table(span.Table).Summing(span.FieldArticles),
 		knownBoards: map[ids.ID]bool{},
 	}
 	return archive.Loader{Load: func(record archive.Record) error {
@@ -101,14 +97,5 @@ func (i importer) addArticle(r *Record) error {
 		return err
 	}
 	i.articles.Add(row)
-	if r.Deleted {
-		return nil
-	}
-	i.counts.Add(archive.Row{boardcount.FieldID: r.Board, boardcount.FieldArticles: 1, boardcount.FieldVersion: 1})
-	for _, k := range spansOf(r.State().ArticleRef) {
-		i.spans.Add(archive.Row{
-			span.FieldID: k.String(), span.FieldBoardID: k.board, span.FieldShift: k.shift, span.FieldPrefix: k.prefix, span.FieldArticles: 1,
-		})
-	}
 	return nil
 }

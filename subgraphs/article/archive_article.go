@@ -6,8 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"madang/contract/call"
-	"madang/contract/event"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/stored"
@@ -47,11 +45,6 @@ func (*Record) RecordType() string { return "article" }
 
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
-
-// State implements call.ArchivedArticle.
-func (r *Record) State() call.ArticleState {
-	return call.ArticleState{ArticleRef: event.ArticleRef{ID: r.ID, Board: r.Board}, Author: r.Author, Deleted: r.Deleted}
-}
 
 func recordOf(row *articledb.Article) *Record {
 	return &Record{

@@ -28,7 +28,9 @@ func (s *Service) declareChecks(h *host.Host) {
 		What: "article count", DB: s.db, Walk: walk.Boards(h.Peers), ID: graph.BoardID,
 		Stored: storedCounts, Rows: countRows, Lock: lockCount, Set: setCount,
 	}.Check())
-	h.AddChecks(verify.Check[ids.ID]{What: "page index", Stage: verify.Owned, Walk: walk.Boards(h.Peers), Compare: s.compareSpans, Repair: s.repairSpans})
+	h.AddChecks(verify.Check[ids.ID]{
+		What: "page index", Stage: verify.Owned, Walk: walk.Boards(h.Peers), Compare: s.compareSpans, Repair: s.repairSpans, Fill: s.repairSpans,
+	})
 }
 
 func (s *Service) scanArticles(ctx context.Context, scan call.Scan) ([]call.ArticleState, error) {

@@ -7,15 +7,13 @@ import (
 	"entgo.io/ent/dialect"
 
 	"madang/ent/followdb"
-	"madang/ent/followdb/followcount"
-	"madang/ent/followdb/follower"
 	"madang/ent/followdb/following"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
 )
 
 // Archive is this subgraph's part of an archive. It holds only the follower's side of each follow, which is
-// the source of truth. An import computes the followed side and the counts.
+// the source of truth.
 var Archive = archive.Part{
 	Records: []archive.Record{&Record{}},
 	Tables:  []string{following.Table},
@@ -46,8 +44,7 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
-	followings, followers := into.Table(following.Table), into.Table(follower.Table)
-	counts := into.Table(followcount.Table).Summing(followcount.FieldFollowers, followcount.FieldFollowing, followcount.FieldVersion)
+	followings := into.Table(following.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
 		r, ok := record.(*Record)
 		if !ok {
@@ -57,16 +54,6 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 			return errors.New("users cannot follow themselves")
 		}
 		followings.Add(archive.Row{following.FieldID: r.ID, following.FieldUserID: r.Follower, following.FieldFollowedID: r.Followed})
-		followers.Add(archive.Row{
-			follower.FieldID:         r.ID,
-			follower.FieldUserID:     r.Followed,
-			follower.FieldFollowerID: r.Follower,
-			follower.FieldSince:      r.ID,
-			// The follower's own version ends up at 1 or more, so their next change has a higher one than this.
-			follower.FieldVersion: 1,
-		})
-		counts.Add(archive.Row{followcount.FieldID: r.Follower, followcount.FieldFollowing: 1, followcount.FieldVersion: 1})
-		counts.Add(archive.Row{followcount.FieldID: r.Followed, followcount.FieldFollowers: 1})
 		return nil
 	}}, nil
 }

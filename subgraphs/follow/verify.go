@@ -35,6 +35,7 @@ func (s *Service) declareChecks(h *host.Host) {
 			Set: func(ctx context.Context, tx *transaction, user ids.ID, count int) error {
 				return tx.DB.FollowCount.Update().Where(followcount.ID(user)).SetFollowing(count).Exec(ctx)
 			},
+			Fill: fillCounts(followcount.FieldFollowing),
 		}.Check(),
 		verify.Counter[*followdb.Client, ids.ID]{
 			What: "follower count", DB: s.db, Walk: walk.Users(h.Peers), ID: graph.UserID, Lock: lock, Rows: countFollowerRows,
@@ -42,6 +43,7 @@ func (s *Service) declareChecks(h *host.Host) {
 			Set: func(ctx context.Context, tx *transaction, user ids.ID, count int) error {
 				return tx.DB.FollowCount.Update().Where(followcount.ID(user)).SetFollowers(count).Exec(ctx)
 			},
+			Fill: fillCounts(followcount.FieldFollowers),
 		}.Check(),
 		s.followsCheck(),
 		s.unfollowsCheck(),
@@ -66,6 +68,20 @@ func storedCounts(pick func(*followdb.FollowCount) int) func(context.Context, *f
 	return func(ctx context.Context, db *followdb.Client, users []ids.ID) ([]int, error) {
 		rows, err := db.FollowCount.Query().Where(followcount.IDIn(users...)).All(ctx)
 		return verify.Numbers(users, rows, func(row *followdb.FollowCount) (ids.ID, int) { return row.ID, pick(row) }), err
+	}
+}
+
+func fillCounts(column string) func(context.Context, *followdb.Client, []verify.Change[ids.ID, int]) error {
+	return func(ctx context.Context, db *followdb.Client, counts []verify.Change[ids.ID, int]) error {
+		rows := make([]*followdb.FollowCountCreate, len(counts))
+		for i, count := range counts {
+			rows[i] = db.FollowCount.Create().SetID(count.Key).SetVersion(importedVersion)
+			if err := rows[i].Mutation().SetField(column, count.Want); err != nil {
+				return err
+			}
+		}
+		return db.FollowCount.CreateBulk(rows...).OnConflictColumns(followcount.FieldID).
+			Update(func(u *followdb.FollowCountUpsert) { u.SetExcluded(column) }).Exec(ctx)
 	}
 }
 

@@ -32,33 +32,54 @@ func pairOfFollowing(row *followdb.Following) userPair { return userPair{row.Use
 
 func pairOfFollower(row *followdb.Follower) userPair { return userPair{row.FollowerID, row.UserID} }
 
+// side is a row of either side, as a walk found it.
+type side struct {
+	userPair
+	row ids.ID
+}
+
+func (s side) position() ids.ID { return s.row }
+
+// importedVersion is that of both sides of an imported follow, so the follower's next change outranks it.
+const importedVersion = 1
+
 // followsCheck finds the follows that did not reach the followed user's side.
-func (s *Service) followsCheck() verify.Check[userPair] {
-	rows := verify.Keyset(func(row *followdb.Following) ids.ID { return row.ID }, func(ctx context.Context, last ids.ID) ([]*followdb.Following, error) {
-		return s.db.Read.Following.Query().Where(following.IDGT(last)).Order(following.ByID()).Limit(verify.PageSize).All(ctx)
+func (s *Service) followsCheck() verify.Check[side] {
+	check := s.sidesCheck("follow", true, func(ctx context.Context, last ids.ID) ([]side, error) {
+		rows, err := s.db.Read.Following.Query().Where(following.IDGT(last)).Order(following.ByID()).Limit(verify.PageSize).All(ctx)
+		return batch.Map(rows, func(row *followdb.Following) side { return side{pairOfFollowing(row), row.ID} }), err
 	})
-	return s.sidesCheck("follow", verify.Keys(rows, pairOfFollowing), true)
+	check.Fill, check.FillsFirst = s.fillFollowedSides, true
+	return check
 }
 
 // unfollowsCheck finds the unfollows that did not reach the followed user's side.
-func (s *Service) unfollowsCheck() verify.Check[userPair] {
-	rows := verify.Keyset(func(row *followdb.Follower) ids.ID { return row.ID }, func(ctx context.Context, last ids.ID) ([]*followdb.Follower, error) {
-		return s.db.Read.Follower.Query().Where(follower.IDGT(last), follower.SinceNEQ(0)).Order(follower.ByID()).Limit(verify.PageSize).All(ctx)
+func (s *Service) unfollowsCheck() verify.Check[side] {
+	return s.sidesCheck("unfollow", false, func(ctx context.Context, last ids.ID) ([]side, error) {
+		rows, err := s.db.Read.Follower.Query().Where(follower.IDGT(last), follower.SinceNEQ(0)).Order(follower.ByID()).Limit(verify.PageSize).All(ctx)
+		return batch.Map(rows, func(row *followdb.Follower) side { return side{pairOfFollower(row), row.ID} }), err
 	})
-	return s.sidesCheck("unfollow", verify.Keys(rows, pairOfFollower), false)
 }
 
-func (s *Service) sidesCheck(what string, pairs verify.Walk[userPair], follows bool) verify.Check[userPair] {
-	return verify.Check[userPair]{
-		What: what, Stage: verify.Owned, Walk: pairs,
-		Compare: func(ctx context.Context, page []userPair) ([]verify.Suspect[userPair], error) {
+func (s *Service) sidesCheck(what string, follows bool, list func(context.Context, ids.ID) ([]side, error)) verify.Check[side] {
+	return verify.Check[side]{
+		What: what, Stage: verify.Owned, Walk: verify.Keyset(side.position, list),
+		Compare: func(ctx context.Context, page []side) ([]verify.Suspect[side], error) {
 			return s.compareSides(ctx, page, follows)
 		},
-		Repair: func(ctx context.Context, page []userPair) error { return verify.Each(ctx, page, s.repairFollowedSide) },
+		Repair: func(ctx context.Context, page []side) error { return verify.Each(ctx, page, s.repairFollowedSide) },
 	}
 }
 
-func (s *Service) compareSides(ctx context.Context, pairs []userPair, follows bool) (suspects []verify.Suspect[userPair], err error) {
+func (s *Service) fillFollowedSides(ctx context.Context, follows []side) error {
+	table := s.db.Autocommit.Follower
+	return table.CreateBulk(batch.Map(follows, func(f side) *followdb.FollowerCreate {
+		return table.Create().SetID(f.row).SetUserID(f.followed).SetFollowerID(f.follower).SetSince(f.row).SetVersion(importedVersion)
+	})...).OnConflictColumns(follower.FieldID).UpdateSince().Exec(ctx)
+}
+
+func (s *Service) compareSides(ctx context.Context, sides []side, follows bool) (suspects []verify.Suspect[side], err error) {
+	pairs := batch.Map(sides, func(found side) userPair { return found.userPair })
 	followerRows, err := s.db.Read.Following.Query().Where(following.Or(batch.Map(pairs, userPair.followerSide)...)).All(ctx)
 	if err != nil {
 		return nil, err
@@ -72,7 +93,7 @@ func (s *Service) compareSides(ctx context.Context, pairs []userPair, follows bo
 	for i, p := range pairs {
 		if since := *began[i]; copies[i].Since != since && (since != 0) == follows {
 			found := fmt.Sprintf("%s (version %d)", describeFollow(copies[i].Since), copies[i].Version)
-			suspects = append(suspects, verify.Differs(p, graph.UserID(p.followed)+" by "+graph.UserID(p.follower), found, describeFollow(since)))
+			suspects = append(suspects, verify.Differs(sides[i], graph.UserID(p.followed)+" by "+graph.UserID(p.follower), found, describeFollow(since)))
 		}
 	}
 	return suspects, nil
@@ -87,7 +108,7 @@ func describeFollow(since ids.ID) string {
 
 // repairFollowedSide copies the follower's side again, under a new version. That version is above the stored
 // copy's and any late event's, and below that of whatever the follower does next.
-func (s *Service) repairFollowedSide(ctx context.Context, p userPair) error {
+func (s *Service) repairFollowedSide(ctx context.Context, p side) error {
 	stored, err := s.db.Read.Follower.Query().Where(p.followedSide()).Only(ctx)
 	if followdb.IsNotFound(err) {
 		stored = &followdb.Follower{}

@@ -6,19 +6,14 @@ import (
 
 	"entgo.io/ent/dialect"
 
-	"madang/contract/call"
 	"madang/ent/timelinedb"
 	"madang/ent/timelinedb/mergedauthor"
-	"madang/ent/timelinedb/post"
 	"madang/internal/admin/archive"
-	"madang/internal/clock"
 	"madang/internal/ids"
 	"madang/subgraphs/timeline/cassandra"
-	"madang/subgraphs/timeline/rows"
 )
 
-// Archive is this subgraph's part of an archive. Authors' lists are made from the articles, and home
-// timelines are left to a rebuild.
+// Archive is this subgraph's part of an archive. Authors' lists and home timelines are derived, and not in it.
 func Archive(settings Settings) archive.Part {
 	return archive.Part{
 		Records: []archive.Record{&MergedAuthorRecord{}},
@@ -48,39 +43,16 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 func (s Settings) importRecords(ctx context.Context, into *archive.Target) (archive.Loader, error) {
-	addPost, closeRows, err := s.importPosts(ctx, into)
+	if into.Again && len(s.Cassandra.Hosts) > 0 {
+		if err := cassandra.Clear(ctx, s.Cassandra, s.Keyspace, into.Log); err != nil {
+			return archive.Loader{}, fmt.Errorf("cannot empty the timelines in Cassandra: %w", err)
+		}
+	}
 	merged := into.Table(mergedauthor.Table)
-	return archive.Loader{Close: closeRows, Load: func(record archive.Record) error {
-		switch r := record.(type) {
-		case call.ArchivedArticle:
-			if article := r.State(); !article.Deleted {
-				addPost(rows.Entry{Article: article.ArticleRef, Author: article.Author})
-			}
-		case *MergedAuthorRecord:
+	return archive.Loader{Load: func(record archive.Record) error {
+		if r, ok := record.(*MergedAuthorRecord); ok {
 			merged.Add(archive.Row{mergedauthor.FieldID: r.User})
 		}
 		return nil
-	}}, err
-}
-
-func (s Settings) importPosts(ctx context.Context, into *archive.Target) (add func(rows.Entry), closeRows func(), err error) {
-	if len(s.Cassandra.Hosts) == 0 {
-		posts := into.Table(post.Table)
-		return func(e rows.Entry) {
-			posts.Add(archive.Row{post.FieldID: e.Article.ID, post.FieldBoardID: e.Article.Board, post.FieldAuthorID: e.Author})
-		}, nil, nil
-	}
-	inCassandra, err := s.openKeyspace(ctx, clock.System, into.Log)
-	if err != nil {
-		return nil, nil, err
-	}
-	if into.Again {
-		if err := cassandra.Clear(ctx, s.Cassandra, s.Keyspace, into.Log); err != nil {
-			inCassandra.Close()
-			return nil, nil, fmt.Errorf("cannot empty the timelines in Cassandra: %w", err)
-		}
-	}
-	return func(e rows.Entry) {
-		into.Go(func(ctx context.Context) error { return inCassandra.AddPost(ctx, e) })
-	}, inCassandra.Close, nil
+	}}, nil
 }

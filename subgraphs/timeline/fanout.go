@@ -39,10 +39,7 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		return nil // Rows hold no text, and deleted articles are left out on read.
 	}
 	entry := rows.Entry{Article: change.Article.ArticleRef, Author: change.Article.Author}
-	if err := s.rows.AddPost(ctx, entry); err != nil {
-		return err
-	}
-	if err := s.posts.Add(ctx, encode(entry), entry.Author); err != nil {
+	if err := s.addPosts(ctx, entry); err != nil {
 		return err
 	}
 	if err := s.deliver(ctx, entry, entry.Author); err != nil {

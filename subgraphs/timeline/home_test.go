@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"madang/graph"
-	"madang/internal/admin/verify"
 	"madang/internal/apitest"
 	"madang/internal/batch"
 	"madang/internal/ids"
@@ -125,7 +124,7 @@ func (n *network) seed(t *testing.T, count int, author, reader user) []string {
 		store, err := cassandra.Open(t.Context(), s.Cassandra, s.Keyspace, s.Retention, n.Clock.Now, teststores.Log(t))
 		require.NoError(t, err)
 		defer store.Close()
-		require.NoError(t, verify.Each(t.Context(), entries, store.AddPost))
+		require.NoError(t, store.AddPosts(t.Context(), entries...))
 		require.NoError(t, store.Deliver(t.Context(), []ids.ID{reader.User}, entries))
 		return articles
 	}

@@ -46,5 +46,5 @@ func (k keyspace) Owners(ctx context.Context) ([]ids.ID, error) {
 }
 
 func (k keyspace) Claim(ctx context.Context, database ids.ID) error {
-	return k.AddPost(ctx, rows.Entry{Author: claimAuthor, Article: event.ArticleRef{ID: database}})
+	return k.AddPosts(ctx, rows.Entry{Author: claimAuthor, Article: event.ArticleRef{ID: database}})
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"madang/contract/call"
-	"madang/contract/event"
 	"madang/contract/walk"
 	"madang/ent/timelinedb/mergedauthor"
 	"madang/graph"
@@ -25,9 +24,7 @@ func (s *Service) declareChecks(h *host.Host) {
 			What: "merged author", Stage: verify.Derived, FinishesImport: true, Walk: users, Compare: s.findUnmarked,
 			Repair: func(ctx context.Context, authors []ids.ID) error { return verify.Each(ctx, authors, s.markMerged) },
 		},
-		verify.Check[event.ArticleRef]{
-			What: "author's list entry", Stage: verify.Derived, Walk: walk.Articles(h.Peers), Compare: s.comparePosts, Repair: s.repairPosts,
-		},
+		s.authorsLists().Check(),
 		verify.Check[ids.ID]{
 			What: "home timeline", Stage: verify.Derived, FinishesImport: true, Walk: users, Compare: s.compareHomes, Repair: s.repairHomes,
 		},

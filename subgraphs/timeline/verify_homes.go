@@ -7,7 +7,6 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
-	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/walk"
 	"madang/graph"
@@ -187,7 +186,5 @@ func (c homeCheck) takeLive(ctx context.Context, entries []rows.Entry, take func
 	if len(live) == 0 || err != nil {
 		return err
 	}
-	return take(batch.Map(live, func(article call.ArticleState) rows.Entry {
-		return rows.Entry{Article: article.ArticleRef, Author: article.Author}
-	}))
+	return take(batch.Map(live, entryOf))
 }

@@ -57,17 +57,13 @@ func Import(ctx context.Context, settings Settings, env Environment, from io.Rea
 	if counts, err = s.load(ctx, job); err != nil {
 		return nil, err
 	}
-	// The rebuild opens the stores for itself.
+	// The last step opens the stores for itself.
 	if err := s.Close(); err != nil {
 		return nil, err
 	}
-	err = finishImport(ctx, settings, env, func(note verify.Note) {
-		if note.Difference == nil {
-			show(fmt.Sprintf("Rebuilt %d: %s", note.Compared, note.Check))
-		}
-	})
+	err = finishImport(ctx, settings, env, func(note verify.Note) { show(fmt.Sprintf("Derived %d: %s", note.Compared, note.Check)) })
 	if err != nil {
-		return nil, fmt.Errorf("cannot build timelines and hot lists: %w", err)
+		return nil, fmt.Errorf("cannot make the derived data: %w", err)
 	}
 	if job.Databases, err = s.openParts(ctx); err != nil {
 		return nil, err

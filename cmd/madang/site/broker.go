@@ -7,7 +7,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"madang/internal/admin/verify"
 	"madang/internal/embedded"
 	"madang/internal/events/stream"
 	"madang/internal/host"
@@ -56,25 +55,4 @@ func consumedBy(subgraph host.Subgraph) []string {
 		return nil
 	}
 	return append([]string{stream.Lost.Name}, subgraph.Consumes...)
-}
-
-// repairAfterLoss has a subgraph do its part of a rebuild whenever the broker has lost events. The
-// parts need no order, as each repair is made from the owners' rows and emits what a write would.
-func (s *Site) repairAfterLoss(h *host.Host, subgraph host.Subgraph) {
-	if len(subgraph.Consumes) == 0 {
-		return
-	}
-	h.Workers.Go(stream.Repairer(s.Bus, h.Name, func(ctx context.Context) (differences int, err error) {
-		err = verify.Run(ctx, h.Checks, verify.Options{
-			Repair: true,
-			// The loss is itself a pending event, and repairing a change in flight does no harm.
-			Settled: func(context.Context) bool { return true },
-			Note: func(note verify.Note) {
-				if note.Difference != nil {
-					differences++
-				}
-			},
-		})
-		return differences, err
-	}))
 }

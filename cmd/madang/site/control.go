@@ -21,6 +21,7 @@ import (
 // Controls is what an operator's commands can do to a site, whether it is running or not.
 type Controls interface {
 	Verify(ctx context.Context, repair bool, note func(verify.Note)) error
+	Repairs(context.Context) ([]verify.Unfinished, error)
 	ResetPassword(context.Context, call.PasswordReset) error
 	ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error
 	Close() error

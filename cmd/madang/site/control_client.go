@@ -21,6 +21,11 @@ func (c controlClient) Verify(ctx context.Context, repair bool, note func(verify
 	return c.send(ctx, order{Repair: repair}, func(line reply) { note(*line.Note) })
 }
 
+func (c controlClient) Repairs(ctx context.Context) (left []verify.Unfinished, err error) {
+	err = c.send(ctx, order{Status: true}, func(line reply) { left = append(left, *line.Unfinished) })
+	return left, err
+}
+
 func (c controlClient) ResetPassword(ctx context.Context, reset call.PasswordReset) error {
 	return c.send(ctx, order{Reset: &reset}, func(reply) {})
 }

@@ -18,18 +18,21 @@ import (
 
 const maxOrderBytes = 64 << 10
 
-// order is a request on the control channel: a password reset, a review of parked events, or else a run of the checks.
+// order is a request on the control channel: a password reset, a review of parked events, the status of
+// repairs, or else a run of the checks.
 type order struct {
 	Reset  *call.PasswordReset `json:"reset,omitempty"`
 	Review *Review             `json:"review,omitempty"`
+	Status bool                `json:"status,omitempty"`
 	Repair bool                `json:"repair,omitempty"`
 }
 
 // reply is one line of the answer. The last is empty, or has an error.
 type reply struct {
-	Note   *verify.Note        `json:"note,omitempty"`
-	Parked *stream.ParkedEvent `json:"parked,omitempty"`
-	Error  string              `json:"error,omitempty"`
+	Note       *verify.Note        `json:"note,omitempty"`
+	Parked     *stream.ParkedEvent `json:"parked,omitempty"`
+	Unfinished *verify.Unfinished  `json:"unfinished,omitempty"`
+	Error      string              `json:"error,omitempty"`
 }
 
 // OfferControls lets an operator's commands reach a site that holds a data folder, and so keeps them
@@ -87,6 +90,12 @@ func (s *Site) obey(w http.ResponseWriter, r *http.Request) {
 		err = s.ResetPassword(r.Context(), *given.Reset)
 	case given.Review != nil:
 		err = s.ReviewParked(r.Context(), *given.Review, func(event stream.ParkedEvent) { send(reply{Parked: &event}) })
+	case given.Status:
+		var left []verify.Unfinished
+		left, err = s.Repairs(r.Context())
+		for _, check := range left {
+			send(reply{Unfinished: &check})
+		}
 	default:
 		err = s.Verify(r.Context(), given.Repair, func(note verify.Note) { send(reply{Note: &note}) })
 	}

@@ -9,11 +9,8 @@ import (
 	"time"
 
 	"madang/internal/admin/identity"
-	"madang/internal/admin/verify"
 	"madang/internal/worker"
 )
-
-const repairRetry = 5 * time.Second
 
 // unstampedDatabases are those of the release that had no stamps, in the order that it opened them.
 var unstampedDatabases = []string{"account", "article", "comment", "like", "view", "hot", "follow", "timeline"}
@@ -142,41 +139,6 @@ func (s *Site) keepWatch(ctx context.Context) error {
 		_ = s.identity.Checkpoint(ctx) // Without it, the stop is like a kill.
 	})
 	return nil
-}
-
-// keepRepaired rebuilds in the background, whenever derived data has been put in doubt.
-func (s *Site) keepRepaired() {
-	rebuild := func(ctx context.Context) error {
-		repaired := 0
-		err := s.Verify(ctx, true, func(note verify.Note) {
-			if note.Difference != nil {
-				repaired++
-			}
-		})
-		if err == nil {
-			s.env.Log.Info("derived data is repaired", "differences", repaired)
-		}
-		return err
-	}
-	repairs := worker.NewGroup(s.env.Log)
-	// Not Every, which allows a pass less time than a large site needs.
-	repairs.Go(func(ctx context.Context) {
-		for failing := false; ; {
-			err := s.identity.Repair(ctx, rebuild)
-			if err != nil && !failing && ctx.Err() == nil {
-				s.env.Log.Warn("the repair of derived data failed, and will be retried", "error", err)
-			}
-			pause := identity.BeatInterval
-			failing = err != nil
-			if failing {
-				pause = repairRetry
-			}
-			if !worker.Sleep(ctx, pause) {
-				return
-			}
-		}
-	})
-	s.onStop(repairs.Stop)
 }
 
 func (s *Site) fail(err error) {

@@ -26,6 +26,8 @@ var (
 	outboxAge   = gauge("madang_outbox_age_seconds", "How long the oldest of them has waited.", "subgraph")
 	consumerLag = gauge("madang_consumer_lag", "Events that a subgraph has yet to handle.", "subgraph", "topic")
 	parked      = gauge("madang_parked_events", "Events that could not be handled.")
+	checksLeft  = gauge("madang_repair_checks_left", "Checks that a backfill or a repair has yet to finish.", "subgraph")
+	compared    = gauge("madang_repair_compared", "Keys that such a check has done so far.", "subgraph", "check")
 	reachable   = gauge("madang_dependency_up", "1 if this process can reach a store or a subgraph.", "dependency")
 )
 
@@ -90,6 +92,20 @@ func (s *Site) measure(metrics chan<- prometheus.Metric) {
 		}
 		if events, err := s.Bus.Parked(ctx); err == nil {
 			set(parked, float64(events))
+		}
+	})
+	ask(func() {
+		unfinished, err := s.Repairs(ctx)
+		if err != nil {
+			return
+		}
+		left := map[string]float64{}
+		for _, check := range unfinished {
+			left[check.Subgraph]++
+			set(compared, float64(check.Compared), check.Subgraph, check.Check)
+		}
+		for _, h := range s.hosts {
+			set(checksLeft, left[h.Name], h.Name)
 		}
 	})
 	for _, d := range s.health.check() {

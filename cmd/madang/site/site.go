@@ -13,6 +13,7 @@ import (
 
 	"madang/gateway"
 	"madang/internal/admin/identity"
+	"madang/internal/admin/verify"
 	"madang/internal/budget"
 	"madang/internal/cache"
 	"madang/internal/clock"
@@ -70,6 +71,7 @@ type Site struct {
 	// caches holds a backend for each Redis URL, and the one in memory under the empty URL.
 	caches    map[string]*cache.Backend
 	hosts     []*host.Host
+	repairer  *verify.Repairer
 	health    *health
 	subgraphs *inprocess.Transport
 	transport http.RoundTripper
@@ -117,7 +119,8 @@ func newSite(settings Settings, env Environment, services []string) (*Site, erro
 	mine, err := shareOf(Subgraphs(settings, env), services)
 	return &Site{
 		settings: settings, env: env, share: mine, key: signing.Key(settings.Secret), failure: make(chan error, 1),
-		caches: map[string]*cache.Backend{}, subgraphs: &inprocess.Transport{},
+		repairer: verify.NewRepairer(),
+		caches:   map[string]*cache.Backend{}, subgraphs: &inprocess.Transport{},
 		messages: budget.ForMessages(settings.Limits.MaxLargeOperations, budget.NewBuffers(unsentBytes, unsentGrace)),
 		health:   dependencies, private: healthRoutes(dependencies),
 	}, err

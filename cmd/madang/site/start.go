@@ -33,10 +33,7 @@ func (s *Site) startSubgraphs(ctx context.Context) error {
 			return err
 		}
 	}
-	if !s.isCommand {
-		s.keepRepaired()
-	}
-	return nil
+	return s.startRepairer(ctx)
 }
 
 func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error {
@@ -67,7 +64,6 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error 
 	if err != nil {
 		return err
 	}
-	s.repairAfterLoss(h, subgraph)
 	routes := http.NewServeMux()
 	routes.Handle("POST /graphql", telemetry.Serve(subgraph.Name, "graphql", graph.NewServer(schema, s.key, s.messages, log)))
 	routes.Handle("POST "+rpc.PathPrefix, telemetry.Serve(subgraph.Name, "call", h.Calls))

@@ -21,7 +21,7 @@ func finishImport(ctx context.Context, settings Settings, env Environment, note 
 	if err != nil {
 		return err
 	}
-	if err = s.runChecks(ctx, verify.Options{Repair: true, AfterImport: true, Note: note}); err == nil {
+	if err = s.repairer.FinishImport(ctx, note); err == nil {
 		stoppedSite{s}.drain(ctx)
 	}
 	return errors.Join(err, s.Close())
@@ -29,16 +29,7 @@ func finishImport(ctx context.Context, settings Settings, env Environment, note 
 
 // Verify runs every subgraph's checks, and notes each difference. With repair, it mends each first.
 func (s *Site) Verify(ctx context.Context, repair bool, note func(verify.Note)) error {
-	return s.runChecks(ctx, verify.Options{Repair: repair, Note: note})
-}
-
-func (s *Site) runChecks(ctx context.Context, options verify.Options) error {
-	var checks []verify.Runner
-	for _, h := range s.hosts {
-		checks = append(checks, h.Checks...)
-	}
-	options.Settled = s.isSettled
-	return verify.Run(ctx, checks, options)
+	return s.repairer.Verify(ctx, verify.Options{Repair: repair, Note: note, Settled: s.isSettled})
 }
 
 // stoppedSite is a site that was opened for one command.

@@ -42,14 +42,10 @@ type Part struct {
 	Import func(context.Context, *Target) (Loader, error)
 }
 
-// Loader turns records into one subgraph's rows.
+// Loader sees every record, in order, and turns those that its subgraph owns into rows. It makes no derived
+// data: the subgraph's checks do, once all rows are stored.
 type Loader struct {
-	// Load sees every subgraph's records, in order, and checks those that it owns.
 	Load func(Record) error
-	// Finish, if set, runs when all rows are stored.
-	Finish func(context.Context) error
-	// Close, if set, runs last, even after a failure.
-	Close func()
 }
 
 // Counts says how many records of each type an archive has.

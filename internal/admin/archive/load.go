@@ -12,9 +12,6 @@ import (
 	"madang/internal/store/sqldb"
 )
 
-// writesAtOnce is high enough for Cassandra, which takes one row in a statement.
-const writesAtOnce = 64
-
 // Target is where a subgraph's loader puts its rows. Writes run while later lines are being read, and
 // the first that fails ends the import.
 type Target struct {
@@ -37,16 +34,9 @@ type loading struct {
 	tables []*Table
 }
 
-// Go starts a write to a store other than the database, for the current record.
-func (t *Target) Go(write func(context.Context) error) {
-	line := t.from.line
-	t.writes.Go(func() error { return atLines(line, line, write(t.ctx)) })
-}
-
 func (i *Import) load(ctx context.Context) error {
 	l := &loading{from: i.From}
 	l.writes, l.ctx = errgroup.WithContext(ctx)
-	l.writes.SetLimit(writesAtOnce)
 	var loaders []Loader
 	for _, db := range i.Databases {
 		if db.Part.Import == nil {
@@ -57,25 +47,11 @@ func (i *Import) load(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if loader.Close != nil {
-			defer loader.Close()
-		}
 		loaders = append(loaders, loader)
 	}
 	readErr := l.readRecords(loaders)
 	// A failed write is reported first. It is about an earlier line, and may be why the reading stopped.
-	if err := cmp.Or(l.writes.Wait(), readErr); err != nil {
-		return err
-	}
-	for _, loader := range loaders {
-		if loader.Finish == nil {
-			continue
-		}
-		if err := loader.Finish(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(l.writes.Wait(), readErr)
 }
 
 func (l *loading) readRecords(loaders []Loader) error {

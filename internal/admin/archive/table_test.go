@@ -6,10 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"madang/ent/basedb"
 	"madang/ent/basedb/migrate"
 	"madang/ent/basedb/outbox"
 	"madang/internal/admin/archive"
@@ -20,8 +18,8 @@ import (
 )
 
 // importRows imports an archive of one record, for which the loader adds the given rows to the outbox
-// table. That table stands in for a subgraph's, with its lane as a counter.
-func importRows(t *testing.T, rows ...archive.Row) (*basedb.Client, error) {
+// table. That table stands in for a subgraph's.
+func importRows(t *testing.T, rows ...archive.Row) error {
 	var file bytes.Buffer
 	w := archive.NewWriter(&file, 1)
 	require.NoError(t, w.Write(&receiptRecord{ID: 1}))
@@ -31,7 +29,7 @@ func importRows(t *testing.T, rows ...archive.Row) (*basedb.Client, error) {
 	require.NoError(t, err)
 
 	part := archive.Part{Records: []archive.Record{&receiptRecord{}}, Import: func(_ context.Context, into *archive.Target) (archive.Loader, error) {
-		table := into.Table(outbox.Table).Summing(outbox.FieldLane)
+		table := into.Table(outbox.Table)
 		return archive.Loader{Load: func(archive.Record) error {
 			for _, row := range rows {
 				table.Add(row)
@@ -43,7 +41,7 @@ func importRows(t *testing.T, rows ...archive.Row) (*basedb.Client, error) {
 	load := archive.Import{Databases: []archive.Database{db}, From: from, Log: teststores.Log(t), Now: clock.System}
 	require.NoError(t, load.Begin(t.Context()))
 	_, err = load.Load(t.Context())
-	return basedb.Connect(db.SQL.Driver()), err
+	return err
 }
 
 func outboxRow(id ids.ID) archive.Row {
@@ -57,7 +55,7 @@ func TestImportRefusesRowThatLacksColumn(t *testing.T) {
 	t.Parallel()
 	row := outboxRow(1)
 	delete(row, outbox.FieldTrace) // It has a default, so the database would take the row.
-	_, err := importRows(t, row)
+	err := importRows(t, row)
 	require.EqualError(t, err, "line 2: the import gives no value for outbox.trace")
 }
 
@@ -65,26 +63,6 @@ func TestImportRefusesRowWithUnknownColumn(t *testing.T) {
 	t.Parallel()
 	row := outboxRow(1)
 	row["colour"] = "red"
-	_, err := importRows(t, row)
+	err := importRows(t, row)
 	require.EqualError(t, err, "line 2: the import gives a value for outbox.colour, which does not exist")
-}
-
-func TestImportSumsCountersWithinAndAcrossStatements(t *testing.T) {
-	t.Parallel()
-	const others = 1000 // More than one statement holds.
-	withoutCounter := outboxRow(1)
-	delete(withoutCounter, outbox.FieldLane)
-	rows := []archive.Row{withoutCounter, outboxRow(1), outboxRow(1)}
-	for i := range ids.ID(others) {
-		rows = append(rows, outboxRow(2+i))
-	}
-	db, err := importRows(t, append(rows, outboxRow(1), withoutCounter)...)
-	require.NoError(t, err)
-
-	summed := db.Outbox.GetX(t.Context(), 1)
-	assert.Equal(t, 3, summed.Lane)
-	assert.EqualValues(t, 7, summed.ShardKey)
-	assert.Equal(t, "topic", summed.Topic)
-	assert.Equal(t, "trace", summed.Trace)
-	assert.Equal(t, others, db.Outbox.Query().Where(outbox.Lane(1)).CountX(t.Context()))
 }

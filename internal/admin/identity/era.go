@@ -54,8 +54,9 @@ func (c Caches) enterEra(ctx context.Context, backend *cache.Backend, era string
 	return redisFailed(backend.Stamps.Set(ctx, c.key(), eraStamp, era))
 }
 
-// Repair calls rebuild if any of the databases has not been repaired in this era.
-func (s *Site) Repair(ctx context.Context, rebuild func(context.Context) error) error {
+// Repair calls start if any of the databases has not been given a repair in this era. start must see to it
+// that the repair outlives this process.
+func (s *Site) Repair(ctx context.Context, start func(ctx context.Context, era string) error) error {
 	era := s.era.Load()
 	if era == nil {
 		return nil
@@ -71,7 +72,7 @@ func (s *Site) Repair(ctx context.Context, rebuild func(context.Context) error) 
 	if !due {
 		return nil
 	}
-	if err := rebuild(ctx); err != nil {
+	if err := start(ctx, *era); err != nil {
 		return err
 	}
 	for _, db := range s.Databases {

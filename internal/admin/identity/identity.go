@@ -13,8 +13,8 @@
 // often, which shows at the next start that a database was restored.
 //
 // The era says when derived data was last put in doubt. Whoever finds it lost or ahead of its source
-// starts a new era in the broker. Every process then empties its caches and repairs its databases, and
-// stamps each with the era once that is done, so work that is cut short is taken up again.
+// starts a new era in the broker. Every process then empties its caches, starts a repair of its
+// databases, and stamps each with the era.
 //
 // A stamp holds no host name, path or password, so all of those may change.
 package identity

@@ -97,7 +97,7 @@ func TestNewEraReachesOtherProcessesUntilTheyHaveRepaired(t *testing.T) {
 			require.NoError(t, client.Set(ctx, servers.Namespace+":"+service+":key", 1, 0).Err())
 		}
 		require.NoError(t, other.FollowEra(ctx))
-		require.ErrorIs(t, other.Repair(ctx, func(context.Context) error { rebuilt = true; return outcome }), outcome)
+		require.ErrorIs(t, other.Repair(ctx, func(context.Context, string) error { rebuilt = true; return outcome }), outcome)
 		for _, service := range []string{"copy", "original"} {
 			if client.Exists(ctx, servers.Namespace+":"+service+":key").Val() == 1 {
 				kept = append(kept, service)
@@ -159,7 +159,7 @@ func TestStoresOfAnEarlierReleaseAreAdoptedAndRepairedOnce(t *testing.T) {
 		site, err := identity.Join(ctx, d.process("derived"))
 		require.NoError(t, err)
 		require.NoError(t, site.FollowEra(ctx))
-		require.NoError(t, site.Repair(ctx, func(context.Context) error { rebuilds++; return nil }))
+		require.NoError(t, site.Repair(ctx, func(context.Context, string) error { rebuilds++; return nil }))
 		require.Equal(t, 1, rebuilds)
 	}
 }

@@ -1,5 +1,6 @@
-// Package verify compares what is derived from other data with that data, and repairs it. Each
-// subgraph declares its own checks, and Run takes them through a site that may be in use.
+// Package verify compares what is derived from other data with that data, and repairs it. Each subgraph
+// declares its own checks, and everything that makes derived data in bulk runs those: the verify and rebuild
+// commands, the end of an import, a backfill, and the repair after events or a store were lost.
 //
 // A change in flight is no difference. A suspect count is counted again under its writers' lock. Any other
 // suspect is looked at again, and is dropped if it comes right or moves at all.
@@ -54,7 +55,7 @@ type Check[K comparable] struct {
 	What  string
 	Stage Stage
 	// FinishesImport means that archives do not hold this data, so an import builds it by running this
-	// repair.
+	// repair. Backfill and Fill imply it.
 	FinishesImport bool
 	// Backfill means that an earlier release did not keep this data. A site that has never had it runs this
 	// repair once, in the background. What names it in the site's record, so a new name runs it again.
@@ -65,17 +66,33 @@ type Check[K comparable] struct {
 	// Repair reads the sources afresh, and is harmless for a key that has come right meanwhile.
 	Repair func(context.Context, []K) error
 
-	// mend, if set, is a quicker way to Compare and then Repair. alone says that nothing else is writing.
-	mend func(ctx context.Context, keys []K, alone bool) (differed int, err error)
+	// Fill, if set, is what an import runs in place of Compare and Repair. Nothing is stored yet and nothing
+	// else is writing, so it can write whole pages without locks or events.
+	Fill func(context.Context, []K) error
+	// FillsFirst is for rows that an earlier check counts, so that an import must make them before it.
+	FillsFirst bool
+
+	// mend, if set, is a quicker way to Compare and then Repair.
+	mend func(context.Context, []K) (differed int, err error)
 }
 
 // Runner is a Check of any type of key.
 type Runner interface {
-	stage() Stage
+	about() description
 	run(context.Context, Options) error
+	repairPage(context.Context, *place) error
+	fill(context.Context, func(Note)) error
 }
 
-func (c Check[K]) stage() Stage { return c.Stage }
+type description struct {
+	what                 string
+	stage                Stage
+	backfill, fillsFirst bool
+}
+
+func (c Check[K]) about() description {
+	return description{what: c.What, stage: c.Stage, backfill: c.Backfill, fillsFirst: c.FillsFirst}
+}
 
 // Differs makes a suspect.
 func Differs[K comparable](key K, id string, found, expected any) Suspect[K] {

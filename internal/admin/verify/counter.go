@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"madang/internal/store"
 )
@@ -24,7 +25,8 @@ type Counter[C any, K comparable] struct {
 	// Lock takes the lock that writers take, and Set stores a count under it.
 	Lock func(context.Context, *store.Tx[C], K) error
 	Set  func(ctx context.Context, tx *store.Tx[C], key K, count int) error
-	// Fill stores many counts at once, with no lock and no event. The end of an import uses it.
+	// Fill stores many counts at once, with no lock and no event. Without it, the end of an import
+	// takes a transaction for each count.
 	Fill func(ctx context.Context, db C, counts []Change[K, int]) error
 	// Backfill is as in Check.
 	Backfill bool
@@ -32,28 +34,35 @@ type Counter[C any, K comparable] struct {
 
 // Check compares the counts with their rows.
 func (c Counter[C, K]) Check() Check[K] {
-	return Check[K]{
+	check := Check[K]{
 		What: c.What, Stage: Owned, Backfill: c.Backfill, FinishesImport: true, Walk: c.Walk, Compare: c.compare, mend: c.mend,
 		Repair: func(ctx context.Context, keys []K) error { return Each(ctx, keys, c.repair) },
 	}
+	if c.Fill != nil {
+		check.Fill = c.fill
+	}
+	return check
+}
+
+func (c Counter[C, K]) fill(ctx context.Context, keys []K) error {
+	rows, err := c.Rows(ctx, c.DB.Read, keys)
+	if err != nil {
+		return err
+	}
+	if counts := changesOf(keys, make([]int, len(keys)), rows); len(counts) > 0 {
+		return c.Fill(ctx, c.DB.Autocommit, counts)
+	}
+	return nil
 }
 
 // mend does not look twice, since a repair counts again under the lock and leaves a right count alone.
-func (c Counter[C, K]) mend(ctx context.Context, keys []K, alone bool) (int, error) {
+func (c Counter[C, K]) mend(ctx context.Context, keys []K) (int, error) {
 	stored, badStored := c.Stored(ctx, c.DB.Read, keys)
 	rows, badRows := c.Rows(ctx, c.DB.Read, keys)
 	if err := cmp.Or(badStored, badRows); err != nil {
 		return 0, err
 	}
-	var wrong []Change[K, int]
-	for i, key := range keys {
-		if stored[i] != Closed && stored[i] != rows[i] {
-			wrong = append(wrong, Change[K, int]{Key: key, Have: stored[i], Want: rows[i]})
-		}
-	}
-	if alone && c.Fill != nil && len(wrong) > 0 {
-		return len(wrong), c.Fill(ctx, c.DB.Autocommit, wrong)
-	}
+	wrong := slices.DeleteFunc(changesOf(keys, stored, rows), func(count Change[K, int]) bool { return count.Have == Closed })
 	return len(wrong), Each(ctx, wrong, func(ctx context.Context, count Change[K, int]) error { return c.repair(ctx, count.Key) })
 }
 

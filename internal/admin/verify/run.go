@@ -1,8 +1,8 @@
 package verify
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -31,40 +31,53 @@ type Note struct {
 	Check      string      `json:"check"`
 	Compared   int         `json:"compared,omitempty"`
 	Difference *Difference `json:"difference,omitempty"`
+	// Unfilled means that the check was left out, as its backfill has only got as far as Compared.
+	Unfilled bool `json:"unfilled,omitempty"`
 }
 
 // Options says how to run checks.
 type Options struct {
 	// Repair repairs each difference before it is reported.
 	Repair bool
-	// AfterImport leaves out the checks of what an import has just written.
-	AfterImport bool
 	// Settled reports whether every event has been handled.
 	Settled func(context.Context) bool
 	Note    func(Note)
 }
 
-// Run takes the checks one at a time, stage by stage.
-func Run(ctx context.Context, checks []Runner, options Options) error {
-	byStage := func(a, b Runner) int { return cmp.Compare(a.stage(), b.stage()) }
-	for _, check := range slices.SortedStableFunc(slices.Values(checks), byStage) {
-		if err := check.run(ctx, options); err != nil {
+// Verify takes all the checks one at a time, stage by stage.
+func (r *Repairer) Verify(ctx context.Context, options Options) error {
+	for _, t := range r.tasks {
+		filled, err := t.awaitBackfill(ctx, options)
+		if filled && err == nil {
+			err = t.run(ctx, options)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c Check[K]) run(ctx context.Context, o Options) error {
-	if o.AfterImport {
-		if !c.FinishesImport {
-			return nil
+// awaitBackfill keeps every row that a backfill has yet to make from being listed as a difference. A run that
+// repairs finishes the backfill, and any other only notes that it is unfinished.
+func (t task) awaitBackfill(ctx context.Context, o Options) (filled bool, err error) {
+	for t.about().backfill {
+		now, err := t.readAfresh(ctx)
+		if !now.unfilled || err != nil {
+			return true, err
 		}
-		return c.Walk.visitAll(ctx, func(keys []K) error {
-			_, err := c.mendKeys(ctx, keys, true)
-			return err
-		})
+		o.Note(Note{Check: t.about().what, Compared: now.resume().Compared, Unfilled: !o.Repair})
+		if !o.Repair {
+			return false, nil
+		}
+		if _, err := t.advance(ctx, now); err != nil && !errors.Is(err, errOvertaken) {
+			return false, err
+		}
 	}
+	return true, nil
+}
+
+func (c Check[K]) run(ctx context.Context, o Options) error {
 	var suspects []Suspect[K]
 	compared := 0
 	err := c.Walk.visitAll(ctx, func(keys []K) error {
@@ -78,14 +91,14 @@ func (c Check[K]) run(ctx context.Context, o Options) error {
 		if len(suspects) < maxSuspects {
 			return nil
 		}
-		// When this much differs, as after an import, a repairing run skips the recheck. A needless repair
+		// When this much differs, a repairing run skips the recheck. A needless repair
 		// costs less than the wait.
 		err = c.resolve(ctx, o, suspects, !o.Repair)
 		suspects = nil
 		return err
 	})
 	if err == nil {
-		err = c.resolve(ctx, o, suspects, !o.AfterImport)
+		err = c.resolve(ctx, o, suspects, true)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.What, err)
@@ -173,15 +186,4 @@ func retryOutages(ctx context.Context, work func(context.Context) error) error {
 
 func keysOf[K comparable](suspects []Suspect[K]) []K {
 	return batch.Map(suspects, func(s Suspect[K]) K { return s.Key })
-}
-
-func (c Check[K]) mendKeys(ctx context.Context, keys []K, alone bool) (differed int, err error) {
-	if c.mend != nil {
-		return c.mend(ctx, keys, alone)
-	}
-	suspects, err := c.Compare(ctx, keys)
-	if len(suspects) == 0 || err != nil {
-		return 0, err
-	}
-	return len(suspects), c.Repair(ctx, keysOf(suspects))
 }

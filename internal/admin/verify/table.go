@@ -25,6 +25,7 @@ type Table[K, V comparable] struct {
 	// for each key, and use the zero value for "no row".
 	Want, Have func(context.Context, []K) ([]V, error)
 	// Store writes the wanted values, in as few statements as it can. It needs no lock and no version.
+	// A key may no longer have what its Change says, so it must be an upsert.
 	Store func(context.Context, []Change[K, V]) error
 }
 
@@ -37,19 +38,19 @@ type Change[K, V comparable] struct {
 // Derive brings up to PageSize keys in line with their sources. Of two callers at once, the one who read the
 // older source may store last. So whoever has stored something reads again, until nothing differs.
 func (t Table[K, V]) Derive(ctx context.Context, keys []K) error {
-	_, err := t.derive(ctx, keys, false)
+	_, err := t.derive(ctx, keys)
 	return err
 }
 
 // Check compares what is stored with what is wanted.
 func (t Table[K, V]) Check() Check[K] {
 	return Check[K]{
-		What: t.What, Stage: t.Stage, Backfill: t.Backfill, FinishesImport: true, Walk: t.Walk,
-		Compare: t.compare, Repair: t.Derive, mend: t.derive,
+		What: t.What, Stage: t.Stage, Backfill: t.Backfill, Walk: t.Walk,
+		Compare: t.compare, Repair: t.Derive, Fill: t.fill, mend: t.derive,
 	}
 }
 
-func (t Table[K, V]) derive(ctx context.Context, keys []K, alone bool) (differed int, err error) {
+func (t Table[K, V]) derive(ctx context.Context, keys []K) (differed int, err error) {
 	for round := 0; ; round++ {
 		changes, err := t.changes(ctx, keys)
 		if len(changes) == 0 || err != nil {
@@ -60,15 +61,26 @@ func (t Table[K, V]) derive(ctx context.Context, keys []K, alone bool) (differed
 			return differed, fault.Outage("the "+t.What, errors.New("it keeps changing while it is derived"))
 		}
 		differed = max(differed, len(changes))
-		if err := t.Store(ctx, changes); alone || err != nil {
+		if err := t.Store(ctx, changes); err != nil {
 			return differed, err
 		}
 		keys = batch.Map(changes, func(c Change[K, V]) K { return c.Key })
 	}
 }
 
+func (t Table[K, V]) fill(ctx context.Context, keys []K) error {
+	want, err := t.Want(ctx, keys)
+	if err != nil {
+		return err
+	}
+	if changes := changesOf(keys, make([]V, len(keys)), want); len(changes) > 0 {
+		return t.Store(ctx, changes)
+	}
+	return nil
+}
+
 // changes reads the stored values first, so that a right one is never newer than its source.
-func (t Table[K, V]) changes(ctx context.Context, keys []K) (changes []Change[K, V], err error) {
+func (t Table[K, V]) changes(ctx context.Context, keys []K) ([]Change[K, V], error) {
 	have, err := t.Have(ctx, keys)
 	if err != nil {
 		return nil, err
@@ -77,12 +89,16 @@ func (t Table[K, V]) changes(ctx context.Context, keys []K) (changes []Change[K,
 	if err != nil {
 		return nil, err
 	}
+	return changesOf(keys, have, want), nil
+}
+
+func changesOf[K, V comparable](keys []K, have, want []V) (changes []Change[K, V]) {
 	for i, key := range keys {
 		if have[i] != want[i] {
 			changes = append(changes, Change[K, V]{Key: key, Have: have[i], Want: want[i]})
 		}
 	}
-	return changes, nil
+	return changes
 }
 
 func (t Table[K, V]) compare(ctx context.Context, keys []K) ([]Suspect[K], error) {

@@ -18,7 +18,7 @@ const (
 )
 
 // Walk lists keys, a page at a time. It returns those after a position, and the position to go on from. That
-// is empty at the start and at the end, and short enough to be saved. A page may be empty.
+// is empty at the start and at the end, and is saved in a stamp, so keep it under 100 bytes. A page may be empty.
 type Walk[K any] func(ctx context.Context, after string) (keys []K, next string, err error)
 
 // Keyset walks by asking for up to PageSize rows after the last one's position, or at first after the zero

@@ -41,8 +41,8 @@ type Bus struct {
 	mu        sync.Mutex
 	listeners map[*listener]struct{}
 
-	declaring, repairing *semaphore.Weighted
-	declared             atomic.Bool
+	declaring *semaphore.Weighted
+	declared  atomic.Bool
 	// lostConsumer is a loss that declare has found, and has yet to publish.
 	lostConsumer atomic.Pointer[Loss]
 	// failedAt is when the broker last failed to store an event.
@@ -54,7 +54,7 @@ func Connect(ctx context.Context, broker Broker, namespace string, topology Topo
 	broker.Timeout = cmp.Or(broker.Timeout, defaultTimeout)
 	b := &Bus{
 		broker: broker, namespace: namespace, topology: topology, log: log, listeners: map[*listener]struct{}{},
-		declaring: semaphore.NewWeighted(1), repairing: semaphore.NewWeighted(1),
+		declaring: semaphore.NewWeighted(1),
 	}
 	b.open, b.stop = context.WithCancel(context.Background())
 	b.interrupted.Store(new(make(chan struct{})))

@@ -11,26 +11,17 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"madang/internal/ids"
-	"madang/internal/panics"
-	"madang/internal/worker"
 )
 
-const (
-	// LossCheckInterval is how often a publisher should compare its streams with what they acknowledged.
-	LossCheckInterval = 2 * time.Second
-	// lossGatherTime lets every publisher report the same loss, so that one repair answers them all.
-	lossGatherTime   = LossCheckInterval + time.Second
-	lossesAtOnce     = 256
-	lossWait         = 30 * time.Second
-	maxRepairBackoff = 5 * time.Minute
-)
+// LossCheckInterval is how often a publisher should compare its streams with what they acknowledged.
+const LossCheckInterval = 2 * time.Second
 
 // Loss says that the broker no longer has events that it acknowledged.
 type Loss struct {
 	Cause string `json:"cause"`
 }
 
-// Lost asks each of its consumers to repair all that it makes from events. They use Repairer.
+// Lost asks each of its consumers to repair all that it makes from events.
 var Lost = Topic[Loss]{Name: "events_lost"}
 
 // Topics names every topic of the site.
@@ -77,115 +68,4 @@ func (b *Bus) reportLostConsumer(ctx context.Context) error {
 	}
 	b.lostConsumer.Store(nil)
 	return nil
-}
-
-type repairer struct {
-	bus    *Bus
-	name   string
-	repair func(context.Context) (differences int, err error)
-}
-
-// Repairer returns the loop that runs the named subgraph's repair after each loss. A loss is
-// acknowledged only once its repair has ended, so one that fails or is cut short runs again.
-func Repairer(bus *Bus, name string, repair func(context.Context) (differences int, err error)) func(context.Context) {
-	r := repairer{bus: bus, name: name, repair: repair}
-	return func(ctx context.Context) {
-		for ok := true; ok; ok = worker.Sleep(ctx, firstRetryDelay) {
-			bus.declareAgainIfGone(r.runOnce(ctx))
-		}
-	}
-}
-
-func (r repairer) runOnce(ctx context.Context) error {
-	losses, err := r.awaitLosses(ctx)
-	if len(losses) == 0 {
-		return err
-	}
-	// A repair may take hours. Keep telling the broker that it is running, or it would give the losses to
-	// another process.
-	repairing, done := context.WithCancel(ctx)
-	defer done()
-	worker.Repeat(repairing, ackWait/3, func() {
-		for _, loss := range losses {
-			_ = loss.InProgress() // At worst the repair runs twice.
-		}
-	})
-	failure := r.repairOneAtATime(ctx, losses[0])
-	done()
-	for _, loss := range losses {
-		switch {
-		case failure == nil:
-			err = loss.Ack()
-		case ctx.Err() != nil:
-			err = loss.Nak()
-		default:
-			err = loss.NakWithDelay(repairBackoff(losses[0]))
-		}
-	}
-	return err
-}
-
-func (r repairer) awaitLosses(ctx context.Context) (losses []jetstream.Msg, err error) {
-	interrupted := r.bus.Interrupted()
-	durable, err := r.bus.durable(ctx, Lost.Name, r.name)
-	if err != nil {
-		return nil, err
-	}
-	waiting, stop := context.WithTimeout(ctx, lossWait)
-	defer stop()
-	go func() {
-		select {
-		case <-interrupted:
-			stop()
-		case <-waiting.Done():
-		}
-	}()
-	first, err := durable.Next(jetstream.FetchContext(waiting))
-	if err != nil {
-		return nil, err
-	}
-	losses = append(losses, first)
-	if !worker.Sleep(ctx, lossGatherTime) {
-		return losses, nil
-	}
-	others, err := durable.FetchNoWait(lossesAtOnce)
-	if err != nil {
-		return losses, err
-	}
-	for loss := range others.Messages() {
-		losses = append(losses, loss)
-	}
-	return losses, nil
-}
-
-// repairOneAtATime runs the repair once no other subgraph of this process is repairing, so that the stores
-// keep enough capacity for users.
-func (r repairer) repairOneAtATime(ctx context.Context, message jetstream.Msg) error {
-	if err := r.bus.repairing.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer r.bus.repairing.Release(1)
-	var loss Loss
-	_ = json.Unmarshal(message.Data(), &loss) // The cause is only for the log.
-	log := r.bus.log.With("subgraph", r.name)
-	log.WarnContext(ctx, "the event broker has lost events; repairing what is made from them", "cause", loss.Cause)
-	var differences int
-	err := panics.Catch(func() (err error) {
-		differences, err = r.repair(ctx)
-		return err
-	})
-	if err == nil {
-		log.InfoContext(ctx, "repaired what the lost events left out", "differences", differences)
-	} else if ctx.Err() == nil {
-		log.WarnContext(ctx, "the repair failed, and will be retried", "error", err)
-	}
-	return err
-}
-
-func repairBackoff(loss jetstream.Msg) time.Duration {
-	delivery, err := loss.Metadata()
-	if err != nil {
-		return maxRepairBackoff
-	}
-	return min(maxRepairBackoff, time.Second<<min(delivery.NumDelivered-1, 10))
 }

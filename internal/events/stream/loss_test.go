@@ -2,7 +2,6 @@ package stream_test
 
 import (
 	"context"
-	"errors"
 	"testing"
 	"time"
 
@@ -10,47 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"madang/internal/events/stream"
-	"madang/internal/ids"
 	"madang/internal/teststores"
-	"madang/internal/worker"
 )
 
 var repairedTopology = stream.Topology{numbers.Name: {"early"}, stream.Lost.Name: {"early"}}
-
-func loss(id ids.ID) stream.Message {
-	return stream.Message{ID: id, Topic: stream.Lost.Name, Payload: []byte("{}")}
-}
-
-func startRepairer(t *testing.T, bus *stream.Bus, repair func(context.Context) error) (stop func()) {
-	workers := worker.NewGroup(teststores.Log(t))
-	t.Cleanup(workers.Stop)
-	workers.Go(stream.Repairer(bus, "early", func(ctx context.Context) (int, error) { return 0, repair(ctx) }))
-	return workers.Stop
-}
-
-func TestRepairRunsAgainUntilItHasEndedOnce(t *testing.T) {
-	t.Parallel()
-	bus, began := teststores.New(t).OpenBus(t, repairedTopology), make(chan struct{}, 1)
-	publish(t, bus, loss(1), loss(2), loss(3))
-	stop := startRepairer(t, bus, func(ctx context.Context) error {
-		began <- struct{}{}
-		<-ctx.Done()
-		return ctx.Err()
-	})
-	teststores.Receive(t, began)
-	stop()
-
-	runs := 0
-	stop = startRepairer(t, bus, func(context.Context) error {
-		if runs++; runs == 1 {
-			return errors.New("a peer is down")
-		}
-		return nil
-	})
-	reaches(t, bus.Backlog, 0)
-	stop()
-	require.Equal(t, 2, runs, "the three losses share each run")
-}
 
 func TestDeletedConsumerIsALossAndAnAddedOneIsNot(t *testing.T) {
 	t.Parallel()

@@ -7,9 +7,8 @@
 // the whole batch, and after any other error each event is tried alone.
 //
 // A stream lists its consumers in its metadata, which shows when one is missing. That, or a loss that an
-// outbox finds, becomes an event on the topic events_lost. One copy of each consuming subgraph takes it,
-// runs its own part of a rebuild, and only then acknowledges it. So a part that is cut short starts again,
-// and those that have ended do not. A process runs one such part at a time.
+// outbox finds, becomes an event on the topic events_lost. Each consuming subgraph then repairs what
+// it makes from events.
 package stream
 
 import "madang/internal/ids"

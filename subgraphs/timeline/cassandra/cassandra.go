@@ -25,6 +25,7 @@ import (
 	"strings"
 	"time"
 
+	"madang/internal/batch"
 	"madang/internal/clock"
 	"madang/internal/ids"
 	"madang/subgraphs/timeline/rows"
@@ -75,9 +76,11 @@ func (s *Store) Ping(ctx context.Context) error {
 	return err
 }
 
-// AddPost implements rows.Store.
-func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
-	return s.posts.add(ctx, row{owner: entry.Author, entry: entry, life: lifetime{row: forever, bucket: forever}})
+// AddPosts implements rows.Store.
+func (s *Store) AddPosts(ctx context.Context, entries ...rows.Entry) error {
+	return s.posts.add(ctx, batch.Map(entries, func(entry rows.Entry) row {
+		return row{owner: entry.Author, entry: entry, life: lifetime{row: forever, bucket: forever}}
+	})...)
 }
 
 // Posts implements rows.Store.

@@ -63,7 +63,7 @@ func entryAt(t time.Time) rows.Entry {
 // requireRoundTrip writes an entry that is newer than all before it to both lists, and reads it back.
 func requireRoundTrip(t *testing.T, store *Store, entry rows.Entry) {
 	t.Helper()
-	require.NoError(t, store.AddPost(t.Context(), entry))
+	require.NoError(t, store.AddPosts(t.Context(), entry))
 	require.NoError(t, store.Deliver(t.Context(), []ids.ID{reader}, []rows.Entry{entry}))
 	posts, err := store.Posts(t.Context(), author, rows.Range{Limit: 1})
 	require.NoError(t, err)
@@ -105,7 +105,7 @@ func TestOnlyLevelOneSurvivesMissingReplicas(t *testing.T) {
 			requireRoundTrip(t, store, entryAt(time.Now()))
 			continue
 		}
-		err := store.AddPost(t.Context(), entryAt(time.Now()))
+		err := store.AddPosts(t.Context(), entryAt(time.Now()))
 		require.True(t, fault.Is(err, fault.Unavailable), "%s: %v", level, err)
 		require.ErrorContains(t, err, "level "+level)
 		_, err = store.Home(t.Context(), reader, firstPage)

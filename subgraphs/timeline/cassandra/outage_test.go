@@ -59,7 +59,7 @@ func requireUnavailable(t *testing.T, store *Store, entry rows.Entry) {
 	var calls sync.WaitGroup
 	var errs [4]error
 	for i, call := range []func() error{
-		func() error { return store.AddPost(t.Context(), entry) },
+		func() error { return store.AddPosts(t.Context(), entry) },
 		func() error { return store.Deliver(t.Context(), readers, []rows.Entry{entry}) },
 		func() error { _, err := store.Posts(t.Context(), author, firstPage); return err },
 		func() error { _, err := store.Home(t.Context(), reader, firstPage); return err },

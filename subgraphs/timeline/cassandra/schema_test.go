@@ -45,7 +45,7 @@ func TestProcessesMayStartTogether(t *testing.T) {
 
 func TestInterruptedMigrationIsFinishedAndKeepsRows(t *testing.T) {
 	f := newFixture(t)
-	require.NoError(t, f.open(t).AddPost(t.Context(), entryAt(time.Now())))
+	require.NoError(t, f.open(t).AddPosts(t.Context(), entryAt(time.Now())))
 	session := f.OpenCassandra(t)
 	require.NoError(t, session.Query("DELETE FROM "+f.keyspace+".schema_versions WHERE version = 1").ExecContext(t.Context()))
 	require.NoError(t, session.Query("DROP TABLE "+f.keyspace+".home_buckets").ExecContext(t.Context()))

@@ -27,8 +27,8 @@ type Range struct {
 // for a time. Writes are idempotent, and a read sees every write that has returned. A read gives
 // fewer entries than its limit only if there are no more. An outage is a fault.Unavailable.
 type Store interface {
-	// AddPost puts an entry in its author's list.
-	AddPost(ctx context.Context, entry Entry) error
+	// AddPosts puts each entry in its author's list.
+	AddPosts(ctx context.Context, entries ...Entry) error
 	Posts(ctx context.Context, author ids.ID, wanted Range) ([]Entry, error)
 	// Deliver puts each entry in each reader's home timeline. The store may drop an entry once its
 	// article is older than the retention that the store was opened with.

@@ -34,10 +34,18 @@ func New(db *store.Store[*timelinedb.Client], retention time.Duration, now clock
 	return &Store{db: db, retention: retention, now: now}
 }
 
-// AddPost implements rows.Store.
-func (s *Store) AddPost(ctx context.Context, entry rows.Entry) error {
-	return s.db.Autocommit.Post.Create().SetID(entry.Article.ID).SetBoardID(entry.Article.Board).SetAuthorID(entry.Author).
-		OnConflictColumns(post.FieldID).Update(func(u *timelinedb.PostUpsert) { u.SetIgnore(post.FieldBoardID) }).Exec(ctx)
+// AddPosts implements rows.Store.
+func (s *Store) AddPosts(ctx context.Context, entries ...rows.Entry) error {
+	table := s.db.Autocommit.Post
+	for chunk := range slices.Chunk(entries, rowsPerStatement) {
+		err := table.CreateBulk(batch.Map(chunk, func(e rows.Entry) *timelinedb.PostCreate {
+			return table.Create().SetID(e.Article.ID).SetBoardID(e.Article.Board).SetAuthorID(e.Author)
+		})...).OnConflictColumns(post.FieldID).Update(func(u *timelinedb.PostUpsert) { u.SetIgnore(post.FieldBoardID) }).Exec(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Posts implements rows.Store.

@@ -40,7 +40,7 @@ func (s *suite) agreesWithModel(t *testing.T) {
 
 	for step := range 200 {
 		post := pick(dice, articles)
-		require.NoError(t, s.store.AddPost(t.Context(), post))
+		require.NoError(t, s.store.AddPosts(t.Context(), post))
 		posts[post.Author][post] = true
 
 		readers := []ids.ID{pick(dice, users), pick(dice, users)} // Now and then the same one twice.

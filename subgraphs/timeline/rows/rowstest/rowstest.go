@@ -72,7 +72,7 @@ func (s *suite) posts(author ids.ID) list {
 		author: author,
 		add: func(t *testing.T, entries ...rows.Entry) {
 			for _, entry := range entries {
-				require.NoError(t, s.store.AddPost(t.Context(), entry))
+				require.NoError(t, s.store.AddPosts(t.Context(), entry))
 			}
 		},
 		read: func(t *testing.T, wanted rows.Range) []rows.Entry {
