@@ -56,6 +56,9 @@ func (w *world) waitingEvents() string {
 		if depth, known := fleet.Sum(scrape, "madang_outbox_depth"); subgraph.Database != nil && (!known || depth > 0) {
 			return fmt.Sprintf("the outbox of %s holds %g events (known: %t)", subgraph.Name, depth, known)
 		}
+		if left, known := fleet.Sum(scrape, "madang_repair_checks_left"); !known || left > 0 {
+			return fmt.Sprintf("%s has %g checks to repair (known: %t)", subgraph.Name, left, known)
+		}
 		for _, topic := range subgraph.Consumes {
 			if lag, known := fleet.Sum(scrape, "madang_consumer_lag", `"`+topic+`"`); !known || lag > 0 {
 				return fmt.Sprintf("%s lags by %g of %s (known: %t)", subgraph.Name, lag, topic, known)
