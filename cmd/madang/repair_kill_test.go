@@ -22,9 +22,9 @@ func TestRepairKeepsItsPlaceThroughAKill(t *testing.T) {
 	t.Parallel()
 	const articles = 3*verify.PageSize + 100
 	board := ids.FirstAt(time.Now().Add(-2 * 365 * 24 * time.Hour))
-	author, newest := board+1, board+1+articles
-	records := []archive.Record{&article.BoardRecord{ID: board, Version: 1, Slug: "general", Name: "General", MaxCommentDepth: 3}}
-	for id := author + 1; id <= newest; id++ {
+	author, newest := board, board+articles
+	var records []archive.Record
+	for id := board + 1; id <= newest; id++ {
 		records = append(records, &article.Record{ID: id, Board: board, Author: author, Version: 1, Body: "old"})
 	}
 	folder := t.TempDir()

@@ -55,10 +55,14 @@ type standing struct {
 
 func (s standing) isDue() bool { return s.unfilled || s.After != "" || s.Doubt != s.latestDoubt }
 
+// earlyKeys is a few seconds of a backfill. The services of an upgraded site start one after another, and each
+// raises a doubt. Starting over for those costs less than a second walk of the whole site.
+const earlyKeys = 100 * PageSize
+
 // resume is the place to go on from. A newer doubt starts a walk over, since it is about the keys that were
-// passed too. A backfill first goes on to its end, so that its list is complete as soon as it can be.
+// passed too. A backfill that is well under way first goes on to its end, as readers are waiting for it.
 func (s standing) resume() place {
-	if s.After != "" && (s.unfilled || s.Doubt == s.latestDoubt) {
+	if s.After != "" && (s.Doubt == s.latestDoubt || s.unfilled && s.Compared >= earlyKeys) {
 		return s.place
 	}
 	return place{Doubt: s.latestDoubt, Filled: s.Filled}

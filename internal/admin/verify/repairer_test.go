@@ -62,21 +62,31 @@ func TestBackfillComesBeforeARepairAndServesItToo(t *testing.T) {
 
 func TestNewDoubtReachesKeysThatWereAlreadyPassed(t *testing.T) {
 	t.Parallel()
-	for backfill, wantPages := range map[bool][]int{false: {0, 0, 500}, true: {0, 500, 0, 500}} {
-		s := newSquares("square", 600)
-		subgraph, goOn := subgraphOf(t, "a", s.table(backfill).Check()), s.stallAt(500)
-		require.NoError(t, verify.NewRepairer(subgraph).Doubt(t.Context(), subgraph, "first"))
-		r, stop := run(t, subgraph)
-		awaitUnfinished(t, r, verify.Unfinished{Subgraph: "a", Check: "square", Backfill: backfill, Compared: 500})
-		stop()
+	for name, c := range map[string]struct {
+		backfill         bool
+		passed, nextPage int
+	}{
+		"a repair starts over":             {false, 50_000, 0},
+		"a young backfill starts over":     {true, 500, 0},
+		"an older backfill finishes first": {true, 50_000, 50_000},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSquares("square", c.passed+100)
+			subgraph, goOn := subgraphOf(t, "a", s.table(c.backfill).Check()), s.stallAt(c.passed)
+			require.NoError(t, verify.NewRepairer(subgraph).Doubt(t.Context(), subgraph, "first"))
+			r, stop := run(t, subgraph)
+			awaitUnfinished(t, r, verify.Unfinished{Subgraph: "a", Check: "square", Backfill: c.backfill, Compared: c.passed})
+			stop()
 
-		s.set(s.source, 1, 7)
-		require.NoError(t, r.Doubt(t.Context(), subgraph, "second"))
-		goOn()
-		r, _ = run(t, subgraph)
-		awaitUnfinished(t, r)
-		assert.True(t, s.isRight())
-		assert.Equal(t, wantPages, s.pagesRead())
+			s.set(s.source, 1, 7)
+			require.NoError(t, r.Doubt(t.Context(), subgraph, "second"))
+			goOn()
+			r, _ = run(t, subgraph)
+			awaitUnfinished(t, r)
+			assert.True(t, s.isRight())
+			assert.Equal(t, c.nextPage, s.pagesRead()[c.passed/verify.PageSize])
+		})
 	}
 }
 
