@@ -7,20 +7,15 @@ import (
 	"fmt"
 	"hash/crc32"
 	"log/slog"
-)
 
-// Stamps is a store of short named texts. One that was never written is empty.
-type Stamps interface {
-	Stamp(ctx context.Context, name string) (string, error)
-	// SwapStamp writes a stamp if it still has the old value, and reports whether it had.
-	SwapStamp(ctx context.Context, name, old, value string) (bool, error)
-}
+	"madang/internal/admin/identity"
+)
 
 // Subgraph is one subgraph's checks, and the store in which they keep their places.
 type Subgraph struct {
 	Name   string
 	Checks []Runner
-	Stamps Stamps
+	Stamps identity.Stamps
 	Log    *slog.Logger
 }
 

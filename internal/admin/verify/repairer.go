@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"madang/internal/admin/identity"
 )
 
 const (
@@ -50,11 +52,7 @@ func NewRepairer(subgraphs ...*Subgraph) *Repairer {
 // Doubt has all of a subgraph's checks run again. doubt is a short text that names the occasion, so that
 // processes which report the same one cause one repair.
 func (r *Repairer) Doubt(ctx context.Context, subgraph *Subgraph, doubt string) error {
-	old, err := subgraph.Stamps.Stamp(ctx, subgraph.doubtStamp())
-	if err == nil && old != doubt {
-		// This can lose only to a doubt that is at least as new.
-		_, err = subgraph.Stamps.SwapStamp(ctx, subgraph.doubtStamp(), old, doubt)
-	}
+	err := identity.Set(ctx, subgraph.Stamps, subgraph.doubtStamp(), doubt) // It can lose only to another new doubt.
 	select {
 	case r.wakeUp <- struct{}{}:
 	default:

@@ -32,6 +32,9 @@ type countdown struct {
 
 var kind = jobs.Kind[countdown]{Name: "countdown"}
 
+// named is the ID of the job that is asked about.
+const named ids.ID = 7
+
 type fixture struct {
 	t      *testing.T
 	now    *clock.Manual
@@ -108,8 +111,8 @@ func (f *fixture) ran(name string, left int) int {
 
 func (f *fixture) rows() int { return f.tables.Rows("instances WHERE id >= ?", jobs.FirstRow) }
 
-func (f *fixture) progress(id ids.ID) jobs.Progress {
-	progress, err := kind.Progress(f.t.Context(), f.db, id)
+func (f *fixture) progress() jobs.Progress {
+	progress, err := kind.Progress(f.t.Context(), f.db, named)
 	assert.NoError(f.t, err)
 	return progress
 }
@@ -136,8 +139,8 @@ func TestCopiesThatRunAtOnceLeaveOneChain(t *testing.T) {
 		return nil
 	})
 	// A named job keeps its row, so that a copy which is slow to finish cannot take it for a new one.
-	f.deliver(kind.StartAs(7, 1, countdown{"a", 5}).Payload, copies)
-	teststores.Until(t, func() bool { return f.progress(7).Finished })
+	f.deliver(kind.StartAs(named, 1, countdown{"a", 5}).Payload, copies)
+	teststores.Until(t, func() bool { return f.progress().Finished })
 	f.awaitBacklog(0)
 	assert.Equal(t, copies, f.ran("a", 5))
 	for left := 1; left < 5; left++ {
@@ -165,13 +168,13 @@ func TestLateCopyIsDroppedAndAFinishedJobLeavesNoRow(t *testing.T) {
 func TestProgressCanBeAskedUntilTheRowIsSwept(t *testing.T) {
 	var goOn atomic.Bool
 	f := start(t, stallAt(1, &goOn))
-	assert.Zero(t, f.progress(7))
-	f.emit(kind.StartAs(7, 1, countdown{"a", 3}))
-	teststores.Until(t, func() bool { return f.progress(7) == jobs.Progress{Chunks: 2} })
+	assert.Zero(t, f.progress())
+	f.emit(kind.StartAs(named, 1, countdown{"a", 3}))
+	teststores.Until(t, func() bool { return f.progress() == jobs.Progress{Chunks: 2} })
 	goOn.Store(true)
-	teststores.Until(t, func() bool { return f.progress(7) == jobs.Progress{Chunks: 3, Finished: true} })
+	teststores.Until(t, func() bool { return f.progress() == jobs.Progress{Chunks: 3, Finished: true} })
 
-	f.emit(kind.StartAs(7, 1, countdown{"a", 3}))
+	f.emit(kind.StartAs(named, 1, countdown{"a", 3}))
 	f.awaitBacklog(0)
 	assert.Equal(t, 1, f.ran("a", 3), "a second start under one ID")
 
