@@ -3,25 +3,39 @@ package verify
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
 )
 
-// FinishImport makes the derived data that archives do not hold. Nothing else may be writing.
+// FinishImport makes the derived data that archives do not hold. Nothing else may be writing. Within a stage
+// the subgraphs work side by side, each on its own database.
 func (r *Repairer) FinishImport(ctx context.Context, note func(Note)) error {
-	var first, rest []task
-	for _, t := range r.tasks {
-		if t.about().fillsFirst {
-			first = append(first, t)
-		} else {
-			rest = append(rest, t)
+	var noting sync.Mutex
+	noteAlone := func(n Note) {
+		noting.Lock()
+		defer noting.Unlock()
+		note(n)
+	}
+	for stage := Owned; stage <= Cached; stage++ {
+		err := Each(ctx, r.subgraphs, func(ctx context.Context, s *Subgraph) error { return s.fillStage(ctx, stage, noteAlone) })
+		if err != nil {
+			return err
 		}
 	}
-	for _, t := range slices.Concat(first, rest) {
-		if err := t.fill(ctx, note); err != nil {
-			return fmt.Errorf("%s: %w", t.about().what, err)
-		}
-		if err := t.markFilled(ctx); err != nil {
-			return err
+	return nil
+}
+
+func (s *Subgraph) fillStage(ctx context.Context, stage Stage, note func(Note)) error {
+	for _, first := range []bool{true, false} {
+		for _, check := range s.Checks {
+			if about := check.about(); about.stage != stage || about.fillsFirst != first {
+				continue
+			}
+			if err := check.fill(ctx, note); err != nil {
+				return fmt.Errorf("%s: %w", check.about().what, err)
+			}
+			if err := (task{s, check}).markFilled(ctx); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
