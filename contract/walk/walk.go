@@ -67,9 +67,9 @@ func DeletedArticles(peers *rpc.Client) verify.Walk[event.ArticleRef] {
 
 func states(peers *rpc.Client, first ids.ID) verify.Walk[call.ArticleState] {
 	position := func(article call.ArticleState) ids.ID { return article.ID }
-	return verify.Keyset(position, func(ctx context.Context, last ids.ID) ([]call.ArticleState, error) {
+	return verify.Shared("articles from "+first.String(), verify.Keyset(position, func(ctx context.Context, last ids.ID) ([]call.ArticleState, error) {
 		return call.ScanArticles.Do(ctx, peers, call.Scan{After: max(0, first-1), Before: last, Limit: verify.PageSize})
-	})
+	}))
 }
 
 // LiveAmong asks the owner about articles, and keeps those that are live.

@@ -9,6 +9,7 @@ import (
 // FinishImport makes the derived data that archives do not hold. Nothing else may be writing. Within a stage
 // the subgraphs work side by side, each on its own database.
 func (r *Repairer) FinishImport(ctx context.Context, note func(Note)) error {
+	ctx = sharingPages(ctx)
 	var noting sync.Mutex
 	noteAlone := func(n Note) {
 		noting.Lock()

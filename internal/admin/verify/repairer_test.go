@@ -158,3 +158,19 @@ func TestImportLeavesNoBackfillToDo(t *testing.T) {
 	assert.True(t, s.isRight())
 	awaitUnfinished(t, r)
 }
+
+func TestOnlyAnImportReadsASharedWalkOnce(t *testing.T) {
+	t.Parallel()
+	first, second := newSquares("first", 600), newSquares("second", 600)
+	a, b := first.table(false), second.table(false)
+	a.Walk = verify.Shared("keys", a.Walk)
+	b.Walk = a.Walk
+	r := verify.NewRepairer(subgraphOf(t, "a", a.Check()), subgraphOf(t, "b", b.Check()))
+	require.NoError(t, r.FinishImport(t.Context(), func(verify.Note) {}))
+	assert.True(t, first.isRight() && second.isRight())
+	assert.Equal(t, []int{0, 500}, first.pagesRead())
+
+	_, err := verifyAll(t.Context(), r, false)
+	require.NoError(t, err)
+	assert.Len(t, first.pagesRead(), 6)
+}
