@@ -20,7 +20,8 @@ const (
 	maxLine = 4 << 20
 )
 
-// Record is a pointer to a struct that is one line's data. All its fields of type ids.ID are required.
+// Record is a pointer to a struct that is one line's data. Its fields of type ids.ID are required, unless
+// they are omitempty.
 type Record interface {
 	// RecordType is the record's name in the file.
 	RecordType() string

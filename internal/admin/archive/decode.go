@@ -39,18 +39,20 @@ func decode(line []byte, into any) error {
 
 var idType = reflect.TypeFor[ids.ID]()
 
-// checkIDs requires each ID field of a record to be set, and not above the header's last ID. It also records
-// the IDs, so that the site never makes them again.
+// checkIDs requires each ID field of a record to be set unless it is omitempty, and not above the header's last
+// ID. It also records the IDs, so that the site never makes them again.
 func (r *Reader) checkIDs(record reflect.Value) error {
 	for i := range record.NumField() {
 		if record.Field(i).Type() != idType {
 			continue
 		}
+		name, option, _ := strings.Cut(record.Type().Field(i).Tag.Get("json"), ",")
 		switch id := ids.ID(record.Field(i).Int()); {
+		case id == 0 && option == "omitempty":
 		case id == 0:
-			return fmt.Errorf("%s is missing", record.Type().Field(i).Tag.Get("json"))
+			return fmt.Errorf("%s is missing", name)
 		case id > r.header.LastID:
-			return fmt.Errorf("%s is above the header's lastId", record.Type().Field(i).Tag.Get("json"))
+			return fmt.Errorf("%s is above the header's lastId", name)
 		default:
 			r.seen.Add(id)
 		}
