@@ -30,6 +30,8 @@ models:
     model: github.com/99designs/gqlgen/graphql.String
   Int:
     model: github.com/99designs/gqlgen/graphql.Int
+  Audience:
+    model: madang/graph.Audience
   Date:
     model: madang/graph.Date
   DateTime:

@@ -35,7 +35,7 @@ func (b *bench) startLargeBoard(ctx context.Context) (*board, error) {
 
 // pageAfter asks for the page that follows the article with that number.
 func (b *board) pageAfter(article, user int) load.Request {
-	cursor := read.ArticleList.Cursor(b.Article(article).ID.String())
+	cursor := read.List{Board: 1}.Cursors().Cursor(b.Article(article).ID.String())
 	return askPageFrom(b.Article(article-1), user, boardQuery, arguments{"slug": dataset.HistorySlug, "after": cursor})
 }
 

@@ -28,7 +28,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 	const ok, in, no = "", "UNAUTHENTICATED", "FORBIDDEN"
 	anyone, members := [6]string{}, [6]string{in, ok, ok, no, ok, ok}
 	authors, authorsAndStaff := [6]string{in, no, ok, no, no, no}, [6]string{in, no, ok, no, ok, ok}
-	admins := [6]string{in, no, no, no, no, ok}
+	staff, admins := [6]string{in, no, no, no, ok, ok}, [6]string{in, no, no, no, no, ok}
 	cases := []struct {
 		call string
 		want [6]string
@@ -42,13 +42,16 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 		{`createComment(input: {articleId: "ARTICLE", body: "hello"})`, members},
 		{`likeArticle(articleId: "ARTICLE")`, members},
 		{`unlikeArticle(articleId: "ARTICLE")`, members},
+		{`likeComment(commentId: "COMMENT")`, members},
+		{`unlikeComment(commentId: "COMMENT")`, members},
+		{`moveArticle(articleId: "ARTICLE", boardId: "BOARD")`, staff},
 		{`followUser(userId: "TARGET")`, members},
 		{`unfollowUser(userId: "TARGET")`, members},
 		{`updateArticle(input: {id: "ARTICLE", expectedVersion: 1, body: "edited"})`, authors},
 		{`updateComment(input: {id: "COMMENT", expectedVersion: 1, body: "edited"})`, authors},
 		{`deleteArticle(id: "ARTICLE")`, authorsAndStaff},
 		{`deleteComment(id: "COMMENT")`, authorsAndStaff},
-		{`setUserBanned(userId: "TARGET", banned: true)`, [6]string{in, no, no, no, ok, ok}},
+		{`setUserBanned(userId: "TARGET", banned: true)`, staff},
 		{`setUserRole(userId: "TARGET", role: MEMBER)`, admins},
 		{`createBoard(input: {slug: "new-UNIQUE", name: "New"})`, admins},
 		{`updateBoard(input: {id: "BOARD", name: "Renamed"})`, admins},

@@ -40,16 +40,16 @@ func TestPageCostsTheSameAtAnySize(t *testing.T) {
 				"article/internal/resolve_slugs": 1, "article/internal/load_boards": 1, "article/internal/list_articles": 1,
 				"article/internal/load_articles": 1, "like/internal/count_likes": 1, "comment/internal/count_comments": 1,
 			},
-			Reads:           map[string]int{"account": 2, "article": 4, "like": 2, "comment": 1, "view": 1},
+			Reads:           map[string]int{"account": 2, "article": 5, "like": 2, "comment": 1, "view": 1},
 			Writes:          map[string]int{},
-			RedisRoundTrips: 31,
+			RedisRoundTrips: 32,
 		}, read(size), "a cold page of %d", size)
 
 		assert.Equal(t, st.Cost{
 			Requests:        map[string]int{"account/internal/identify": 1, "read/graphql": 1, "account/graphql": 1, "like/graphql": 1, "view/graphql": 1},
 			Reads:           map[string]int{"account": 1, "like": 1},
 			Writes:          map[string]int{},
-			RedisRoundTrips: 6,
+			RedisRoundTrips: 7,
 		}, read(size), "a warm page of %d", size)
 	}
 	guest := site.Measure(func() { site.Guest().Ask(fullPage, st.Vars{"size": 30}) })

@@ -85,7 +85,7 @@ func TestCommentsAreUnavailableAndNotEmptyWhileTheirArticleIsInDoubt(t *testing.
 	t.Parallel()
 	d := startDiscussion(t)
 	d.reply("", "hello")
-	d.Refuse("read/internal/are_live")
+	d.Refuse("read/internal/cached_article_states")
 	d.Refuse("article/internal/load_article_states")
 
 	answer := d.Guest().Send(`query($id: ID!) { article(id: $id) { excerpt comments { nodes { body } } } }`, st.Vars{"id": d.article})

@@ -131,7 +131,7 @@ func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 		"cached comment count " + s.article:            forged("read", articleKey, "comments", count),
 		"cached merged authors " + s.reader.ID:         forged("timeline", ":reader:{"+reader.String(), "merged", `[]`),
 		"cached hot rank " + ref.ID.String():           forged("hot", ":rank:.*"+ref.ID.String(), "rank", `{"Revision":99}`),
-		"cached board list " + s.board:                 inRedis("read", ":newest:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"cached board list " + s.board:                 inRedis("read", ":articles:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
 		"cached hot list " + today:                     inRedis("hot", ":top:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
 		"cached home timeline " + s.reader.ID:          inRedis("timeline", ":home:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
 		"cached author's list " + s.author.ID:          inRedis("timeline", ":posts:.*}$", "ZREMRANGEBYLEX", "[e", "+"),

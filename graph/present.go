@@ -8,9 +8,6 @@ import (
 	"madang/internal/batch"
 )
 
-// DeletePayload is the result of any delete.
-type DeletePayload struct{ DeletedID string }
-
 // Optional shows a zero value as null.
 func Optional[T comparable](value T) *T {
 	var zero T

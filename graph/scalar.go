@@ -7,6 +7,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/visibility"
 	"madang/internal/fault"
 )
 
@@ -33,4 +34,16 @@ func UnmarshalDate(given any) (time.Time, error) {
 		return date, fault.BadInput(fault.BadDate, "date", "must be a calendar day, written YYYY-MM-DD")
 	}
 	return date, nil
+}
+
+// MarshalAudience writes the enum's value.
+func MarshalAudience(audience visibility.Audience) graphql.Marshaler {
+	return graphql.MarshalString(audience.String())
+}
+
+// UnmarshalAudience reads a value that validation has found in the enum.
+func UnmarshalAudience(given any) (audience visibility.Audience, err error) {
+	name, _ := given.(string)
+	err = audience.UnmarshalText([]byte(name))
+	return audience, err
 }

@@ -2,6 +2,7 @@ package call
 
 import (
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/internal/ids"
 	"madang/internal/rpc"
 )
@@ -12,7 +13,7 @@ type Body struct {
 	Markdown string `json:"markdown"`
 }
 
-// ArticleRange selects live articles of a board, newest first.
+// ArticleRange selects the articles that are listed on a board, newest first.
 type ArticleRange struct {
 	Board ids.ID `json:"board"`
 	// Before, unless zero, selects only older articles.
@@ -21,21 +22,30 @@ type ArticleRange struct {
 	Limit  int    `json:"limit"`
 }
 
-// ArticleStatus is what a subgraph must know before it attaches something to an article.
-type ArticleStatus struct {
-	Live            bool `json:"live"`
-	MaxCommentDepth int  `json:"maxCommentDepth,omitempty"`
+// RecentRange selects from the site's list in either order, or from a board's by activity.
+type RecentRange struct {
+	// Board is zero for the whole site, of which Audience then picks a part.
+	Board      ids.ID              `json:"board,omitempty"`
+	Audience   visibility.Audience `json:"audience,omitempty"`
+	ByActivity bool                `json:"byActivity,omitempty"`
+	// After is a position, or empty at the start.
+	After string `json:"after,omitempty"`
+	Limit int    `json:"limit"`
+}
+
+// Recent answers a RecentRange. It follows changes a moment later, so the caller must still apply the rule.
+type Recent struct {
+	Articles []event.ArticleRef `json:"articles"`
+	// Positions has two IDs for each article: the one that it is ordered by, and its own.
+	Positions []string `json:"positions"`
+	// Next is the After of the next range, or empty at the end. Articles may be short before that.
+	Next string `json:"next,omitempty"`
 }
 
 // Batched calls answer with one slot for each key, nil where the key names nothing.
 var (
 	LoadArticles = rpc.NewCall[[]event.ArticleRef, []*event.Article]("load_articles", "article")
 	LoadBodies   = rpc.NewCall[[]event.ArticleRef, []*Body]("load_bodies", "article")
-	ListArticles = rpc.NewCall[ArticleRange, []ids.ID]("list_articles", "article")
-	// AreLive is the call behind Liveness.
-	AreLive = rpc.NewCall[[]event.ArticleRef, []bool]("are_live", "read")
-	// CheckArticle asks the article subgraph, which is exact, and falls back on read's cache if that is down.
-	CheckArticle = rpc.NewCall[event.ArticleRef, ArticleStatus]("check_article", "article", "read")
-	// CheckCachedArticle asks read first, for callers to whom speed matters more.
-	CheckCachedArticle = rpc.NewCall[event.ArticleRef, ArticleStatus]("check_article", "read", "article")
+	ListArticles = rpc.NewCall[ArticleRange, []event.ArticleRef]("list_articles", "article")
+	ListRecent   = rpc.NewCall[RecentRange, Recent]("list_recent", "article")
 )

@@ -14,20 +14,13 @@ type Scan struct {
 	Limit  int    `json:"limit"`
 }
 
-// ArticleState is what other subgraphs derive their rows from.
-type ArticleState struct {
-	event.ArticleRef
-	Author  ids.ID `json:"author"`
-	Deleted bool   `json:"deleted,omitempty"`
-}
-
 // The calls by which a subgraph checks its data against the owners'. None is answered from a cache.
 var (
 	ScanUsers = rpc.NewCall[Scan, []ids.ID]("scan_users", "account")
 	// ScanArticles starts at the newest, and includes deleted articles.
 	ScanArticles = rpc.NewCall[Scan, []ArticleState]("scan_articles", "article")
-	// LoadArticleStates answers with one slot for each key, nil where the key names nothing.
-	LoadArticleStates = rpc.NewCall[[]event.ArticleRef, []*ArticleState]("load_article_states", "article")
+	// ScanComments includes placeholders.
+	ScanComments = rpc.NewCall[Scan, []event.CommentRef]("scan_comments", "comment")
 	// CountSavedViews answers with the count that was last written back for every article.
 	CountSavedViews = rpc.NewCall[[]event.ArticleRef, []int]("count_saved_views", "view")
 	// CountFollowers answers with the follower count of every user.

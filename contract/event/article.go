@@ -1,14 +1,17 @@
 package event
 
 import (
+	"cmp"
 	"time"
 
+	"madang/contract/visibility"
 	"madang/internal/batch"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
 )
 
-// ArticleRef names an article together with its shard. The zero value names nothing.
+// ArticleRef names an article together with its shard key, the board that it was posted to.
+// The zero value names nothing.
 type ArticleRef struct {
 	ID    ids.ID `json:"id"`
 	Board ids.ID `json:"board"`
@@ -22,13 +25,33 @@ func ArticleIDs(refs []ArticleRef) []ids.ID {
 // Article is what a list shows of an article: everything but its body.
 type Article struct {
 	ArticleRef
-	Version     int          `json:"version"`
-	Deleted     bool         `json:"deleted,omitempty"`
-	Author      ids.ID       `json:"author"`
-	Title       string       `json:"title,omitempty"`
-	Excerpt     string       `json:"excerpt,omitempty"`
-	Attachments []Attachment `json:"attachments,omitempty"`
-	EditedAt    *time.Time   `json:"editedAt,omitempty"`
+	// Version counts edits, and is an editor's lock. Changes counts all else, such as moves.
+	Version int `json:"version"`
+	Changes int `json:"changes,omitempty"`
+	// MovedTo is zero while it is on the board that it was posted to. Use CurrentBoard.
+	MovedTo ids.ID `json:"movedTo,omitempty"`
+	// Deleted and Withheld are how its state is stored. Use State.
+	Deleted     bool             `json:"deleted,omitempty"`
+	Withheld    visibility.State `json:"withheld,omitempty"`
+	Author      ids.ID           `json:"author"`
+	Title       string           `json:"title,omitempty"`
+	Excerpt     string           `json:"excerpt,omitempty"`
+	Attachments []Attachment     `json:"attachments,omitempty"`
+	EditedAt    *time.Time       `json:"editedAt,omitempty"`
+}
+
+// Revision rises with every change, and so tells the newer of two events or copies.
+func (a *Article) Revision() int { return a.Version + a.Changes }
+
+// CurrentBoard is the board that it is on. Board stays its shard key.
+func (a *Article) CurrentBoard() ids.ID { return cmp.Or(a.MovedTo, a.Board) }
+
+// State is for the rule of who sees it.
+func (a *Article) State() visibility.State {
+	if a.Deleted {
+		return visibility.Deleted
+	}
+	return a.Withheld
 }
 
 // Attachment is a linked image.
@@ -37,19 +60,34 @@ type Attachment struct {
 	Alt *string `json:"alt,omitempty"`
 }
 
-// ArticleChange is an article after it was created, edited or deleted.
+// ArticleChange is an article after any change.
 type ArticleChange struct {
 	Article Article `json:"article"`
 	Body    string  `json:"body,omitempty"`
-	// BoardCount is nil after an edit, which leaves it alone.
+	// Actor is who made the change. The first release's events have none.
+	Actor ids.ID `json:"actor,omitempty"`
+	// Before is nil unless the change took it to another board or state.
+	Before *Place `json:"before,omitempty"`
+	// BoardCount is that of the board that it was posted to. It is nil if the change left that alone.
 	BoardCount *Count `json:"boardCount,omitempty"`
 }
 
-// IsCreate reports whether this is the article's first event.
-func (c ArticleChange) IsCreate() bool { return c.Article.Version == 1 }
+// Place is where an article stood.
+type Place struct {
+	Board ids.ID           `json:"board"`
+	State visibility.State `json:"state,omitempty"`
+}
 
-// CountsChanged is announced about an article when a count has moved, or it was deleted.
-const CountsChanged stream.Signal = "counts"
+// IsCreate reports whether this is the article's first event.
+func (c ArticleChange) IsCreate() bool { return c.Article.Revision() == 1 }
+
+// The announcements about an article.
+const (
+	// CountsChanged means that a count has moved.
+	CountsChanged stream.Signal = "counts"
+	// SightChanged means that other viewers may see it than before. About zero, it is for all articles.
+	SightChanged stream.Signal = "sight"
+)
 
 // ArticleChanged is sharded by board.
 var ArticleChanged = stream.Topic[ArticleChange]{Name: "article_changed", Projector: "read"}

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"madang/internal/batch"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
 )
@@ -9,6 +10,16 @@ import (
 type CommentRef struct {
 	ID      ids.ID `json:"id"`
 	Article ids.ID `json:"article"`
+}
+
+// CommentIDs drops the shard keys.
+func CommentIDs(refs []CommentRef) []ids.ID {
+	return batch.Map(refs, func(ref CommentRef) ids.ID { return ref.ID })
+}
+
+// ThreadsOf is the comments' articles, each once.
+func ThreadsOf(refs []CommentRef) []ids.ID {
+	return batch.Distinct(batch.Map(refs, func(ref CommentRef) ids.ID { return ref.Article }))
 }
 
 // ChangeKind is what happened to a comment.
@@ -30,8 +41,19 @@ type ThreadChange struct {
 	Kind     ChangeKind `json:"kind,omitempty"`
 	// Affected is the comment, and after a delete also the placeholders that went with it.
 	Affected []ids.ID `json:"affected,omitempty"`
+	Parties
 	// Closed marks the last change: the article was deleted.
 	Closed bool `json:"closed,omitempty"`
+}
+
+// Parties is who did something to a comment, and whom that concerns. All are zero if no person did it, and in
+// the first release's events.
+type Parties struct {
+	Actor         ids.ID `json:"actor,omitempty"`
+	Author        ids.ID `json:"author,omitempty"`
+	ArticleAuthor ids.ID `json:"articleAuthor,omitempty"`
+	// ParentAuthor is zero unless the comment is a reply.
+	ParentAuthor ids.ID `json:"parentAuthor,omitempty"`
 }
 
 // ThreadChanged is sharded by article.

@@ -81,6 +81,11 @@ func (v Viewer) MayDelete(author ids.ID) error {
 	return v.mayWriteIf(v.User == author || v.IsStaff(), fault.NotAuthor, "only the author, a moderator or an admin may delete this")
 }
 
+// MayModerate refuses all but staff.
+func (v Viewer) MayModerate() error {
+	return v.mayWriteIf(v.IsStaff(), fault.StaffOnly, "only a moderator or an admin may do this")
+}
+
 // MayAdminister refuses all but admins.
 func (v Viewer) MayAdminister() error {
 	return v.mayWriteIf(v.Role == Admin, fault.AdminsOnly, "only an admin may do this")

@@ -48,7 +48,7 @@ func ArticlesFrom(peers *rpc.Client, first ids.ID) verify.Walk[event.ArticleRef]
 // LiveArticles walks the articles that are not deleted, each with its state.
 func LiveArticles(peers *rpc.Client) verify.Walk[call.ArticleState] {
 	return verify.Expand(states(peers, 0), func(article call.ArticleState) []call.ArticleState {
-		if article.Deleted {
+		if article.IsGone() {
 			return nil
 		}
 		return []call.ArticleState{article}
@@ -58,7 +58,7 @@ func LiveArticles(peers *rpc.Client) verify.Walk[call.ArticleState] {
 // DeletedArticles walks the deleted articles.
 func DeletedArticles(peers *rpc.Client) verify.Walk[event.ArticleRef] {
 	return verify.Expand(states(peers, 0), func(article call.ArticleState) []event.ArticleRef {
-		if !article.Deleted {
+		if !article.IsGone() {
 			return nil
 		}
 		return []event.ArticleRef{article.ArticleRef}
@@ -72,14 +72,22 @@ func states(peers *rpc.Client, first ids.ID) verify.Walk[call.ArticleState] {
 	}))
 }
 
-// LiveAmong asks the owner about articles, and keeps those that are live.
+// Comments walks every comment and placeholder.
+func Comments(peers *rpc.Client) verify.Walk[event.CommentRef] {
+	position := func(comment event.CommentRef) ids.ID { return comment.ID }
+	return verify.Keyset(position, func(ctx context.Context, last ids.ID) ([]event.CommentRef, error) {
+		return call.ScanComments.Do(ctx, peers, call.Scan{After: last, Limit: verify.PageSize})
+	})
+}
+
+// LiveAmong asks the owner about articles, and keeps those that are not gone for good.
 func LiveAmong(ctx context.Context, peers *rpc.Client, articles []event.ArticleRef) (live []call.ArticleState, err error) {
 	if len(articles) == 0 {
 		return nil, nil
 	}
 	found, err := call.LoadArticleStates.Do(ctx, peers, articles)
 	for _, article := range found {
-		if article != nil && !article.Deleted {
+		if !article.IsGone() {
 			live = append(live, *article)
 		}
 	}

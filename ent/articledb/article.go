@@ -40,6 +40,12 @@ type Article struct {
 	Body string `json:"body,omitempty"`
 	// ExcerptRules holds the value of the "excerpt_rules" field.
 	ExcerptRules int `json:"excerpt_rules,omitempty"`
+	// Changes holds the value of the "changes" field.
+	Changes int `json:"changes,omitempty"`
+	// MovedTo holds the value of the "moved_to" field.
+	MovedTo ids.ID `json:"moved_to,omitempty"`
+	// Unlisted holds the value of the "unlisted" field.
+	Unlisted     bool `json:"unlisted,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -50,9 +56,9 @@ func (*Article) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case article.FieldAttachments:
 			values[i] = new([]byte)
-		case article.FieldDeleted:
+		case article.FieldDeleted, article.FieldUnlisted:
 			values[i] = new(sql.NullBool)
-		case article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldExcerptRules:
+		case article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldExcerptRules, article.FieldChanges, article.FieldMovedTo:
 			values[i] = new(sql.NullInt64)
 		case article.FieldTitle, article.FieldExcerpt, article.FieldBody:
 			values[i] = new(sql.NullString)
@@ -142,6 +148,24 @@ func (_m *Article) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.ExcerptRules = int(value.Int64)
 			}
+		case article.FieldChanges:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field changes", values[i])
+			} else if value.Valid {
+				_m.Changes = int(value.Int64)
+			}
+		case article.FieldMovedTo:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field moved_to", values[i])
+			} else if value.Valid {
+				_m.MovedTo = ids.ID(value.Int64)
+			}
+		case article.FieldUnlisted:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field unlisted", values[i])
+			} else if value.Valid {
+				_m.Unlisted = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -209,6 +233,15 @@ func (_m *Article) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("excerpt_rules=")
 	builder.WriteString(fmt.Sprintf("%v", _m.ExcerptRules))
+	builder.WriteString(", ")
+	builder.WriteString("changes=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Changes))
+	builder.WriteString(", ")
+	builder.WriteString("moved_to=")
+	builder.WriteString(fmt.Sprintf("%v", _m.MovedTo))
+	builder.WriteString(", ")
+	builder.WriteString("unlisted=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Unlisted))
 	builder.WriteByte(')')
 	return builder.String()
 }

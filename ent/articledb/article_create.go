@@ -116,6 +116,48 @@ func (_c *ArticleCreate) SetNillableExcerptRules(v *int) *ArticleCreate {
 	return _c
 }
 
+// SetChanges sets the "changes" field.
+func (_c *ArticleCreate) SetChanges(v int) *ArticleCreate {
+	_c.mutation.SetChanges(v)
+	return _c
+}
+
+// SetNillableChanges sets the "changes" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableChanges(v *int) *ArticleCreate {
+	if v != nil {
+		_c.SetChanges(*v)
+	}
+	return _c
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (_c *ArticleCreate) SetMovedTo(v ids.ID) *ArticleCreate {
+	_c.mutation.SetMovedTo(v)
+	return _c
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableMovedTo(v *ids.ID) *ArticleCreate {
+	if v != nil {
+		_c.SetMovedTo(*v)
+	}
+	return _c
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (_c *ArticleCreate) SetUnlisted(v bool) *ArticleCreate {
+	_c.mutation.SetUnlisted(v)
+	return _c
+}
+
+// SetNillableUnlisted sets the "unlisted" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableUnlisted(v *bool) *ArticleCreate {
+	if v != nil {
+		_c.SetUnlisted(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *ArticleCreate) SetID(v ids.ID) *ArticleCreate {
 	_c.mutation.SetID(v)
@@ -169,6 +211,18 @@ func (_c *ArticleCreate) defaults() {
 		v := article.DefaultExcerptRules
 		_c.mutation.SetExcerptRules(v)
 	}
+	if _, ok := _c.mutation.Changes(); !ok {
+		v := article.DefaultChanges
+		_c.mutation.SetChanges(v)
+	}
+	if _, ok := _c.mutation.MovedTo(); !ok {
+		v := article.DefaultMovedTo
+		_c.mutation.SetMovedTo(v)
+	}
+	if _, ok := _c.mutation.Unlisted(); !ok {
+		v := article.DefaultUnlisted
+		_c.mutation.SetUnlisted(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -196,6 +250,15 @@ func (_c *ArticleCreate) check() error {
 	}
 	if _, ok := _c.mutation.ExcerptRules(); !ok {
 		return &ValidationError{Name: "excerpt_rules", err: errors.New(`articledb: missing required field "Article.excerpt_rules"`)}
+	}
+	if _, ok := _c.mutation.Changes(); !ok {
+		return &ValidationError{Name: "changes", err: errors.New(`articledb: missing required field "Article.changes"`)}
+	}
+	if _, ok := _c.mutation.MovedTo(); !ok {
+		return &ValidationError{Name: "moved_to", err: errors.New(`articledb: missing required field "Article.moved_to"`)}
+	}
+	if _, ok := _c.mutation.Unlisted(); !ok {
+		return &ValidationError{Name: "unlisted", err: errors.New(`articledb: missing required field "Article.unlisted"`)}
 	}
 	return nil
 }
@@ -269,6 +332,18 @@ func (_c *ArticleCreate) createSpec() (*Article, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.ExcerptRules(); ok {
 		_spec.SetField(article.FieldExcerptRules, field.TypeInt, value)
 		_node.ExcerptRules = value
+	}
+	if value, ok := _c.mutation.Changes(); ok {
+		_spec.SetField(article.FieldChanges, field.TypeInt, value)
+		_node.Changes = value
+	}
+	if value, ok := _c.mutation.MovedTo(); ok {
+		_spec.SetField(article.FieldMovedTo, field.TypeInt64, value)
+		_node.MovedTo = value
+	}
+	if value, ok := _c.mutation.Unlisted(); ok {
+		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
+		_node.Unlisted = value
 	}
 	return _node, _spec
 }
@@ -439,6 +514,54 @@ func (u *ArticleUpsert) UpdateExcerptRules() *ArticleUpsert {
 // AddExcerptRules adds v to the "excerpt_rules" field.
 func (u *ArticleUpsert) AddExcerptRules(v int) *ArticleUpsert {
 	u.Add(article.FieldExcerptRules, v)
+	return u
+}
+
+// SetChanges sets the "changes" field.
+func (u *ArticleUpsert) SetChanges(v int) *ArticleUpsert {
+	u.Set(article.FieldChanges, v)
+	return u
+}
+
+// UpdateChanges sets the "changes" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateChanges() *ArticleUpsert {
+	u.SetExcluded(article.FieldChanges)
+	return u
+}
+
+// AddChanges adds v to the "changes" field.
+func (u *ArticleUpsert) AddChanges(v int) *ArticleUpsert {
+	u.Add(article.FieldChanges, v)
+	return u
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (u *ArticleUpsert) SetMovedTo(v ids.ID) *ArticleUpsert {
+	u.Set(article.FieldMovedTo, v)
+	return u
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateMovedTo() *ArticleUpsert {
+	u.SetExcluded(article.FieldMovedTo)
+	return u
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *ArticleUpsert) AddMovedTo(v ids.ID) *ArticleUpsert {
+	u.Add(article.FieldMovedTo, v)
+	return u
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (u *ArticleUpsert) SetUnlisted(v bool) *ArticleUpsert {
+	u.Set(article.FieldUnlisted, v)
+	return u
+}
+
+// UpdateUnlisted sets the "unlisted" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateUnlisted() *ArticleUpsert {
+	u.SetExcluded(article.FieldUnlisted)
 	return u
 }
 
@@ -633,6 +756,62 @@ func (u *ArticleUpsertOne) AddExcerptRules(v int) *ArticleUpsertOne {
 func (u *ArticleUpsertOne) UpdateExcerptRules() *ArticleUpsertOne {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateExcerptRules()
+	})
+}
+
+// SetChanges sets the "changes" field.
+func (u *ArticleUpsertOne) SetChanges(v int) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetChanges(v)
+	})
+}
+
+// AddChanges adds v to the "changes" field.
+func (u *ArticleUpsertOne) AddChanges(v int) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddChanges(v)
+	})
+}
+
+// UpdateChanges sets the "changes" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateChanges() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateChanges()
+	})
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (u *ArticleUpsertOne) SetMovedTo(v ids.ID) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetMovedTo(v)
+	})
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *ArticleUpsertOne) AddMovedTo(v ids.ID) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddMovedTo(v)
+	})
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateMovedTo() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateMovedTo()
+	})
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (u *ArticleUpsertOne) SetUnlisted(v bool) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetUnlisted(v)
+	})
+}
+
+// UpdateUnlisted sets the "unlisted" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateUnlisted() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateUnlisted()
 	})
 }
 
@@ -993,6 +1172,62 @@ func (u *ArticleUpsertBulk) AddExcerptRules(v int) *ArticleUpsertBulk {
 func (u *ArticleUpsertBulk) UpdateExcerptRules() *ArticleUpsertBulk {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateExcerptRules()
+	})
+}
+
+// SetChanges sets the "changes" field.
+func (u *ArticleUpsertBulk) SetChanges(v int) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetChanges(v)
+	})
+}
+
+// AddChanges adds v to the "changes" field.
+func (u *ArticleUpsertBulk) AddChanges(v int) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddChanges(v)
+	})
+}
+
+// UpdateChanges sets the "changes" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateChanges() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateChanges()
+	})
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (u *ArticleUpsertBulk) SetMovedTo(v ids.ID) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetMovedTo(v)
+	})
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *ArticleUpsertBulk) AddMovedTo(v ids.ID) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddMovedTo(v)
+	})
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateMovedTo() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateMovedTo()
+	})
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (u *ArticleUpsertBulk) SetUnlisted(v bool) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetUnlisted(v)
+	})
+}
+
+// UpdateUnlisted sets the "unlisted" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateUnlisted() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateUnlisted()
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/predicate"
 	"madang/ent/articledb/stored"
+	"madang/internal/ids"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -166,6 +167,62 @@ func (_u *ArticleUpdate) AddExcerptRules(v int) *ArticleUpdate {
 	return _u
 }
 
+// SetChanges sets the "changes" field.
+func (_u *ArticleUpdate) SetChanges(v int) *ArticleUpdate {
+	_u.mutation.ResetChanges()
+	_u.mutation.SetChanges(v)
+	return _u
+}
+
+// SetNillableChanges sets the "changes" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableChanges(v *int) *ArticleUpdate {
+	if v != nil {
+		_u.SetChanges(*v)
+	}
+	return _u
+}
+
+// AddChanges adds value to the "changes" field.
+func (_u *ArticleUpdate) AddChanges(v int) *ArticleUpdate {
+	_u.mutation.AddChanges(v)
+	return _u
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (_u *ArticleUpdate) SetMovedTo(v ids.ID) *ArticleUpdate {
+	_u.mutation.ResetMovedTo()
+	_u.mutation.SetMovedTo(v)
+	return _u
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableMovedTo(v *ids.ID) *ArticleUpdate {
+	if v != nil {
+		_u.SetMovedTo(*v)
+	}
+	return _u
+}
+
+// AddMovedTo adds value to the "moved_to" field.
+func (_u *ArticleUpdate) AddMovedTo(v ids.ID) *ArticleUpdate {
+	_u.mutation.AddMovedTo(v)
+	return _u
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (_u *ArticleUpdate) SetUnlisted(v bool) *ArticleUpdate {
+	_u.mutation.SetUnlisted(v)
+	return _u
+}
+
+// SetNillableUnlisted sets the "unlisted" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableUnlisted(v *bool) *ArticleUpdate {
+	if v != nil {
+		_u.SetUnlisted(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdate) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -247,6 +304,21 @@ func (_u *ArticleUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedExcerptRules(); ok {
 		_spec.AddField(article.FieldExcerptRules, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Changes(); ok {
+		_spec.SetField(article.FieldChanges, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedChanges(); ok {
+		_spec.AddField(article.FieldChanges, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.MovedTo(); ok {
+		_spec.SetField(article.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMovedTo(); ok {
+		_spec.AddField(article.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Unlisted(); ok {
+		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -404,6 +476,62 @@ func (_u *ArticleUpdateOne) AddExcerptRules(v int) *ArticleUpdateOne {
 	return _u
 }
 
+// SetChanges sets the "changes" field.
+func (_u *ArticleUpdateOne) SetChanges(v int) *ArticleUpdateOne {
+	_u.mutation.ResetChanges()
+	_u.mutation.SetChanges(v)
+	return _u
+}
+
+// SetNillableChanges sets the "changes" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableChanges(v *int) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetChanges(*v)
+	}
+	return _u
+}
+
+// AddChanges adds value to the "changes" field.
+func (_u *ArticleUpdateOne) AddChanges(v int) *ArticleUpdateOne {
+	_u.mutation.AddChanges(v)
+	return _u
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (_u *ArticleUpdateOne) SetMovedTo(v ids.ID) *ArticleUpdateOne {
+	_u.mutation.ResetMovedTo()
+	_u.mutation.SetMovedTo(v)
+	return _u
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableMovedTo(v *ids.ID) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetMovedTo(*v)
+	}
+	return _u
+}
+
+// AddMovedTo adds value to the "moved_to" field.
+func (_u *ArticleUpdateOne) AddMovedTo(v ids.ID) *ArticleUpdateOne {
+	_u.mutation.AddMovedTo(v)
+	return _u
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (_u *ArticleUpdateOne) SetUnlisted(v bool) *ArticleUpdateOne {
+	_u.mutation.SetUnlisted(v)
+	return _u
+}
+
+// SetNillableUnlisted sets the "unlisted" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableUnlisted(v *bool) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetUnlisted(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdateOne) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -515,6 +643,21 @@ func (_u *ArticleUpdateOne) sqlSave(ctx context.Context) (_node *Article, err er
 	}
 	if value, ok := _u.mutation.AddedExcerptRules(); ok {
 		_spec.AddField(article.FieldExcerptRules, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Changes(); ok {
+		_spec.SetField(article.FieldChanges, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedChanges(); ok {
+		_spec.AddField(article.FieldChanges, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.MovedTo(); ok {
+		_spec.SetField(article.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMovedTo(); ok {
+		_spec.AddField(article.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Unlisted(); ok {
+		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
 	}
 	_node = &Article{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -4,6 +4,7 @@ package articledb
 
 import (
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/board"
 	"madang/internal/ids"
 	"strings"
@@ -26,7 +27,9 @@ type Board struct {
 	// MaxCommentDepth holds the value of the "max_comment_depth" field.
 	MaxCommentDepth int `json:"max_comment_depth,omitempty"`
 	// Version holds the value of the "version" field.
-	Version      int `json:"version,omitempty"`
+	Version int `json:"version,omitempty"`
+	// Readers holds the value of the "readers" field.
+	Readers      visibility.Audience `json:"readers,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -35,7 +38,7 @@ func (*Board) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case board.FieldID, board.FieldMaxCommentDepth, board.FieldVersion:
+		case board.FieldID, board.FieldMaxCommentDepth, board.FieldVersion, board.FieldReaders:
 			values[i] = new(sql.NullInt64)
 		case board.FieldSlug, board.FieldName, board.FieldDescription:
 			values[i] = new(sql.NullString)
@@ -90,6 +93,12 @@ func (_m *Board) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Version = int(value.Int64)
 			}
+		case board.FieldReaders:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field readers", values[i])
+			} else if value.Valid {
+				_m.Readers = visibility.Audience(value.Int64)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -140,6 +149,9 @@ func (_m *Board) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Version))
+	builder.WriteString(", ")
+	builder.WriteString("readers=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Readers))
 	builder.WriteByte(')')
 	return builder.String()
 }

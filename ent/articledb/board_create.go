@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/board"
 	"madang/internal/ids"
 
@@ -60,6 +61,20 @@ func (_c *BoardCreate) SetNillableVersion(v *int) *BoardCreate {
 	return _c
 }
 
+// SetReaders sets the "readers" field.
+func (_c *BoardCreate) SetReaders(v visibility.Audience) *BoardCreate {
+	_c.mutation.SetReaders(v)
+	return _c
+}
+
+// SetNillableReaders sets the "readers" field if the given value is not nil.
+func (_c *BoardCreate) SetNillableReaders(v *visibility.Audience) *BoardCreate {
+	if v != nil {
+		_c.SetReaders(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *BoardCreate) SetID(v ids.ID) *BoardCreate {
 	_c.mutation.SetID(v)
@@ -105,6 +120,10 @@ func (_c *BoardCreate) defaults() {
 		v := board.DefaultVersion
 		_c.mutation.SetVersion(v)
 	}
+	if _, ok := _c.mutation.Readers(); !ok {
+		v := board.DefaultReaders
+		_c.mutation.SetReaders(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -123,6 +142,9 @@ func (_c *BoardCreate) check() error {
 	}
 	if _, ok := _c.mutation.Version(); !ok {
 		return &ValidationError{Name: "version", err: errors.New(`articledb: missing required field "Board.version"`)}
+	}
+	if _, ok := _c.mutation.Readers(); !ok {
+		return &ValidationError{Name: "readers", err: errors.New(`articledb: missing required field "Board.readers"`)}
 	}
 	return nil
 }
@@ -176,6 +198,10 @@ func (_c *BoardCreate) createSpec() (*Board, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Version(); ok {
 		_spec.SetField(board.FieldVersion, field.TypeInt, value)
 		_node.Version = value
+	}
+	if value, ok := _c.mutation.Readers(); ok {
+		_spec.SetField(board.FieldReaders, field.TypeInt8, value)
+		_node.Readers = value
 	}
 	return _node, _spec
 }
@@ -298,6 +324,24 @@ func (u *BoardUpsert) UpdateVersion() *BoardUpsert {
 // AddVersion adds v to the "version" field.
 func (u *BoardUpsert) AddVersion(v int) *BoardUpsert {
 	u.Add(board.FieldVersion, v)
+	return u
+}
+
+// SetReaders sets the "readers" field.
+func (u *BoardUpsert) SetReaders(v visibility.Audience) *BoardUpsert {
+	u.Set(board.FieldReaders, v)
+	return u
+}
+
+// UpdateReaders sets the "readers" field to the value that was provided on create.
+func (u *BoardUpsert) UpdateReaders() *BoardUpsert {
+	u.SetExcluded(board.FieldReaders)
+	return u
+}
+
+// AddReaders adds v to the "readers" field.
+func (u *BoardUpsert) AddReaders(v visibility.Audience) *BoardUpsert {
+	u.Add(board.FieldReaders, v)
 	return u
 }
 
@@ -430,6 +474,27 @@ func (u *BoardUpsertOne) AddVersion(v int) *BoardUpsertOne {
 func (u *BoardUpsertOne) UpdateVersion() *BoardUpsertOne {
 	return u.Update(func(s *BoardUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetReaders sets the "readers" field.
+func (u *BoardUpsertOne) SetReaders(v visibility.Audience) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetReaders(v)
+	})
+}
+
+// AddReaders adds v to the "readers" field.
+func (u *BoardUpsertOne) AddReaders(v visibility.Audience) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.AddReaders(v)
+	})
+}
+
+// UpdateReaders sets the "readers" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdateReaders() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateReaders()
 	})
 }
 
@@ -728,6 +793,27 @@ func (u *BoardUpsertBulk) AddVersion(v int) *BoardUpsertBulk {
 func (u *BoardUpsertBulk) UpdateVersion() *BoardUpsertBulk {
 	return u.Update(func(s *BoardUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetReaders sets the "readers" field.
+func (u *BoardUpsertBulk) SetReaders(v visibility.Audience) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetReaders(v)
+	})
+}
+
+// AddReaders adds v to the "readers" field.
+func (u *BoardUpsertBulk) AddReaders(v visibility.Audience) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.AddReaders(v)
+	})
+}
+
+// UpdateReaders sets the "readers" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdateReaders() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateReaders()
 	})
 }
 

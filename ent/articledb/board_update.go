@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/predicate"
 
@@ -111,6 +112,27 @@ func (_u *BoardUpdate) AddVersion(v int) *BoardUpdate {
 	return _u
 }
 
+// SetReaders sets the "readers" field.
+func (_u *BoardUpdate) SetReaders(v visibility.Audience) *BoardUpdate {
+	_u.mutation.ResetReaders()
+	_u.mutation.SetReaders(v)
+	return _u
+}
+
+// SetNillableReaders sets the "readers" field if the given value is not nil.
+func (_u *BoardUpdate) SetNillableReaders(v *visibility.Audience) *BoardUpdate {
+	if v != nil {
+		_u.SetReaders(*v)
+	}
+	return _u
+}
+
+// AddReaders adds value to the "readers" field.
+func (_u *BoardUpdate) AddReaders(v visibility.Audience) *BoardUpdate {
+	_u.mutation.AddReaders(v)
+	return _u
+}
+
 // Mutation returns the BoardMutation object of the builder.
 func (_u *BoardUpdate) Mutation() *BoardMutation {
 	return _u.mutation
@@ -172,6 +194,12 @@ func (_u *BoardUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(board.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Readers(); ok {
+		_spec.SetField(board.FieldReaders, field.TypeInt8, value)
+	}
+	if value, ok := _u.mutation.AddedReaders(); ok {
+		_spec.AddField(board.FieldReaders, field.TypeInt8, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -277,6 +305,27 @@ func (_u *BoardUpdateOne) AddVersion(v int) *BoardUpdateOne {
 	return _u
 }
 
+// SetReaders sets the "readers" field.
+func (_u *BoardUpdateOne) SetReaders(v visibility.Audience) *BoardUpdateOne {
+	_u.mutation.ResetReaders()
+	_u.mutation.SetReaders(v)
+	return _u
+}
+
+// SetNillableReaders sets the "readers" field if the given value is not nil.
+func (_u *BoardUpdateOne) SetNillableReaders(v *visibility.Audience) *BoardUpdateOne {
+	if v != nil {
+		_u.SetReaders(*v)
+	}
+	return _u
+}
+
+// AddReaders adds value to the "readers" field.
+func (_u *BoardUpdateOne) AddReaders(v visibility.Audience) *BoardUpdateOne {
+	_u.mutation.AddReaders(v)
+	return _u
+}
+
 // Mutation returns the BoardMutation object of the builder.
 func (_u *BoardUpdateOne) Mutation() *BoardMutation {
 	return _u.mutation
@@ -368,6 +417,12 @@ func (_u *BoardUpdateOne) sqlSave(ctx context.Context) (_node *Board, err error)
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(board.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Readers(); ok {
+		_spec.SetField(board.FieldReaders, field.TypeInt8, value)
+	}
+	if value, ok := _u.mutation.AddedReaders(); ok {
+		_spec.AddField(board.FieldReaders, field.TypeInt8, value)
 	}
 	_node = &Board{config: _u.config}
 	_spec.Assign = _node.assignValues

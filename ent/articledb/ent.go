@@ -6,9 +6,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/articledb/arrival"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/listing"
 	"madang/ent/articledb/span"
 	"reflect"
 	"sync"
@@ -76,9 +78,11 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			arrival.Table:    arrival.ValidColumn,
 			article.Table:    article.ValidColumn,
 			board.Table:      board.ValidColumn,
 			boardcount.Table: boardcount.ValidColumn,
+			listing.Table:    listing.ValidColumn,
 			span.Table:       span.ValidColumn,
 		})
 	})

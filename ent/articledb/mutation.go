@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
+	"madang/ent/articledb/arrival"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/listing"
 	"madang/ent/articledb/predicate"
 	"madang/ent/articledb/span"
 	"madang/ent/articledb/stored"
@@ -29,11 +32,555 @@ const (
 	OpUpdateOne = ent.OpUpdateOne
 
 	// Node types.
+	TypeArrival    = "Arrival"
 	TypeArticle    = "Article"
 	TypeBoard      = "Board"
 	TypeBoardCount = "BoardCount"
+	TypeListing    = "Listing"
 	TypeSpan       = "Span"
 )
+
+// ArrivalMutation represents an operation that mutates the Arrival nodes in the graph.
+type ArrivalMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *ids.ID
+	board_id      *ids.ID
+	addboard_id   *ids.ID
+	article_id    *ids.ID
+	addarticle_id *ids.ID
+	posted_to     *ids.ID
+	addposted_to  *ids.ID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Arrival, error)
+	predicates    []predicate.Arrival
+}
+
+var _ ent.Mutation = (*ArrivalMutation)(nil)
+
+// arrivalOption allows management of the mutation configuration using functional options.
+type arrivalOption func(*ArrivalMutation)
+
+// newArrivalMutation creates new mutation for the Arrival entity.
+func newArrivalMutation(c config, op Op, opts ...arrivalOption) *ArrivalMutation {
+	m := &ArrivalMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeArrival,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withArrivalID sets the ID field of the mutation.
+func withArrivalID(id ids.ID) arrivalOption {
+	return func(m *ArrivalMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Arrival
+		)
+		m.oldValue = func(ctx context.Context) (*Arrival, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Arrival.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withArrival sets the old Arrival of the mutation.
+func withArrival(node *Arrival) arrivalOption {
+	return func(m *ArrivalMutation) {
+		m.oldValue = func(context.Context) (*Arrival, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ArrivalMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ArrivalMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("articledb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Arrival entities.
+func (m *ArrivalMutation) SetID(id ids.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ArrivalMutation) ID() (id ids.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ArrivalMutation) IDs(ctx context.Context) ([]ids.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []ids.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Arrival.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBoardID sets the "board_id" field.
+func (m *ArrivalMutation) SetBoardID(i ids.ID) {
+	m.board_id = &i
+	m.addboard_id = nil
+}
+
+// BoardID returns the value of the "board_id" field in the mutation.
+func (m *ArrivalMutation) BoardID() (r ids.ID, exists bool) {
+	v := m.board_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBoardID returns the old "board_id" field's value of the Arrival entity.
+// If the Arrival object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArrivalMutation) OldBoardID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBoardID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBoardID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBoardID: %w", err)
+	}
+	return oldValue.BoardID, nil
+}
+
+// AddBoardID adds i to the "board_id" field.
+func (m *ArrivalMutation) AddBoardID(i ids.ID) {
+	if m.addboard_id != nil {
+		*m.addboard_id += i
+	} else {
+		m.addboard_id = &i
+	}
+}
+
+// AddedBoardID returns the value that was added to the "board_id" field in this mutation.
+func (m *ArrivalMutation) AddedBoardID() (r ids.ID, exists bool) {
+	v := m.addboard_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBoardID resets all changes to the "board_id" field.
+func (m *ArrivalMutation) ResetBoardID() {
+	m.board_id = nil
+	m.addboard_id = nil
+}
+
+// SetArticleID sets the "article_id" field.
+func (m *ArrivalMutation) SetArticleID(i ids.ID) {
+	m.article_id = &i
+	m.addarticle_id = nil
+}
+
+// ArticleID returns the value of the "article_id" field in the mutation.
+func (m *ArrivalMutation) ArticleID() (r ids.ID, exists bool) {
+	v := m.article_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArticleID returns the old "article_id" field's value of the Arrival entity.
+// If the Arrival object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArrivalMutation) OldArticleID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArticleID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArticleID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArticleID: %w", err)
+	}
+	return oldValue.ArticleID, nil
+}
+
+// AddArticleID adds i to the "article_id" field.
+func (m *ArrivalMutation) AddArticleID(i ids.ID) {
+	if m.addarticle_id != nil {
+		*m.addarticle_id += i
+	} else {
+		m.addarticle_id = &i
+	}
+}
+
+// AddedArticleID returns the value that was added to the "article_id" field in this mutation.
+func (m *ArrivalMutation) AddedArticleID() (r ids.ID, exists bool) {
+	v := m.addarticle_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetArticleID resets all changes to the "article_id" field.
+func (m *ArrivalMutation) ResetArticleID() {
+	m.article_id = nil
+	m.addarticle_id = nil
+}
+
+// SetPostedTo sets the "posted_to" field.
+func (m *ArrivalMutation) SetPostedTo(i ids.ID) {
+	m.posted_to = &i
+	m.addposted_to = nil
+}
+
+// PostedTo returns the value of the "posted_to" field in the mutation.
+func (m *ArrivalMutation) PostedTo() (r ids.ID, exists bool) {
+	v := m.posted_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPostedTo returns the old "posted_to" field's value of the Arrival entity.
+// If the Arrival object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArrivalMutation) OldPostedTo(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPostedTo is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPostedTo requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPostedTo: %w", err)
+	}
+	return oldValue.PostedTo, nil
+}
+
+// AddPostedTo adds i to the "posted_to" field.
+func (m *ArrivalMutation) AddPostedTo(i ids.ID) {
+	if m.addposted_to != nil {
+		*m.addposted_to += i
+	} else {
+		m.addposted_to = &i
+	}
+}
+
+// AddedPostedTo returns the value that was added to the "posted_to" field in this mutation.
+func (m *ArrivalMutation) AddedPostedTo() (r ids.ID, exists bool) {
+	v := m.addposted_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPostedTo resets all changes to the "posted_to" field.
+func (m *ArrivalMutation) ResetPostedTo() {
+	m.posted_to = nil
+	m.addposted_to = nil
+}
+
+// Where appends a list predicates to the ArrivalMutation builder.
+func (m *ArrivalMutation) Where(ps ...predicate.Arrival) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ArrivalMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ArrivalMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Arrival, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ArrivalMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ArrivalMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Arrival).
+func (m *ArrivalMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ArrivalMutation) Fields() []string {
+	fields := make([]string, 0, 3)
+	if m.board_id != nil {
+		fields = append(fields, arrival.FieldBoardID)
+	}
+	if m.article_id != nil {
+		fields = append(fields, arrival.FieldArticleID)
+	}
+	if m.posted_to != nil {
+		fields = append(fields, arrival.FieldPostedTo)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ArrivalMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case arrival.FieldBoardID:
+		return m.BoardID()
+	case arrival.FieldArticleID:
+		return m.ArticleID()
+	case arrival.FieldPostedTo:
+		return m.PostedTo()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ArrivalMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case arrival.FieldBoardID:
+		return m.OldBoardID(ctx)
+	case arrival.FieldArticleID:
+		return m.OldArticleID(ctx)
+	case arrival.FieldPostedTo:
+		return m.OldPostedTo(ctx)
+	}
+	return nil, fmt.Errorf("unknown Arrival field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ArrivalMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case arrival.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBoardID(v)
+		return nil
+	case arrival.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArticleID(v)
+		return nil
+	case arrival.FieldPostedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPostedTo(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Arrival field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ArrivalMutation) AddedFields() []string {
+	var fields []string
+	if m.addboard_id != nil {
+		fields = append(fields, arrival.FieldBoardID)
+	}
+	if m.addarticle_id != nil {
+		fields = append(fields, arrival.FieldArticleID)
+	}
+	if m.addposted_to != nil {
+		fields = append(fields, arrival.FieldPostedTo)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ArrivalMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case arrival.FieldBoardID:
+		return m.AddedBoardID()
+	case arrival.FieldArticleID:
+		return m.AddedArticleID()
+	case arrival.FieldPostedTo:
+		return m.AddedPostedTo()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ArrivalMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case arrival.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBoardID(v)
+		return nil
+	case arrival.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddArticleID(v)
+		return nil
+	case arrival.FieldPostedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPostedTo(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Arrival numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ArrivalMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ArrivalMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ArrivalMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Arrival nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ArrivalMutation) ResetField(name string) error {
+	switch name {
+	case arrival.FieldBoardID:
+		m.ResetBoardID()
+		return nil
+	case arrival.FieldArticleID:
+		m.ResetArticleID()
+		return nil
+	case arrival.FieldPostedTo:
+		m.ResetPostedTo()
+		return nil
+	}
+	return fmt.Errorf("unknown Arrival field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ArrivalMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ArrivalMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ArrivalMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ArrivalMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ArrivalMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ArrivalMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ArrivalMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Arrival unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ArrivalMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Arrival edge %s", name)
+}
 
 // ArticleMutation represents an operation that mutates the Article nodes in the graph.
 type ArticleMutation struct {
@@ -56,6 +603,11 @@ type ArticleMutation struct {
 	body              *string
 	excerpt_rules     *int
 	addexcerpt_rules  *int
+	changes           *int
+	addchanges        *int
+	moved_to          *ids.ID
+	addmoved_to       *ids.ID
+	unlisted          *bool
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Article, error)
@@ -648,6 +1200,154 @@ func (m *ArticleMutation) ResetExcerptRules() {
 	m.addexcerpt_rules = nil
 }
 
+// SetChanges sets the "changes" field.
+func (m *ArticleMutation) SetChanges(i int) {
+	m.changes = &i
+	m.addchanges = nil
+}
+
+// Changes returns the value of the "changes" field in the mutation.
+func (m *ArticleMutation) Changes() (r int, exists bool) {
+	v := m.changes
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldChanges returns the old "changes" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldChanges(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldChanges is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldChanges requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldChanges: %w", err)
+	}
+	return oldValue.Changes, nil
+}
+
+// AddChanges adds i to the "changes" field.
+func (m *ArticleMutation) AddChanges(i int) {
+	if m.addchanges != nil {
+		*m.addchanges += i
+	} else {
+		m.addchanges = &i
+	}
+}
+
+// AddedChanges returns the value that was added to the "changes" field in this mutation.
+func (m *ArticleMutation) AddedChanges() (r int, exists bool) {
+	v := m.addchanges
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetChanges resets all changes to the "changes" field.
+func (m *ArticleMutation) ResetChanges() {
+	m.changes = nil
+	m.addchanges = nil
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (m *ArticleMutation) SetMovedTo(i ids.ID) {
+	m.moved_to = &i
+	m.addmoved_to = nil
+}
+
+// MovedTo returns the value of the "moved_to" field in the mutation.
+func (m *ArticleMutation) MovedTo() (r ids.ID, exists bool) {
+	v := m.moved_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMovedTo returns the old "moved_to" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldMovedTo(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMovedTo is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMovedTo requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMovedTo: %w", err)
+	}
+	return oldValue.MovedTo, nil
+}
+
+// AddMovedTo adds i to the "moved_to" field.
+func (m *ArticleMutation) AddMovedTo(i ids.ID) {
+	if m.addmoved_to != nil {
+		*m.addmoved_to += i
+	} else {
+		m.addmoved_to = &i
+	}
+}
+
+// AddedMovedTo returns the value that was added to the "moved_to" field in this mutation.
+func (m *ArticleMutation) AddedMovedTo() (r ids.ID, exists bool) {
+	v := m.addmoved_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMovedTo resets all changes to the "moved_to" field.
+func (m *ArticleMutation) ResetMovedTo() {
+	m.moved_to = nil
+	m.addmoved_to = nil
+}
+
+// SetUnlisted sets the "unlisted" field.
+func (m *ArticleMutation) SetUnlisted(b bool) {
+	m.unlisted = &b
+}
+
+// Unlisted returns the value of the "unlisted" field in the mutation.
+func (m *ArticleMutation) Unlisted() (r bool, exists bool) {
+	v := m.unlisted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldUnlisted returns the old "unlisted" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldUnlisted(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldUnlisted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldUnlisted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldUnlisted: %w", err)
+	}
+	return oldValue.Unlisted, nil
+}
+
+// ResetUnlisted resets all changes to the "unlisted" field.
+func (m *ArticleMutation) ResetUnlisted() {
+	m.unlisted = nil
+}
+
 // Where appends a list predicates to the ArticleMutation builder.
 func (m *ArticleMutation) Where(ps ...predicate.Article) {
 	m.predicates = append(m.predicates, ps...)
@@ -682,7 +1382,7 @@ func (m *ArticleMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ArticleMutation) Fields() []string {
-	fields := make([]string, 0, 10)
+	fields := make([]string, 0, 13)
 	if m.board_id != nil {
 		fields = append(fields, article.FieldBoardID)
 	}
@@ -713,6 +1413,15 @@ func (m *ArticleMutation) Fields() []string {
 	if m.excerpt_rules != nil {
 		fields = append(fields, article.FieldExcerptRules)
 	}
+	if m.changes != nil {
+		fields = append(fields, article.FieldChanges)
+	}
+	if m.moved_to != nil {
+		fields = append(fields, article.FieldMovedTo)
+	}
+	if m.unlisted != nil {
+		fields = append(fields, article.FieldUnlisted)
+	}
 	return fields
 }
 
@@ -741,6 +1450,12 @@ func (m *ArticleMutation) Field(name string) (ent.Value, bool) {
 		return m.Body()
 	case article.FieldExcerptRules:
 		return m.ExcerptRules()
+	case article.FieldChanges:
+		return m.Changes()
+	case article.FieldMovedTo:
+		return m.MovedTo()
+	case article.FieldUnlisted:
+		return m.Unlisted()
 	}
 	return nil, false
 }
@@ -770,6 +1485,12 @@ func (m *ArticleMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldBody(ctx)
 	case article.FieldExcerptRules:
 		return m.OldExcerptRules(ctx)
+	case article.FieldChanges:
+		return m.OldChanges(ctx)
+	case article.FieldMovedTo:
+		return m.OldMovedTo(ctx)
+	case article.FieldUnlisted:
+		return m.OldUnlisted(ctx)
 	}
 	return nil, fmt.Errorf("unknown Article field %s", name)
 }
@@ -849,6 +1570,27 @@ func (m *ArticleMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetExcerptRules(v)
 		return nil
+	case article.FieldChanges:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetChanges(v)
+		return nil
+	case article.FieldMovedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMovedTo(v)
+		return nil
+	case article.FieldUnlisted:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetUnlisted(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
 }
@@ -869,6 +1611,12 @@ func (m *ArticleMutation) AddedFields() []string {
 	if m.addexcerpt_rules != nil {
 		fields = append(fields, article.FieldExcerptRules)
 	}
+	if m.addchanges != nil {
+		fields = append(fields, article.FieldChanges)
+	}
+	if m.addmoved_to != nil {
+		fields = append(fields, article.FieldMovedTo)
+	}
 	return fields
 }
 
@@ -885,6 +1633,10 @@ func (m *ArticleMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedVersion()
 	case article.FieldExcerptRules:
 		return m.AddedExcerptRules()
+	case article.FieldChanges:
+		return m.AddedChanges()
+	case article.FieldMovedTo:
+		return m.AddedMovedTo()
 	}
 	return nil, false
 }
@@ -921,6 +1673,20 @@ func (m *ArticleMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddExcerptRules(v)
+		return nil
+	case article.FieldChanges:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddChanges(v)
+		return nil
+	case article.FieldMovedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMovedTo(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Article numeric field %s", name)
@@ -994,6 +1760,15 @@ func (m *ArticleMutation) ResetField(name string) error {
 	case article.FieldExcerptRules:
 		m.ResetExcerptRules()
 		return nil
+	case article.FieldChanges:
+		m.ResetChanges()
+		return nil
+	case article.FieldMovedTo:
+		m.ResetMovedTo()
+		return nil
+	case article.FieldUnlisted:
+		m.ResetUnlisted()
+		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
 }
@@ -1059,6 +1834,8 @@ type BoardMutation struct {
 	addmax_comment_depth *int
 	version              *int
 	addversion           *int
+	readers              *visibility.Audience
+	addreaders           *visibility.Audience
 	clearedFields        map[string]struct{}
 	done                 bool
 	oldValue             func(context.Context) (*Board, error)
@@ -1389,6 +2166,62 @@ func (m *BoardMutation) ResetVersion() {
 	m.addversion = nil
 }
 
+// SetReaders sets the "readers" field.
+func (m *BoardMutation) SetReaders(v visibility.Audience) {
+	m.readers = &v
+	m.addreaders = nil
+}
+
+// Readers returns the value of the "readers" field in the mutation.
+func (m *BoardMutation) Readers() (r visibility.Audience, exists bool) {
+	v := m.readers
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReaders returns the old "readers" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldReaders(ctx context.Context) (v visibility.Audience, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReaders is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReaders requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReaders: %w", err)
+	}
+	return oldValue.Readers, nil
+}
+
+// AddReaders adds v to the "readers" field.
+func (m *BoardMutation) AddReaders(v visibility.Audience) {
+	if m.addreaders != nil {
+		*m.addreaders += v
+	} else {
+		m.addreaders = &v
+	}
+}
+
+// AddedReaders returns the value that was added to the "readers" field in this mutation.
+func (m *BoardMutation) AddedReaders() (r visibility.Audience, exists bool) {
+	v := m.addreaders
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReaders resets all changes to the "readers" field.
+func (m *BoardMutation) ResetReaders() {
+	m.readers = nil
+	m.addreaders = nil
+}
+
 // Where appends a list predicates to the BoardMutation builder.
 func (m *BoardMutation) Where(ps ...predicate.Board) {
 	m.predicates = append(m.predicates, ps...)
@@ -1423,7 +2256,7 @@ func (m *BoardMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BoardMutation) Fields() []string {
-	fields := make([]string, 0, 5)
+	fields := make([]string, 0, 6)
 	if m.slug != nil {
 		fields = append(fields, board.FieldSlug)
 	}
@@ -1438,6 +2271,9 @@ func (m *BoardMutation) Fields() []string {
 	}
 	if m.version != nil {
 		fields = append(fields, board.FieldVersion)
+	}
+	if m.readers != nil {
+		fields = append(fields, board.FieldReaders)
 	}
 	return fields
 }
@@ -1457,6 +2293,8 @@ func (m *BoardMutation) Field(name string) (ent.Value, bool) {
 		return m.MaxCommentDepth()
 	case board.FieldVersion:
 		return m.Version()
+	case board.FieldReaders:
+		return m.Readers()
 	}
 	return nil, false
 }
@@ -1476,6 +2314,8 @@ func (m *BoardMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldMaxCommentDepth(ctx)
 	case board.FieldVersion:
 		return m.OldVersion(ctx)
+	case board.FieldReaders:
+		return m.OldReaders(ctx)
 	}
 	return nil, fmt.Errorf("unknown Board field %s", name)
 }
@@ -1520,6 +2360,13 @@ func (m *BoardMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetVersion(v)
 		return nil
+	case board.FieldReaders:
+		v, ok := value.(visibility.Audience)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReaders(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Board field %s", name)
 }
@@ -1534,6 +2381,9 @@ func (m *BoardMutation) AddedFields() []string {
 	if m.addversion != nil {
 		fields = append(fields, board.FieldVersion)
 	}
+	if m.addreaders != nil {
+		fields = append(fields, board.FieldReaders)
+	}
 	return fields
 }
 
@@ -1546,6 +2396,8 @@ func (m *BoardMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedMaxCommentDepth()
 	case board.FieldVersion:
 		return m.AddedVersion()
+	case board.FieldReaders:
+		return m.AddedReaders()
 	}
 	return nil, false
 }
@@ -1568,6 +2420,13 @@ func (m *BoardMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVersion(v)
+		return nil
+	case board.FieldReaders:
+		v, ok := value.(visibility.Audience)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReaders(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Board numeric field %s", name)
@@ -1610,6 +2469,9 @@ func (m *BoardMutation) ResetField(name string) error {
 		return nil
 	case board.FieldVersion:
 		m.ResetVersion()
+		return nil
+	case board.FieldReaders:
+		m.ResetReaders()
 		return nil
 	}
 	return fmt.Errorf("unknown Board field %s", name)
@@ -2116,6 +2978,635 @@ func (m *BoardCountMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *BoardCountMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown BoardCount edge %s", name)
+}
+
+// ListingMutation represents an operation that mutates the Listing nodes in the graph.
+type ListingMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *ids.ID
+	board_id      *ids.ID
+	addboard_id   *ids.ID
+	listed_on     *ids.ID
+	addlisted_on  *ids.ID
+	readers       *visibility.Audience
+	addreaders    *visibility.Audience
+	active        *ids.ID
+	addactive     *ids.ID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Listing, error)
+	predicates    []predicate.Listing
+}
+
+var _ ent.Mutation = (*ListingMutation)(nil)
+
+// listingOption allows management of the mutation configuration using functional options.
+type listingOption func(*ListingMutation)
+
+// newListingMutation creates new mutation for the Listing entity.
+func newListingMutation(c config, op Op, opts ...listingOption) *ListingMutation {
+	m := &ListingMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeListing,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withListingID sets the ID field of the mutation.
+func withListingID(id ids.ID) listingOption {
+	return func(m *ListingMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Listing
+		)
+		m.oldValue = func(ctx context.Context) (*Listing, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Listing.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withListing sets the old Listing of the mutation.
+func withListing(node *Listing) listingOption {
+	return func(m *ListingMutation) {
+		m.oldValue = func(context.Context) (*Listing, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m ListingMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m ListingMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("articledb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Listing entities.
+func (m *ListingMutation) SetID(id ids.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *ListingMutation) ID() (id ids.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *ListingMutation) IDs(ctx context.Context) ([]ids.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []ids.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Listing.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBoardID sets the "board_id" field.
+func (m *ListingMutation) SetBoardID(i ids.ID) {
+	m.board_id = &i
+	m.addboard_id = nil
+}
+
+// BoardID returns the value of the "board_id" field in the mutation.
+func (m *ListingMutation) BoardID() (r ids.ID, exists bool) {
+	v := m.board_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBoardID returns the old "board_id" field's value of the Listing entity.
+// If the Listing object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ListingMutation) OldBoardID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBoardID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBoardID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBoardID: %w", err)
+	}
+	return oldValue.BoardID, nil
+}
+
+// AddBoardID adds i to the "board_id" field.
+func (m *ListingMutation) AddBoardID(i ids.ID) {
+	if m.addboard_id != nil {
+		*m.addboard_id += i
+	} else {
+		m.addboard_id = &i
+	}
+}
+
+// AddedBoardID returns the value that was added to the "board_id" field in this mutation.
+func (m *ListingMutation) AddedBoardID() (r ids.ID, exists bool) {
+	v := m.addboard_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBoardID resets all changes to the "board_id" field.
+func (m *ListingMutation) ResetBoardID() {
+	m.board_id = nil
+	m.addboard_id = nil
+}
+
+// SetListedOn sets the "listed_on" field.
+func (m *ListingMutation) SetListedOn(i ids.ID) {
+	m.listed_on = &i
+	m.addlisted_on = nil
+}
+
+// ListedOn returns the value of the "listed_on" field in the mutation.
+func (m *ListingMutation) ListedOn() (r ids.ID, exists bool) {
+	v := m.listed_on
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldListedOn returns the old "listed_on" field's value of the Listing entity.
+// If the Listing object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ListingMutation) OldListedOn(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldListedOn is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldListedOn requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldListedOn: %w", err)
+	}
+	return oldValue.ListedOn, nil
+}
+
+// AddListedOn adds i to the "listed_on" field.
+func (m *ListingMutation) AddListedOn(i ids.ID) {
+	if m.addlisted_on != nil {
+		*m.addlisted_on += i
+	} else {
+		m.addlisted_on = &i
+	}
+}
+
+// AddedListedOn returns the value that was added to the "listed_on" field in this mutation.
+func (m *ListingMutation) AddedListedOn() (r ids.ID, exists bool) {
+	v := m.addlisted_on
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetListedOn resets all changes to the "listed_on" field.
+func (m *ListingMutation) ResetListedOn() {
+	m.listed_on = nil
+	m.addlisted_on = nil
+}
+
+// SetReaders sets the "readers" field.
+func (m *ListingMutation) SetReaders(v visibility.Audience) {
+	m.readers = &v
+	m.addreaders = nil
+}
+
+// Readers returns the value of the "readers" field in the mutation.
+func (m *ListingMutation) Readers() (r visibility.Audience, exists bool) {
+	v := m.readers
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReaders returns the old "readers" field's value of the Listing entity.
+// If the Listing object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ListingMutation) OldReaders(ctx context.Context) (v visibility.Audience, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReaders is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReaders requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReaders: %w", err)
+	}
+	return oldValue.Readers, nil
+}
+
+// AddReaders adds v to the "readers" field.
+func (m *ListingMutation) AddReaders(v visibility.Audience) {
+	if m.addreaders != nil {
+		*m.addreaders += v
+	} else {
+		m.addreaders = &v
+	}
+}
+
+// AddedReaders returns the value that was added to the "readers" field in this mutation.
+func (m *ListingMutation) AddedReaders() (r visibility.Audience, exists bool) {
+	v := m.addreaders
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetReaders resets all changes to the "readers" field.
+func (m *ListingMutation) ResetReaders() {
+	m.readers = nil
+	m.addreaders = nil
+}
+
+// SetActive sets the "active" field.
+func (m *ListingMutation) SetActive(i ids.ID) {
+	m.active = &i
+	m.addactive = nil
+}
+
+// Active returns the value of the "active" field in the mutation.
+func (m *ListingMutation) Active() (r ids.ID, exists bool) {
+	v := m.active
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldActive returns the old "active" field's value of the Listing entity.
+// If the Listing object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ListingMutation) OldActive(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldActive is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldActive requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldActive: %w", err)
+	}
+	return oldValue.Active, nil
+}
+
+// AddActive adds i to the "active" field.
+func (m *ListingMutation) AddActive(i ids.ID) {
+	if m.addactive != nil {
+		*m.addactive += i
+	} else {
+		m.addactive = &i
+	}
+}
+
+// AddedActive returns the value that was added to the "active" field in this mutation.
+func (m *ListingMutation) AddedActive() (r ids.ID, exists bool) {
+	v := m.addactive
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetActive resets all changes to the "active" field.
+func (m *ListingMutation) ResetActive() {
+	m.active = nil
+	m.addactive = nil
+}
+
+// Where appends a list predicates to the ListingMutation builder.
+func (m *ListingMutation) Where(ps ...predicate.Listing) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the ListingMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *ListingMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Listing, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *ListingMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *ListingMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Listing).
+func (m *ListingMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *ListingMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.board_id != nil {
+		fields = append(fields, listing.FieldBoardID)
+	}
+	if m.listed_on != nil {
+		fields = append(fields, listing.FieldListedOn)
+	}
+	if m.readers != nil {
+		fields = append(fields, listing.FieldReaders)
+	}
+	if m.active != nil {
+		fields = append(fields, listing.FieldActive)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *ListingMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case listing.FieldBoardID:
+		return m.BoardID()
+	case listing.FieldListedOn:
+		return m.ListedOn()
+	case listing.FieldReaders:
+		return m.Readers()
+	case listing.FieldActive:
+		return m.Active()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *ListingMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case listing.FieldBoardID:
+		return m.OldBoardID(ctx)
+	case listing.FieldListedOn:
+		return m.OldListedOn(ctx)
+	case listing.FieldReaders:
+		return m.OldReaders(ctx)
+	case listing.FieldActive:
+		return m.OldActive(ctx)
+	}
+	return nil, fmt.Errorf("unknown Listing field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ListingMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case listing.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBoardID(v)
+		return nil
+	case listing.FieldListedOn:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetListedOn(v)
+		return nil
+	case listing.FieldReaders:
+		v, ok := value.(visibility.Audience)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReaders(v)
+		return nil
+	case listing.FieldActive:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetActive(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Listing field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *ListingMutation) AddedFields() []string {
+	var fields []string
+	if m.addboard_id != nil {
+		fields = append(fields, listing.FieldBoardID)
+	}
+	if m.addlisted_on != nil {
+		fields = append(fields, listing.FieldListedOn)
+	}
+	if m.addreaders != nil {
+		fields = append(fields, listing.FieldReaders)
+	}
+	if m.addactive != nil {
+		fields = append(fields, listing.FieldActive)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *ListingMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case listing.FieldBoardID:
+		return m.AddedBoardID()
+	case listing.FieldListedOn:
+		return m.AddedListedOn()
+	case listing.FieldReaders:
+		return m.AddedReaders()
+	case listing.FieldActive:
+		return m.AddedActive()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *ListingMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case listing.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBoardID(v)
+		return nil
+	case listing.FieldListedOn:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddListedOn(v)
+		return nil
+	case listing.FieldReaders:
+		v, ok := value.(visibility.Audience)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReaders(v)
+		return nil
+	case listing.FieldActive:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddActive(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Listing numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *ListingMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *ListingMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *ListingMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Listing nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *ListingMutation) ResetField(name string) error {
+	switch name {
+	case listing.FieldBoardID:
+		m.ResetBoardID()
+		return nil
+	case listing.FieldListedOn:
+		m.ResetListedOn()
+		return nil
+	case listing.FieldReaders:
+		m.ResetReaders()
+		return nil
+	case listing.FieldActive:
+		m.ResetActive()
+		return nil
+	}
+	return fmt.Errorf("unknown Listing field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *ListingMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *ListingMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *ListingMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *ListingMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *ListingMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *ListingMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *ListingMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Listing unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *ListingMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Listing edge %s", name)
 }
 
 // SpanMutation represents an operation that mutates the Span nodes in the graph.

@@ -3,10 +3,13 @@
 package articledb
 
 import (
+	"madang/contract/visibility"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/listing"
 	"madang/ent/articledb/schema"
+	"madang/internal/ids"
 )
 
 // The init function reads all schema descriptors with runtime code
@@ -27,12 +30,28 @@ func init() {
 	articleDescExcerptRules := articleFields[10].Descriptor()
 	// article.DefaultExcerptRules holds the default value on creation for the excerpt_rules field.
 	article.DefaultExcerptRules = articleDescExcerptRules.Default.(int)
+	// articleDescChanges is the schema descriptor for changes field.
+	articleDescChanges := articleFields[11].Descriptor()
+	// article.DefaultChanges holds the default value on creation for the changes field.
+	article.DefaultChanges = articleDescChanges.Default.(int)
+	// articleDescMovedTo is the schema descriptor for moved_to field.
+	articleDescMovedTo := articleFields[12].Descriptor()
+	// article.DefaultMovedTo holds the default value on creation for the moved_to field.
+	article.DefaultMovedTo = ids.ID(articleDescMovedTo.Default.(int64))
+	// articleDescUnlisted is the schema descriptor for unlisted field.
+	articleDescUnlisted := articleFields[13].Descriptor()
+	// article.DefaultUnlisted holds the default value on creation for the unlisted field.
+	article.DefaultUnlisted = articleDescUnlisted.Default.(bool)
 	boardFields := schema.Board{}.Fields()
 	_ = boardFields
 	// boardDescVersion is the schema descriptor for version field.
 	boardDescVersion := boardFields[5].Descriptor()
 	// board.DefaultVersion holds the default value on creation for the version field.
 	board.DefaultVersion = boardDescVersion.Default.(int)
+	// boardDescReaders is the schema descriptor for readers field.
+	boardDescReaders := boardFields[6].Descriptor()
+	// board.DefaultReaders holds the default value on creation for the readers field.
+	board.DefaultReaders = visibility.Audience(boardDescReaders.Default.(int8))
 	boardcountFields := schema.BoardCount{}.Fields()
 	_ = boardcountFields
 	// boardcountDescArticles is the schema descriptor for articles field.
@@ -43,4 +62,18 @@ func init() {
 	boardcountDescVersion := boardcountFields[2].Descriptor()
 	// boardcount.DefaultVersion holds the default value on creation for the version field.
 	boardcount.DefaultVersion = boardcountDescVersion.Default.(int)
+	listingFields := schema.Listing{}.Fields()
+	_ = listingFields
+	// listingDescListedOn is the schema descriptor for listed_on field.
+	listingDescListedOn := listingFields[2].Descriptor()
+	// listing.DefaultListedOn holds the default value on creation for the listed_on field.
+	listing.DefaultListedOn = ids.ID(listingDescListedOn.Default.(int64))
+	// listingDescReaders is the schema descriptor for readers field.
+	listingDescReaders := listingFields[3].Descriptor()
+	// listing.DefaultReaders holds the default value on creation for the readers field.
+	listing.DefaultReaders = visibility.Audience(listingDescReaders.Default.(int8))
+	// listingDescActive is the schema descriptor for active field.
+	listingDescActive := listingFields[4].Descriptor()
+	// listing.DefaultActive holds the default value on creation for the active field.
+	listing.DefaultActive = ids.ID(listingDescActive.Default.(int64))
 }

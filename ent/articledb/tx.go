@@ -12,12 +12,16 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Arrival is the client for interacting with the Arrival builders.
+	Arrival *ArrivalClient
 	// Article is the client for interacting with the Article builders.
 	Article *ArticleClient
 	// Board is the client for interacting with the Board builders.
 	Board *BoardClient
 	// BoardCount is the client for interacting with the BoardCount builders.
 	BoardCount *BoardCountClient
+	// Listing is the client for interacting with the Listing builders.
+	Listing *ListingClient
 	// Span is the client for interacting with the Span builders.
 	Span *SpanClient
 
@@ -151,9 +155,11 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Arrival = NewArrivalClient(tx.config)
 	tx.Article = NewArticleClient(tx.config)
 	tx.Board = NewBoardClient(tx.config)
 	tx.BoardCount = NewBoardCountClient(tx.config)
+	tx.Listing = NewListingClient(tx.config)
 	tx.Span = NewSpanClient(tx.config)
 }
 
@@ -164,7 +170,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Article.QueryXXX(), the query will be executed
+// applies a query, for example: Arrival.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

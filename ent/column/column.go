@@ -9,6 +9,7 @@ import (
 	"entgo.io/ent/dialect/entsql"
 	"entgo.io/ent/schema/field"
 
+	"madang/contract/visibility"
 	"madang/internal/ids"
 )
 
@@ -38,4 +39,14 @@ var datetime = map[string]string{dialect.MySQL: "datetime(6)"}
 // Key is text that is compared and sorted as bytes. Even utf8mb4_bin ignores trailing spaces.
 func Key(name string, maxBytes int) ent.Field {
 	return field.String(name).SchemaType(map[string]string{dialect.MySQL: fmt.Sprintf("varbinary(%d)", maxBytes)})
+}
+
+// ChangingID is an ID that an update may change. Zero refers to nothing.
+func ChangingID(name string) ent.Field {
+	return field.Int64(name).GoType(ids.ID(0)).Default(0)
+}
+
+// Audience is a visibility.Audience, as its number.
+func Audience(name string) ent.Field {
+	return field.Int8(name).GoType(visibility.Audience(0)).Default(int8(visibility.Everyone))
 }

@@ -35,7 +35,9 @@ type Comment struct {
 	// EditedAt holds the value of the "edited_at" field.
 	EditedAt *time.Time `json:"edited_at,omitempty"`
 	// Body holds the value of the "body" field.
-	Body         string `json:"body,omitempty"`
+	Body string `json:"body,omitempty"`
+	// Rows directly below this one. NULL until they have been counted.
+	Replies      *int `json:"replies,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -46,7 +48,7 @@ func (*Comment) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case comment.FieldDeleted:
 			values[i] = new(sql.NullBool)
-		case comment.FieldID, comment.FieldArticleID, comment.FieldParentID, comment.FieldAuthorID, comment.FieldRepliesIssued, comment.FieldVersion:
+		case comment.FieldID, comment.FieldArticleID, comment.FieldParentID, comment.FieldAuthorID, comment.FieldRepliesIssued, comment.FieldVersion, comment.FieldReplies:
 			values[i] = new(sql.NullInt64)
 		case comment.FieldPath, comment.FieldBody:
 			values[i] = new(sql.NullString)
@@ -128,6 +130,13 @@ func (_m *Comment) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Body = value.String
 			}
+		case comment.FieldReplies:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field replies", values[i])
+			} else if value.Valid {
+				_m.Replies = new(int)
+				*_m.Replies = int(value.Int64)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -192,6 +201,11 @@ func (_m *Comment) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("body=")
 	builder.WriteString(_m.Body)
+	builder.WriteString(", ")
+	if v := _m.Replies; v != nil {
+		builder.WriteString("replies=")
+		builder.WriteString(fmt.Sprintf("%v", *v))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -109,6 +109,20 @@ func (_c *CommentCreate) SetBody(v string) *CommentCreate {
 	return _c
 }
 
+// SetReplies sets the "replies" field.
+func (_c *CommentCreate) SetReplies(v int) *CommentCreate {
+	_c.mutation.SetReplies(v)
+	return _c
+}
+
+// SetNillableReplies sets the "replies" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableReplies(v *int) *CommentCreate {
+	if v != nil {
+		_c.SetReplies(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CommentCreate) SetID(v ids.ID) *CommentCreate {
 	_c.mutation.SetID(v)
@@ -259,6 +273,10 @@ func (_c *CommentCreate) createSpec() (*Comment, *sqlgraph.CreateSpec) {
 		_spec.SetField(comment.FieldBody, field.TypeString, value)
 		_node.Body = value
 	}
+	if value, ok := _c.mutation.Replies(); ok {
+		_spec.SetField(comment.FieldReplies, field.TypeInt, value)
+		_node.Replies = &value
+	}
 	return _node, _spec
 }
 
@@ -398,6 +416,30 @@ func (u *CommentUpsert) SetBody(v string) *CommentUpsert {
 // UpdateBody sets the "body" field to the value that was provided on create.
 func (u *CommentUpsert) UpdateBody() *CommentUpsert {
 	u.SetExcluded(comment.FieldBody)
+	return u
+}
+
+// SetReplies sets the "replies" field.
+func (u *CommentUpsert) SetReplies(v int) *CommentUpsert {
+	u.Set(comment.FieldReplies, v)
+	return u
+}
+
+// UpdateReplies sets the "replies" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateReplies() *CommentUpsert {
+	u.SetExcluded(comment.FieldReplies)
+	return u
+}
+
+// AddReplies adds v to the "replies" field.
+func (u *CommentUpsert) AddReplies(v int) *CommentUpsert {
+	u.Add(comment.FieldReplies, v)
+	return u
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (u *CommentUpsert) ClearReplies() *CommentUpsert {
+	u.SetNull(comment.FieldReplies)
 	return u
 }
 
@@ -560,6 +602,34 @@ func (u *CommentUpsertOne) SetBody(v string) *CommentUpsertOne {
 func (u *CommentUpsertOne) UpdateBody() *CommentUpsertOne {
 	return u.Update(func(s *CommentUpsert) {
 		s.UpdateBody()
+	})
+}
+
+// SetReplies sets the "replies" field.
+func (u *CommentUpsertOne) SetReplies(v int) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetReplies(v)
+	})
+}
+
+// AddReplies adds v to the "replies" field.
+func (u *CommentUpsertOne) AddReplies(v int) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddReplies(v)
+	})
+}
+
+// UpdateReplies sets the "replies" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateReplies() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateReplies()
+	})
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (u *CommentUpsertOne) ClearReplies() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearReplies()
 	})
 }
 
@@ -888,6 +958,34 @@ func (u *CommentUpsertBulk) SetBody(v string) *CommentUpsertBulk {
 func (u *CommentUpsertBulk) UpdateBody() *CommentUpsertBulk {
 	return u.Update(func(s *CommentUpsert) {
 		s.UpdateBody()
+	})
+}
+
+// SetReplies sets the "replies" field.
+func (u *CommentUpsertBulk) SetReplies(v int) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetReplies(v)
+	})
+}
+
+// AddReplies adds v to the "replies" field.
+func (u *CommentUpsertBulk) AddReplies(v int) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddReplies(v)
+	})
+}
+
+// UpdateReplies sets the "replies" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateReplies() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateReplies()
+	})
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (u *CommentUpsertBulk) ClearReplies() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearReplies()
 	})
 }
 

@@ -132,6 +132,33 @@ func (_u *CommentUpdate) SetNillableBody(v *string) *CommentUpdate {
 	return _u
 }
 
+// SetReplies sets the "replies" field.
+func (_u *CommentUpdate) SetReplies(v int) *CommentUpdate {
+	_u.mutation.ResetReplies()
+	_u.mutation.SetReplies(v)
+	return _u
+}
+
+// SetNillableReplies sets the "replies" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableReplies(v *int) *CommentUpdate {
+	if v != nil {
+		_u.SetReplies(*v)
+	}
+	return _u
+}
+
+// AddReplies adds value to the "replies" field.
+func (_u *CommentUpdate) AddReplies(v int) *CommentUpdate {
+	_u.mutation.AddReplies(v)
+	return _u
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (_u *CommentUpdate) ClearReplies() *CommentUpdate {
+	_u.mutation.ClearReplies()
+	return _u
+}
+
 // Mutation returns the CommentMutation object of the builder.
 func (_u *CommentUpdate) Mutation() *CommentMutation {
 	return _u.mutation
@@ -199,6 +226,15 @@ func (_u *CommentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Body(); ok {
 		_spec.SetField(comment.FieldBody, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Replies(); ok {
+		_spec.SetField(comment.FieldReplies, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedReplies(); ok {
+		_spec.AddField(comment.FieldReplies, field.TypeInt, value)
+	}
+	if _u.mutation.RepliesCleared() {
+		_spec.ClearField(comment.FieldReplies, field.TypeInt)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -324,6 +360,33 @@ func (_u *CommentUpdateOne) SetNillableBody(v *string) *CommentUpdateOne {
 	return _u
 }
 
+// SetReplies sets the "replies" field.
+func (_u *CommentUpdateOne) SetReplies(v int) *CommentUpdateOne {
+	_u.mutation.ResetReplies()
+	_u.mutation.SetReplies(v)
+	return _u
+}
+
+// SetNillableReplies sets the "replies" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableReplies(v *int) *CommentUpdateOne {
+	if v != nil {
+		_u.SetReplies(*v)
+	}
+	return _u
+}
+
+// AddReplies adds value to the "replies" field.
+func (_u *CommentUpdateOne) AddReplies(v int) *CommentUpdateOne {
+	_u.mutation.AddReplies(v)
+	return _u
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (_u *CommentUpdateOne) ClearReplies() *CommentUpdateOne {
+	_u.mutation.ClearReplies()
+	return _u
+}
+
 // Mutation returns the CommentMutation object of the builder.
 func (_u *CommentUpdateOne) Mutation() *CommentMutation {
 	return _u.mutation
@@ -421,6 +484,15 @@ func (_u *CommentUpdateOne) sqlSave(ctx context.Context) (_node *Comment, err er
 	}
 	if value, ok := _u.mutation.Body(); ok {
 		_spec.SetField(comment.FieldBody, field.TypeString, value)
+	}
+	if value, ok := _u.mutation.Replies(); ok {
+		_spec.SetField(comment.FieldReplies, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedReplies(); ok {
+		_spec.AddField(comment.FieldReplies, field.TypeInt, value)
+	}
+	if _u.mutation.RepliesCleared() {
+		_spec.ClearField(comment.FieldReplies, field.TypeInt)
 	}
 	_node = &Comment{config: _u.config}
 	_spec.Assign = _node.assignValues

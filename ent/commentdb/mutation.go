@@ -52,6 +52,8 @@ type CommentMutation struct {
 	deleted           *bool
 	edited_at         *time.Time
 	body              *string
+	replies           *int
+	addreplies        *int
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Comment, error)
@@ -599,6 +601,76 @@ func (m *CommentMutation) ResetBody() {
 	m.body = nil
 }
 
+// SetReplies sets the "replies" field.
+func (m *CommentMutation) SetReplies(i int) {
+	m.replies = &i
+	m.addreplies = nil
+}
+
+// Replies returns the value of the "replies" field in the mutation.
+func (m *CommentMutation) Replies() (r int, exists bool) {
+	v := m.replies
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldReplies returns the old "replies" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldReplies(ctx context.Context) (v *int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldReplies is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldReplies requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldReplies: %w", err)
+	}
+	return oldValue.Replies, nil
+}
+
+// AddReplies adds i to the "replies" field.
+func (m *CommentMutation) AddReplies(i int) {
+	if m.addreplies != nil {
+		*m.addreplies += i
+	} else {
+		m.addreplies = &i
+	}
+}
+
+// AddedReplies returns the value that was added to the "replies" field in this mutation.
+func (m *CommentMutation) AddedReplies() (r int, exists bool) {
+	v := m.addreplies
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ClearReplies clears the value of the "replies" field.
+func (m *CommentMutation) ClearReplies() {
+	m.replies = nil
+	m.addreplies = nil
+	m.clearedFields[comment.FieldReplies] = struct{}{}
+}
+
+// RepliesCleared returns if the "replies" field was cleared in this mutation.
+func (m *CommentMutation) RepliesCleared() bool {
+	_, ok := m.clearedFields[comment.FieldReplies]
+	return ok
+}
+
+// ResetReplies resets all changes to the "replies" field.
+func (m *CommentMutation) ResetReplies() {
+	m.replies = nil
+	m.addreplies = nil
+	delete(m.clearedFields, comment.FieldReplies)
+}
+
 // Where appends a list predicates to the CommentMutation builder.
 func (m *CommentMutation) Where(ps ...predicate.Comment) {
 	m.predicates = append(m.predicates, ps...)
@@ -633,7 +705,7 @@ func (m *CommentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CommentMutation) Fields() []string {
-	fields := make([]string, 0, 9)
+	fields := make([]string, 0, 10)
 	if m.article_id != nil {
 		fields = append(fields, comment.FieldArticleID)
 	}
@@ -661,6 +733,9 @@ func (m *CommentMutation) Fields() []string {
 	if m.body != nil {
 		fields = append(fields, comment.FieldBody)
 	}
+	if m.replies != nil {
+		fields = append(fields, comment.FieldReplies)
+	}
 	return fields
 }
 
@@ -687,6 +762,8 @@ func (m *CommentMutation) Field(name string) (ent.Value, bool) {
 		return m.EditedAt()
 	case comment.FieldBody:
 		return m.Body()
+	case comment.FieldReplies:
+		return m.Replies()
 	}
 	return nil, false
 }
@@ -714,6 +791,8 @@ func (m *CommentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldEditedAt(ctx)
 	case comment.FieldBody:
 		return m.OldBody(ctx)
+	case comment.FieldReplies:
+		return m.OldReplies(ctx)
 	}
 	return nil, fmt.Errorf("unknown Comment field %s", name)
 }
@@ -786,6 +865,13 @@ func (m *CommentMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetBody(v)
 		return nil
+	case comment.FieldReplies:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetReplies(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Comment field %s", name)
 }
@@ -809,6 +895,9 @@ func (m *CommentMutation) AddedFields() []string {
 	if m.addversion != nil {
 		fields = append(fields, comment.FieldVersion)
 	}
+	if m.addreplies != nil {
+		fields = append(fields, comment.FieldReplies)
+	}
 	return fields
 }
 
@@ -827,6 +916,8 @@ func (m *CommentMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedRepliesIssued()
 	case comment.FieldVersion:
 		return m.AddedVersion()
+	case comment.FieldReplies:
+		return m.AddedReplies()
 	}
 	return nil, false
 }
@@ -871,6 +962,13 @@ func (m *CommentMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddVersion(v)
 		return nil
+	case comment.FieldReplies:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddReplies(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Comment numeric field %s", name)
 }
@@ -881,6 +979,9 @@ func (m *CommentMutation) ClearedFields() []string {
 	var fields []string
 	if m.FieldCleared(comment.FieldEditedAt) {
 		fields = append(fields, comment.FieldEditedAt)
+	}
+	if m.FieldCleared(comment.FieldReplies) {
+		fields = append(fields, comment.FieldReplies)
 	}
 	return fields
 }
@@ -898,6 +999,9 @@ func (m *CommentMutation) ClearField(name string) error {
 	switch name {
 	case comment.FieldEditedAt:
 		m.ClearEditedAt()
+		return nil
+	case comment.FieldReplies:
+		m.ClearReplies()
 		return nil
 	}
 	return fmt.Errorf("unknown Comment nullable field %s", name)
@@ -933,6 +1037,9 @@ func (m *CommentMutation) ResetField(name string) error {
 		return nil
 	case comment.FieldBody:
 		m.ResetBody()
+		return nil
+	case comment.FieldReplies:
+		m.ResetReplies()
 		return nil
 	}
 	return fmt.Errorf("unknown Comment field %s", name)

@@ -48,6 +48,11 @@ type TallyMutation struct {
 	deleted             *bool
 	revision            *int
 	addrevision         *int
+	moved_to            *ids.ID
+	addmoved_to         *ids.ID
+	withheld            *bool
+	article_revision    *int
+	addarticle_revision *int
 	clearedFields       map[string]struct{}
 	done                bool
 	oldValue            func(context.Context) (*Tally, error)
@@ -586,6 +591,154 @@ func (m *TallyMutation) ResetRevision() {
 	m.addrevision = nil
 }
 
+// SetMovedTo sets the "moved_to" field.
+func (m *TallyMutation) SetMovedTo(i ids.ID) {
+	m.moved_to = &i
+	m.addmoved_to = nil
+}
+
+// MovedTo returns the value of the "moved_to" field in the mutation.
+func (m *TallyMutation) MovedTo() (r ids.ID, exists bool) {
+	v := m.moved_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMovedTo returns the old "moved_to" field's value of the Tally entity.
+// If the Tally object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TallyMutation) OldMovedTo(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMovedTo is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMovedTo requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMovedTo: %w", err)
+	}
+	return oldValue.MovedTo, nil
+}
+
+// AddMovedTo adds i to the "moved_to" field.
+func (m *TallyMutation) AddMovedTo(i ids.ID) {
+	if m.addmoved_to != nil {
+		*m.addmoved_to += i
+	} else {
+		m.addmoved_to = &i
+	}
+}
+
+// AddedMovedTo returns the value that was added to the "moved_to" field in this mutation.
+func (m *TallyMutation) AddedMovedTo() (r ids.ID, exists bool) {
+	v := m.addmoved_to
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetMovedTo resets all changes to the "moved_to" field.
+func (m *TallyMutation) ResetMovedTo() {
+	m.moved_to = nil
+	m.addmoved_to = nil
+}
+
+// SetWithheld sets the "withheld" field.
+func (m *TallyMutation) SetWithheld(b bool) {
+	m.withheld = &b
+}
+
+// Withheld returns the value of the "withheld" field in the mutation.
+func (m *TallyMutation) Withheld() (r bool, exists bool) {
+	v := m.withheld
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWithheld returns the old "withheld" field's value of the Tally entity.
+// If the Tally object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TallyMutation) OldWithheld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWithheld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWithheld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWithheld: %w", err)
+	}
+	return oldValue.Withheld, nil
+}
+
+// ResetWithheld resets all changes to the "withheld" field.
+func (m *TallyMutation) ResetWithheld() {
+	m.withheld = nil
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (m *TallyMutation) SetArticleRevision(i int) {
+	m.article_revision = &i
+	m.addarticle_revision = nil
+}
+
+// ArticleRevision returns the value of the "article_revision" field in the mutation.
+func (m *TallyMutation) ArticleRevision() (r int, exists bool) {
+	v := m.article_revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArticleRevision returns the old "article_revision" field's value of the Tally entity.
+// If the Tally object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *TallyMutation) OldArticleRevision(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArticleRevision is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArticleRevision requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArticleRevision: %w", err)
+	}
+	return oldValue.ArticleRevision, nil
+}
+
+// AddArticleRevision adds i to the "article_revision" field.
+func (m *TallyMutation) AddArticleRevision(i int) {
+	if m.addarticle_revision != nil {
+		*m.addarticle_revision += i
+	} else {
+		m.addarticle_revision = &i
+	}
+}
+
+// AddedArticleRevision returns the value that was added to the "article_revision" field in this mutation.
+func (m *TallyMutation) AddedArticleRevision() (r int, exists bool) {
+	v := m.addarticle_revision
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetArticleRevision resets all changes to the "article_revision" field.
+func (m *TallyMutation) ResetArticleRevision() {
+	m.article_revision = nil
+	m.addarticle_revision = nil
+}
+
 // Where appends a list predicates to the TallyMutation builder.
 func (m *TallyMutation) Where(ps ...predicate.Tally) {
 	m.predicates = append(m.predicates, ps...)
@@ -620,7 +773,7 @@ func (m *TallyMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *TallyMutation) Fields() []string {
-	fields := make([]string, 0, 8)
+	fields := make([]string, 0, 11)
 	if m.board_id != nil {
 		fields = append(fields, tally.FieldBoardID)
 	}
@@ -644,6 +797,15 @@ func (m *TallyMutation) Fields() []string {
 	}
 	if m.revision != nil {
 		fields = append(fields, tally.FieldRevision)
+	}
+	if m.moved_to != nil {
+		fields = append(fields, tally.FieldMovedTo)
+	}
+	if m.withheld != nil {
+		fields = append(fields, tally.FieldWithheld)
+	}
+	if m.article_revision != nil {
+		fields = append(fields, tally.FieldArticleRevision)
 	}
 	return fields
 }
@@ -669,6 +831,12 @@ func (m *TallyMutation) Field(name string) (ent.Value, bool) {
 		return m.Deleted()
 	case tally.FieldRevision:
 		return m.Revision()
+	case tally.FieldMovedTo:
+		return m.MovedTo()
+	case tally.FieldWithheld:
+		return m.Withheld()
+	case tally.FieldArticleRevision:
+		return m.ArticleRevision()
 	}
 	return nil, false
 }
@@ -694,6 +862,12 @@ func (m *TallyMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldDeleted(ctx)
 	case tally.FieldRevision:
 		return m.OldRevision(ctx)
+	case tally.FieldMovedTo:
+		return m.OldMovedTo(ctx)
+	case tally.FieldWithheld:
+		return m.OldWithheld(ctx)
+	case tally.FieldArticleRevision:
+		return m.OldArticleRevision(ctx)
 	}
 	return nil, fmt.Errorf("unknown Tally field %s", name)
 }
@@ -759,6 +933,27 @@ func (m *TallyMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetRevision(v)
 		return nil
+	case tally.FieldMovedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMovedTo(v)
+		return nil
+	case tally.FieldWithheld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWithheld(v)
+		return nil
+	case tally.FieldArticleRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArticleRevision(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Tally field %s", name)
 }
@@ -788,6 +983,12 @@ func (m *TallyMutation) AddedFields() []string {
 	if m.addrevision != nil {
 		fields = append(fields, tally.FieldRevision)
 	}
+	if m.addmoved_to != nil {
+		fields = append(fields, tally.FieldMovedTo)
+	}
+	if m.addarticle_revision != nil {
+		fields = append(fields, tally.FieldArticleRevision)
+	}
 	return fields
 }
 
@@ -810,6 +1011,10 @@ func (m *TallyMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedViews()
 	case tally.FieldRevision:
 		return m.AddedRevision()
+	case tally.FieldMovedTo:
+		return m.AddedMovedTo()
+	case tally.FieldArticleRevision:
+		return m.AddedArticleRevision()
 	}
 	return nil, false
 }
@@ -868,6 +1073,20 @@ func (m *TallyMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddRevision(v)
 		return nil
+	case tally.FieldMovedTo:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddMovedTo(v)
+		return nil
+	case tally.FieldArticleRevision:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddArticleRevision(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Tally numeric field %s", name)
 }
@@ -918,6 +1137,15 @@ func (m *TallyMutation) ResetField(name string) error {
 		return nil
 	case tally.FieldRevision:
 		m.ResetRevision()
+		return nil
+	case tally.FieldMovedTo:
+		m.ResetMovedTo()
+		return nil
+	case tally.FieldWithheld:
+		m.ResetWithheld()
+		return nil
+	case tally.FieldArticleRevision:
+		m.ResetArticleRevision()
 		return nil
 	}
 	return fmt.Errorf("unknown Tally field %s", name)

@@ -2,8 +2,28 @@
 
 package hotdb
 
+import (
+	"madang/ent/hotdb/schema"
+	"madang/ent/hotdb/tally"
+	"madang/internal/ids"
+)
+
 // The init function reads all schema descriptors with runtime code
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	tallyFields := schema.Tally{}.Fields()
+	_ = tallyFields
+	// tallyDescMovedTo is the schema descriptor for moved_to field.
+	tallyDescMovedTo := tallyFields[9].Descriptor()
+	// tally.DefaultMovedTo holds the default value on creation for the moved_to field.
+	tally.DefaultMovedTo = ids.ID(tallyDescMovedTo.Default.(int64))
+	// tallyDescWithheld is the schema descriptor for withheld field.
+	tallyDescWithheld := tallyFields[10].Descriptor()
+	// tally.DefaultWithheld holds the default value on creation for the withheld field.
+	tally.DefaultWithheld = tallyDescWithheld.Default.(bool)
+	// tallyDescArticleRevision is the schema descriptor for article_revision field.
+	tallyDescArticleRevision := tallyFields[11].Descriptor()
+	// tally.DefaultArticleRevision holds the default value on creation for the article_revision field.
+	tally.DefaultArticleRevision = tallyDescArticleRevision.Default.(int)
 }

@@ -32,8 +32,14 @@ type Tally struct {
 	// Deleted holds the value of the "deleted" field.
 	Deleted bool `json:"deleted,omitempty"`
 	// Rises with each change to this row.
-	Revision     int `json:"revision,omitempty"`
-	selectValues sql.SelectValues
+	Revision int `json:"revision,omitempty"`
+	// MovedTo holds the value of the "moved_to" field.
+	MovedTo ids.ID `json:"moved_to,omitempty"`
+	// It is out of all lists, and may come back.
+	Withheld bool `json:"withheld,omitempty"`
+	// The revision that moved_to and withheld are from.
+	ArticleRevision int `json:"article_revision,omitempty"`
+	selectValues    sql.SelectValues
 }
 
 // scanValues returns the types for scanning values from sql.Rows.
@@ -41,9 +47,9 @@ func (*Tally) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case tally.FieldDeleted:
+		case tally.FieldDeleted, tally.FieldWithheld:
 			values[i] = new(sql.NullBool)
-		case tally.FieldID, tally.FieldBoardID, tally.FieldLikes, tally.FieldLikesVersion, tally.FieldComments, tally.FieldCommentsVersion, tally.FieldViews, tally.FieldRevision:
+		case tally.FieldID, tally.FieldBoardID, tally.FieldLikes, tally.FieldLikesVersion, tally.FieldComments, tally.FieldCommentsVersion, tally.FieldViews, tally.FieldRevision, tally.FieldMovedTo, tally.FieldArticleRevision:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -114,6 +120,24 @@ func (_m *Tally) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Revision = int(value.Int64)
 			}
+		case tally.FieldMovedTo:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field moved_to", values[i])
+			} else if value.Valid {
+				_m.MovedTo = ids.ID(value.Int64)
+			}
+		case tally.FieldWithheld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field withheld", values[i])
+			} else if value.Valid {
+				_m.Withheld = value.Bool
+			}
+		case tally.FieldArticleRevision:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field article_revision", values[i])
+			} else if value.Valid {
+				_m.ArticleRevision = int(value.Int64)
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -173,6 +197,15 @@ func (_m *Tally) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("revision=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Revision))
+	builder.WriteString(", ")
+	builder.WriteString("moved_to=")
+	builder.WriteString(fmt.Sprintf("%v", _m.MovedTo))
+	builder.WriteString(", ")
+	builder.WriteString("withheld=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Withheld))
+	builder.WriteString(", ")
+	builder.WriteString("article_revision=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ArticleRevision))
 	builder.WriteByte(')')
 	return builder.String()
 }

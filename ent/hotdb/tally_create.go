@@ -70,6 +70,48 @@ func (_c *TallyCreate) SetRevision(v int) *TallyCreate {
 	return _c
 }
 
+// SetMovedTo sets the "moved_to" field.
+func (_c *TallyCreate) SetMovedTo(v ids.ID) *TallyCreate {
+	_c.mutation.SetMovedTo(v)
+	return _c
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_c *TallyCreate) SetNillableMovedTo(v *ids.ID) *TallyCreate {
+	if v != nil {
+		_c.SetMovedTo(*v)
+	}
+	return _c
+}
+
+// SetWithheld sets the "withheld" field.
+func (_c *TallyCreate) SetWithheld(v bool) *TallyCreate {
+	_c.mutation.SetWithheld(v)
+	return _c
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_c *TallyCreate) SetNillableWithheld(v *bool) *TallyCreate {
+	if v != nil {
+		_c.SetWithheld(*v)
+	}
+	return _c
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (_c *TallyCreate) SetArticleRevision(v int) *TallyCreate {
+	_c.mutation.SetArticleRevision(v)
+	return _c
+}
+
+// SetNillableArticleRevision sets the "article_revision" field if the given value is not nil.
+func (_c *TallyCreate) SetNillableArticleRevision(v *int) *TallyCreate {
+	if v != nil {
+		_c.SetArticleRevision(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *TallyCreate) SetID(v ids.ID) *TallyCreate {
 	_c.mutation.SetID(v)
@@ -83,6 +125,7 @@ func (_c *TallyCreate) Mutation() *TallyMutation {
 
 // Save creates the Tally in the database.
 func (_c *TallyCreate) Save(ctx context.Context) (*Tally, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -105,6 +148,22 @@ func (_c *TallyCreate) Exec(ctx context.Context) error {
 func (_c *TallyCreate) ExecX(ctx context.Context) {
 	if err := _c.Exec(ctx); err != nil {
 		panic(err)
+	}
+}
+
+// defaults sets the default values of the builder before save.
+func (_c *TallyCreate) defaults() {
+	if _, ok := _c.mutation.MovedTo(); !ok {
+		v := tally.DefaultMovedTo
+		_c.mutation.SetMovedTo(v)
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		v := tally.DefaultWithheld
+		_c.mutation.SetWithheld(v)
+	}
+	if _, ok := _c.mutation.ArticleRevision(); !ok {
+		v := tally.DefaultArticleRevision
+		_c.mutation.SetArticleRevision(v)
 	}
 }
 
@@ -133,6 +192,15 @@ func (_c *TallyCreate) check() error {
 	}
 	if _, ok := _c.mutation.Revision(); !ok {
 		return &ValidationError{Name: "revision", err: errors.New(`hotdb: missing required field "Tally.revision"`)}
+	}
+	if _, ok := _c.mutation.MovedTo(); !ok {
+		return &ValidationError{Name: "moved_to", err: errors.New(`hotdb: missing required field "Tally.moved_to"`)}
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		return &ValidationError{Name: "withheld", err: errors.New(`hotdb: missing required field "Tally.withheld"`)}
+	}
+	if _, ok := _c.mutation.ArticleRevision(); !ok {
+		return &ValidationError{Name: "article_revision", err: errors.New(`hotdb: missing required field "Tally.article_revision"`)}
 	}
 	return nil
 }
@@ -198,6 +266,18 @@ func (_c *TallyCreate) createSpec() (*Tally, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Revision(); ok {
 		_spec.SetField(tally.FieldRevision, field.TypeInt, value)
 		_node.Revision = value
+	}
+	if value, ok := _c.mutation.MovedTo(); ok {
+		_spec.SetField(tally.FieldMovedTo, field.TypeInt64, value)
+		_node.MovedTo = value
+	}
+	if value, ok := _c.mutation.Withheld(); ok {
+		_spec.SetField(tally.FieldWithheld, field.TypeBool, value)
+		_node.Withheld = value
+	}
+	if value, ok := _c.mutation.ArticleRevision(); ok {
+		_spec.SetField(tally.FieldArticleRevision, field.TypeInt, value)
+		_node.ArticleRevision = value
 	}
 	return _node, _spec
 }
@@ -368,6 +448,54 @@ func (u *TallyUpsert) UpdateRevision() *TallyUpsert {
 // AddRevision adds v to the "revision" field.
 func (u *TallyUpsert) AddRevision(v int) *TallyUpsert {
 	u.Add(tally.FieldRevision, v)
+	return u
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (u *TallyUpsert) SetMovedTo(v ids.ID) *TallyUpsert {
+	u.Set(tally.FieldMovedTo, v)
+	return u
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateMovedTo() *TallyUpsert {
+	u.SetExcluded(tally.FieldMovedTo)
+	return u
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *TallyUpsert) AddMovedTo(v ids.ID) *TallyUpsert {
+	u.Add(tally.FieldMovedTo, v)
+	return u
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *TallyUpsert) SetWithheld(v bool) *TallyUpsert {
+	u.Set(tally.FieldWithheld, v)
+	return u
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateWithheld() *TallyUpsert {
+	u.SetExcluded(tally.FieldWithheld)
+	return u
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (u *TallyUpsert) SetArticleRevision(v int) *TallyUpsert {
+	u.Set(tally.FieldArticleRevision, v)
+	return u
+}
+
+// UpdateArticleRevision sets the "article_revision" field to the value that was provided on create.
+func (u *TallyUpsert) UpdateArticleRevision() *TallyUpsert {
+	u.SetExcluded(tally.FieldArticleRevision)
+	return u
+}
+
+// AddArticleRevision adds v to the "article_revision" field.
+func (u *TallyUpsert) AddArticleRevision(v int) *TallyUpsert {
+	u.Add(tally.FieldArticleRevision, v)
 	return u
 }
 
@@ -562,6 +690,62 @@ func (u *TallyUpsertOne) UpdateRevision() *TallyUpsertOne {
 	})
 }
 
+// SetMovedTo sets the "moved_to" field.
+func (u *TallyUpsertOne) SetMovedTo(v ids.ID) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetMovedTo(v)
+	})
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *TallyUpsertOne) AddMovedTo(v ids.ID) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddMovedTo(v)
+	})
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateMovedTo() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateMovedTo()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *TallyUpsertOne) SetWithheld(v bool) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateWithheld() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (u *TallyUpsertOne) SetArticleRevision(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetArticleRevision(v)
+	})
+}
+
+// AddArticleRevision adds v to the "article_revision" field.
+func (u *TallyUpsertOne) AddArticleRevision(v int) *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddArticleRevision(v)
+	})
+}
+
+// UpdateArticleRevision sets the "article_revision" field to the value that was provided on create.
+func (u *TallyUpsertOne) UpdateArticleRevision() *TallyUpsertOne {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateArticleRevision()
+	})
+}
+
 // Exec executes the query.
 func (u *TallyUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -614,6 +798,7 @@ func (_c *TallyCreateBulk) Save(ctx context.Context) ([]*Tally, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*TallyMutation)
 				if !ok {
@@ -915,6 +1100,62 @@ func (u *TallyUpsertBulk) AddRevision(v int) *TallyUpsertBulk {
 func (u *TallyUpsertBulk) UpdateRevision() *TallyUpsertBulk {
 	return u.Update(func(s *TallyUpsert) {
 		s.UpdateRevision()
+	})
+}
+
+// SetMovedTo sets the "moved_to" field.
+func (u *TallyUpsertBulk) SetMovedTo(v ids.ID) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetMovedTo(v)
+	})
+}
+
+// AddMovedTo adds v to the "moved_to" field.
+func (u *TallyUpsertBulk) AddMovedTo(v ids.ID) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddMovedTo(v)
+	})
+}
+
+// UpdateMovedTo sets the "moved_to" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateMovedTo() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateMovedTo()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *TallyUpsertBulk) SetWithheld(v bool) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateWithheld() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (u *TallyUpsertBulk) SetArticleRevision(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.SetArticleRevision(v)
+	})
+}
+
+// AddArticleRevision adds v to the "article_revision" field.
+func (u *TallyUpsertBulk) AddArticleRevision(v int) *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.AddArticleRevision(v)
+	})
+}
+
+// UpdateArticleRevision sets the "article_revision" field to the value that was provided on create.
+func (u *TallyUpsertBulk) UpdateArticleRevision() *TallyUpsertBulk {
+	return u.Update(func(s *TallyUpsert) {
+		s.UpdateArticleRevision()
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/hotdb/predicate"
 	"madang/ent/hotdb/tally"
+	"madang/internal/ids"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
@@ -167,6 +168,62 @@ func (_u *TallyUpdate) AddRevision(v int) *TallyUpdate {
 	return _u
 }
 
+// SetMovedTo sets the "moved_to" field.
+func (_u *TallyUpdate) SetMovedTo(v ids.ID) *TallyUpdate {
+	_u.mutation.ResetMovedTo()
+	_u.mutation.SetMovedTo(v)
+	return _u
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_u *TallyUpdate) SetNillableMovedTo(v *ids.ID) *TallyUpdate {
+	if v != nil {
+		_u.SetMovedTo(*v)
+	}
+	return _u
+}
+
+// AddMovedTo adds value to the "moved_to" field.
+func (_u *TallyUpdate) AddMovedTo(v ids.ID) *TallyUpdate {
+	_u.mutation.AddMovedTo(v)
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *TallyUpdate) SetWithheld(v bool) *TallyUpdate {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *TallyUpdate) SetNillableWithheld(v *bool) *TallyUpdate {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (_u *TallyUpdate) SetArticleRevision(v int) *TallyUpdate {
+	_u.mutation.ResetArticleRevision()
+	_u.mutation.SetArticleRevision(v)
+	return _u
+}
+
+// SetNillableArticleRevision sets the "article_revision" field if the given value is not nil.
+func (_u *TallyUpdate) SetNillableArticleRevision(v *int) *TallyUpdate {
+	if v != nil {
+		_u.SetArticleRevision(*v)
+	}
+	return _u
+}
+
+// AddArticleRevision adds value to the "article_revision" field.
+func (_u *TallyUpdate) AddArticleRevision(v int) *TallyUpdate {
+	_u.mutation.AddArticleRevision(v)
+	return _u
+}
+
 // Mutation returns the TallyMutation object of the builder.
 func (_u *TallyUpdate) Mutation() *TallyMutation {
 	return _u.mutation
@@ -246,6 +303,21 @@ func (_u *TallyUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedRevision(); ok {
 		_spec.AddField(tally.FieldRevision, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.MovedTo(); ok {
+		_spec.SetField(tally.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMovedTo(); ok {
+		_spec.AddField(tally.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(tally.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ArticleRevision(); ok {
+		_spec.SetField(tally.FieldArticleRevision, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedArticleRevision(); ok {
+		_spec.AddField(tally.FieldArticleRevision, field.TypeInt, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -407,6 +479,62 @@ func (_u *TallyUpdateOne) AddRevision(v int) *TallyUpdateOne {
 	return _u
 }
 
+// SetMovedTo sets the "moved_to" field.
+func (_u *TallyUpdateOne) SetMovedTo(v ids.ID) *TallyUpdateOne {
+	_u.mutation.ResetMovedTo()
+	_u.mutation.SetMovedTo(v)
+	return _u
+}
+
+// SetNillableMovedTo sets the "moved_to" field if the given value is not nil.
+func (_u *TallyUpdateOne) SetNillableMovedTo(v *ids.ID) *TallyUpdateOne {
+	if v != nil {
+		_u.SetMovedTo(*v)
+	}
+	return _u
+}
+
+// AddMovedTo adds value to the "moved_to" field.
+func (_u *TallyUpdateOne) AddMovedTo(v ids.ID) *TallyUpdateOne {
+	_u.mutation.AddMovedTo(v)
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *TallyUpdateOne) SetWithheld(v bool) *TallyUpdateOne {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *TallyUpdateOne) SetNillableWithheld(v *bool) *TallyUpdateOne {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
+// SetArticleRevision sets the "article_revision" field.
+func (_u *TallyUpdateOne) SetArticleRevision(v int) *TallyUpdateOne {
+	_u.mutation.ResetArticleRevision()
+	_u.mutation.SetArticleRevision(v)
+	return _u
+}
+
+// SetNillableArticleRevision sets the "article_revision" field if the given value is not nil.
+func (_u *TallyUpdateOne) SetNillableArticleRevision(v *int) *TallyUpdateOne {
+	if v != nil {
+		_u.SetArticleRevision(*v)
+	}
+	return _u
+}
+
+// AddArticleRevision adds value to the "article_revision" field.
+func (_u *TallyUpdateOne) AddArticleRevision(v int) *TallyUpdateOne {
+	_u.mutation.AddArticleRevision(v)
+	return _u
+}
+
 // Mutation returns the TallyMutation object of the builder.
 func (_u *TallyUpdateOne) Mutation() *TallyMutation {
 	return _u.mutation
@@ -516,6 +644,21 @@ func (_u *TallyUpdateOne) sqlSave(ctx context.Context) (_node *Tally, err error)
 	}
 	if value, ok := _u.mutation.AddedRevision(); ok {
 		_spec.AddField(tally.FieldRevision, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.MovedTo(); ok {
+		_spec.SetField(tally.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedMovedTo(); ok {
+		_spec.AddField(tally.FieldMovedTo, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(tally.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ArticleRevision(); ok {
+		_spec.SetField(tally.FieldArticleRevision, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedArticleRevision(); ok {
+		_spec.AddField(tally.FieldArticleRevision, field.TypeInt, value)
 	}
 	_node = &Tally{config: _u.config}
 	_spec.Assign = _node.assignValues

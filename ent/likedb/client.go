@@ -12,6 +12,8 @@ import (
 	"madang/ent/likedb/migrate"
 	"madang/internal/ids"
 
+	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 
@@ -25,6 +27,10 @@ type Client struct {
 	config
 	// Schema is the client for creating, migrating and dropping schema.
 	Schema *migrate.Schema
+	// CommentLike is the client for interacting with the CommentLike builders.
+	CommentLike *CommentLikeClient
+	// CommentLikeCount is the client for interacting with the CommentLikeCount builders.
+	CommentLikeCount *CommentLikeCountClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// LikeCount is the client for interacting with the LikeCount builders.
@@ -40,6 +46,8 @@ func NewClient(opts ...Option) *Client {
 
 func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
+	c.CommentLike = NewCommentLikeClient(c.config)
+	c.CommentLikeCount = NewCommentLikeCountClient(c.config)
 	c.Like = NewLikeClient(c.config)
 	c.LikeCount = NewLikeCountClient(c.config)
 }
@@ -132,10 +140,12 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 	cfg := c.config
 	cfg.driver = tx
 	return &Tx{
-		ctx:       ctx,
-		config:    cfg,
-		Like:      NewLikeClient(cfg),
-		LikeCount: NewLikeCountClient(cfg),
+		ctx:              ctx,
+		config:           cfg,
+		CommentLike:      NewCommentLikeClient(cfg),
+		CommentLikeCount: NewCommentLikeCountClient(cfg),
+		Like:             NewLikeClient(cfg),
+		LikeCount:        NewLikeCountClient(cfg),
 	}, nil
 }
 
@@ -153,17 +163,19 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 	cfg := c.config
 	cfg.driver = &txDriver{tx: tx, drv: c.driver}
 	return &Tx{
-		ctx:       ctx,
-		config:    cfg,
-		Like:      NewLikeClient(cfg),
-		LikeCount: NewLikeCountClient(cfg),
+		ctx:              ctx,
+		config:           cfg,
+		CommentLike:      NewCommentLikeClient(cfg),
+		CommentLikeCount: NewCommentLikeCountClient(cfg),
+		Like:             NewLikeClient(cfg),
+		LikeCount:        NewLikeCountClient(cfg),
 	}, nil
 }
 
 // Debug returns a new debug-client. It's used to get verbose logging on specific operations.
 //
 //	client.Debug().
-//		Like.
+//		CommentLike.
 //		Query().
 //		Count(ctx)
 func (c *Client) Debug() *Client {
@@ -185,6 +197,8 @@ func (c *Client) Close() error {
 // Use adds the mutation hooks to all the entity clients.
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
+	c.CommentLike.Use(hooks...)
+	c.CommentLikeCount.Use(hooks...)
 	c.Like.Use(hooks...)
 	c.LikeCount.Use(hooks...)
 }
@@ -192,6 +206,8 @@ func (c *Client) Use(hooks ...Hook) {
 // Intercept adds the query interceptors to all the entity clients.
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
+	c.CommentLike.Intercept(interceptors...)
+	c.CommentLikeCount.Intercept(interceptors...)
 	c.Like.Intercept(interceptors...)
 	c.LikeCount.Intercept(interceptors...)
 }
@@ -199,12 +215,282 @@ func (c *Client) Intercept(interceptors ...Interceptor) {
 // Mutate implements the ent.Mutator interface.
 func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 	switch m := m.(type) {
+	case *CommentLikeMutation:
+		return c.CommentLike.mutate(ctx, m)
+	case *CommentLikeCountMutation:
+		return c.CommentLikeCount.mutate(ctx, m)
 	case *LikeMutation:
 		return c.Like.mutate(ctx, m)
 	case *LikeCountMutation:
 		return c.LikeCount.mutate(ctx, m)
 	default:
 		return nil, fmt.Errorf("likedb: unknown mutation type %T", m)
+	}
+}
+
+// CommentLikeClient is a client for the CommentLike schema.
+type CommentLikeClient struct {
+	config
+}
+
+// NewCommentLikeClient returns a client for the CommentLike from the given config.
+func NewCommentLikeClient(c config) *CommentLikeClient {
+	return &CommentLikeClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `commentlike.Hooks(f(g(h())))`.
+func (c *CommentLikeClient) Use(hooks ...Hook) {
+	c.hooks.CommentLike = append(c.hooks.CommentLike, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `commentlike.Intercept(f(g(h())))`.
+func (c *CommentLikeClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CommentLike = append(c.inters.CommentLike, interceptors...)
+}
+
+// Create returns a builder for creating a CommentLike entity.
+func (c *CommentLikeClient) Create() *CommentLikeCreate {
+	mutation := newCommentLikeMutation(c.config, OpCreate)
+	return &CommentLikeCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CommentLike entities.
+func (c *CommentLikeClient) CreateBulk(builders ...*CommentLikeCreate) *CommentLikeCreateBulk {
+	return &CommentLikeCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CommentLikeClient) MapCreateBulk(slice any, setFunc func(*CommentLikeCreate, int)) *CommentLikeCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CommentLikeCreateBulk{err: fmt.Errorf("calling to CommentLikeClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CommentLikeCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CommentLikeCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CommentLike.
+func (c *CommentLikeClient) Update() *CommentLikeUpdate {
+	mutation := newCommentLikeMutation(c.config, OpUpdate)
+	return &CommentLikeUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CommentLikeClient) UpdateOne(_m *CommentLike) *CommentLikeUpdateOne {
+	mutation := newCommentLikeMutation(c.config, OpUpdateOne, withCommentLike(_m))
+	return &CommentLikeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CommentLikeClient) UpdateOneID(id ids.ID) *CommentLikeUpdateOne {
+	mutation := newCommentLikeMutation(c.config, OpUpdateOne, withCommentLikeID(id))
+	return &CommentLikeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CommentLike.
+func (c *CommentLikeClient) Delete() *CommentLikeDelete {
+	mutation := newCommentLikeMutation(c.config, OpDelete)
+	return &CommentLikeDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CommentLikeClient) DeleteOne(_m *CommentLike) *CommentLikeDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CommentLikeClient) DeleteOneID(id ids.ID) *CommentLikeDeleteOne {
+	builder := c.Delete().Where(commentlike.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CommentLikeDeleteOne{builder}
+}
+
+// Query returns a query builder for CommentLike.
+func (c *CommentLikeClient) Query() *CommentLikeQuery {
+	return &CommentLikeQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCommentLike},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CommentLike entity by its id.
+func (c *CommentLikeClient) Get(ctx context.Context, id ids.ID) (*CommentLike, error) {
+	return c.Query().Where(commentlike.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CommentLikeClient) GetX(ctx context.Context, id ids.ID) *CommentLike {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CommentLikeClient) Hooks() []Hook {
+	return c.hooks.CommentLike
+}
+
+// Interceptors returns the client interceptors.
+func (c *CommentLikeClient) Interceptors() []Interceptor {
+	return c.inters.CommentLike
+}
+
+func (c *CommentLikeClient) mutate(ctx context.Context, m *CommentLikeMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CommentLikeCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CommentLikeUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CommentLikeUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CommentLikeDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("likedb: unknown CommentLike mutation op: %q", m.Op())
+	}
+}
+
+// CommentLikeCountClient is a client for the CommentLikeCount schema.
+type CommentLikeCountClient struct {
+	config
+}
+
+// NewCommentLikeCountClient returns a client for the CommentLikeCount from the given config.
+func NewCommentLikeCountClient(c config) *CommentLikeCountClient {
+	return &CommentLikeCountClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `commentlikecount.Hooks(f(g(h())))`.
+func (c *CommentLikeCountClient) Use(hooks ...Hook) {
+	c.hooks.CommentLikeCount = append(c.hooks.CommentLikeCount, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `commentlikecount.Intercept(f(g(h())))`.
+func (c *CommentLikeCountClient) Intercept(interceptors ...Interceptor) {
+	c.inters.CommentLikeCount = append(c.inters.CommentLikeCount, interceptors...)
+}
+
+// Create returns a builder for creating a CommentLikeCount entity.
+func (c *CommentLikeCountClient) Create() *CommentLikeCountCreate {
+	mutation := newCommentLikeCountMutation(c.config, OpCreate)
+	return &CommentLikeCountCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of CommentLikeCount entities.
+func (c *CommentLikeCountClient) CreateBulk(builders ...*CommentLikeCountCreate) *CommentLikeCountCreateBulk {
+	return &CommentLikeCountCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *CommentLikeCountClient) MapCreateBulk(slice any, setFunc func(*CommentLikeCountCreate, int)) *CommentLikeCountCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &CommentLikeCountCreateBulk{err: fmt.Errorf("calling to CommentLikeCountClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*CommentLikeCountCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &CommentLikeCountCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for CommentLikeCount.
+func (c *CommentLikeCountClient) Update() *CommentLikeCountUpdate {
+	mutation := newCommentLikeCountMutation(c.config, OpUpdate)
+	return &CommentLikeCountUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *CommentLikeCountClient) UpdateOne(_m *CommentLikeCount) *CommentLikeCountUpdateOne {
+	mutation := newCommentLikeCountMutation(c.config, OpUpdateOne, withCommentLikeCount(_m))
+	return &CommentLikeCountUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *CommentLikeCountClient) UpdateOneID(id ids.ID) *CommentLikeCountUpdateOne {
+	mutation := newCommentLikeCountMutation(c.config, OpUpdateOne, withCommentLikeCountID(id))
+	return &CommentLikeCountUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for CommentLikeCount.
+func (c *CommentLikeCountClient) Delete() *CommentLikeCountDelete {
+	mutation := newCommentLikeCountMutation(c.config, OpDelete)
+	return &CommentLikeCountDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *CommentLikeCountClient) DeleteOne(_m *CommentLikeCount) *CommentLikeCountDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *CommentLikeCountClient) DeleteOneID(id ids.ID) *CommentLikeCountDeleteOne {
+	builder := c.Delete().Where(commentlikecount.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &CommentLikeCountDeleteOne{builder}
+}
+
+// Query returns a query builder for CommentLikeCount.
+func (c *CommentLikeCountClient) Query() *CommentLikeCountQuery {
+	return &CommentLikeCountQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeCommentLikeCount},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a CommentLikeCount entity by its id.
+func (c *CommentLikeCountClient) Get(ctx context.Context, id ids.ID) (*CommentLikeCount, error) {
+	return c.Query().Where(commentlikecount.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *CommentLikeCountClient) GetX(ctx context.Context, id ids.ID) *CommentLikeCount {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *CommentLikeCountClient) Hooks() []Hook {
+	return c.hooks.CommentLikeCount
+}
+
+// Interceptors returns the client interceptors.
+func (c *CommentLikeCountClient) Interceptors() []Interceptor {
+	return c.inters.CommentLikeCount
+}
+
+func (c *CommentLikeCountClient) mutate(ctx context.Context, m *CommentLikeCountMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&CommentLikeCountCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&CommentLikeCountUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&CommentLikeCountUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&CommentLikeCountDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("likedb: unknown CommentLikeCount mutation op: %q", m.Op())
 	}
 }
 
@@ -477,9 +763,9 @@ func (c *LikeCountClient) mutate(ctx context.Context, m *LikeCountMutation) (Val
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Like, LikeCount []ent.Hook
+		CommentLike, CommentLikeCount, Like, LikeCount []ent.Hook
 	}
 	inters struct {
-		Like, LikeCount []ent.Interceptor
+		CommentLike, CommentLikeCount, Like, LikeCount []ent.Interceptor
 	}
 )

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"reflect"
@@ -74,8 +76,10 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
-			like.Table:      like.ValidColumn,
-			likecount.Table: likecount.ValidColumn,
+			commentlike.Table:      commentlike.ValidColumn,
+			commentlikecount.Table: commentlikecount.ValidColumn,
+			like.Table:             like.ValidColumn,
+			likecount.Table:        likecount.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

@@ -3,6 +3,7 @@
 package likedb
 
 import (
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/likecount"
 	"madang/ent/likedb/schema"
 )
@@ -11,6 +12,20 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	commentlikecountFields := schema.CommentLikeCount{}.Fields()
+	_ = commentlikecountFields
+	// commentlikecountDescLikes is the schema descriptor for likes field.
+	commentlikecountDescLikes := commentlikecountFields[2].Descriptor()
+	// commentlikecount.DefaultLikes holds the default value on creation for the likes field.
+	commentlikecount.DefaultLikes = commentlikecountDescLikes.Default.(int)
+	// commentlikecountDescVersion is the schema descriptor for version field.
+	commentlikecountDescVersion := commentlikecountFields[3].Descriptor()
+	// commentlikecount.DefaultVersion holds the default value on creation for the version field.
+	commentlikecount.DefaultVersion = commentlikecountDescVersion.Default.(int)
+	// commentlikecountDescClosed is the schema descriptor for closed field.
+	commentlikecountDescClosed := commentlikecountFields[4].Descriptor()
+	// commentlikecount.DefaultClosed holds the default value on creation for the closed field.
+	commentlikecount.DefaultClosed = commentlikecountDescClosed.Default.(bool)
 	likecountFields := schema.LikeCount{}.Fields()
 	_ = likecountFields
 	// likecountDescLikes is the schema descriptor for likes field.

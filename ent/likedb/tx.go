@@ -12,6 +12,10 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// CommentLike is the client for interacting with the CommentLike builders.
+	CommentLike *CommentLikeClient
+	// CommentLikeCount is the client for interacting with the CommentLikeCount builders.
+	CommentLikeCount *CommentLikeCountClient
 	// Like is the client for interacting with the Like builders.
 	Like *LikeClient
 	// LikeCount is the client for interacting with the LikeCount builders.
@@ -147,6 +151,8 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.CommentLike = NewCommentLikeClient(tx.config)
+	tx.CommentLikeCount = NewCommentLikeCountClient(tx.config)
 	tx.Like = NewLikeClient(tx.config)
 	tx.LikeCount = NewLikeCountClient(tx.config)
 }
@@ -158,7 +164,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Like.QueryXXX(), the query will be executed
+// applies a query, for example: CommentLike.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

@@ -2,6 +2,7 @@ package present
 
 import (
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/graph"
 )
 
@@ -25,3 +26,6 @@ func (f BoardFields) Description() *string { return graph.Optional(f.board.Descr
 
 // MaxCommentDepth is how many levels a thread may have.
 func (f BoardFields) MaxCommentDepth() int { return f.board.MaxCommentDepth }
+
+// Readers is who may read the board.
+func (f BoardFields) Readers() visibility.Audience { return f.board.Readers }

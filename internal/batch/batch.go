@@ -82,3 +82,14 @@ func Convert[From, To any](results []Result[From], convert func(*From) *To) []Re
 func OrZero[V any](slots []*V) []*V {
 	return Map(slots, func(slot *V) *V { return cmp.Or(slot, new(V)) })
 }
+
+// Distinct keeps the first of each item.
+func Distinct[T comparable](items []T) (distinct []T) {
+	seen := map[T]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			seen[item], distinct = true, append(distinct, item)
+		}
+	}
+	return distinct
+}

@@ -43,6 +43,7 @@ var (
 	StaffOnly        = define(Forbidden, "STAFF_ONLY")
 	AdminsOnly       = define(Forbidden, "ADMINS_ONLY")
 	RoleTooLow       = define(Forbidden, "ROLE_TOO_LOW")
+	Withheld         = define(Forbidden, "WITHHELD")
 	LastAdmin        = define(Forbidden, "LAST_ADMIN")
 	OriginNotAllowed = define(Forbidden, "ORIGIN_NOT_ALLOWED")
 

@@ -51,3 +51,17 @@ func (ts *Tables) Insert(into string, rows [][]any) {
 		ts.Exec("INSERT INTO "+into+" VALUES "+strings.Repeat(tuple, len(chunk))[1:], slices.Concat(chunk...)...)
 	}
 }
+
+// Plan is how SQLite would run a statement, a step on each line.
+func (ts *Tables) Plan(statement string) (plan string) {
+	steps, err := ts.db.QueryContext(ts.t.Context(), "EXPLAIN QUERY PLAN "+statement, make([]any, strings.Count(statement, "?"))...)
+	require.NoError(ts.t, err)
+	defer steps.Close()
+	for steps.Next() {
+		var step string
+		require.NoError(ts.t, steps.Scan(new(int), new(int), new(int), &step))
+		plan += step + "\n"
+	}
+	require.NoError(ts.t, steps.Err())
+	return plan
+}

@@ -92,6 +92,9 @@ func (i importer) addArticle(r *Record) error {
 	if !i.knownBoards[r.Board] {
 		return errors.New("board names none of the boards before it")
 	}
+	if r.MovedTo != 0 && (r.MovedTo == r.Board || !i.knownBoards[r.MovedTo]) {
+		return errors.New("movedTo names none of the other boards before it")
+	}
 	row, err := r.row()
 	if err != nil {
 		return err

@@ -18,10 +18,14 @@ import (
 
 // Record is an article in an archive, or the marker of a deleted one.
 type Record struct {
-	ID       ids.ID     `json:"id"`
-	Board    ids.ID     `json:"board"`
-	Author   ids.ID     `json:"author"`
-	Version  int        `json:"version"`
+	ID      ids.ID `json:"id"`
+	Board   ids.ID `json:"board"`
+	Author  ids.ID `json:"author"`
+	Version int    `json:"version"`
+	// Changes counts the changes that were no edits.
+	Changes int `json:"changes,omitempty"`
+	// MovedTo is the board that it is on, unless that is Board.
+	MovedTo  ids.ID     `json:"movedTo,omitempty"`
 	Deleted  bool       `json:"deleted,omitempty"`
 	EditedAt *time.Time `json:"editedAt,omitempty"`
 	Title    string     `json:"title,omitempty"`
@@ -52,6 +56,8 @@ func recordOf(row *articledb.Article) *Record {
 		Board:        row.BoardID,
 		Author:       row.AuthorID,
 		Version:      row.Version,
+		Changes:      row.Changes,
+		MovedTo:      row.MovedTo,
 		Deleted:      row.Deleted,
 		EditedAt:     archive.OptionalInstant(row.EditedAt),
 		Title:        row.Title,
@@ -65,7 +71,7 @@ func recordOf(row *articledb.Article) *Record {
 // row holds the record to the API's limits, and returns what to store for it.
 func (r *Record) row() (archive.Row, error) {
 	attachments, badAttachments := r.attachmentsColumn()
-	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), r.checkText(), badAttachments); err != nil {
+	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments); err != nil {
 		return nil, err
 	}
 	excerpt, excerptRules := r.excerptColumns()
@@ -74,6 +80,9 @@ func (r *Record) row() (archive.Row, error) {
 		article.FieldBoardID:      r.Board,
 		article.FieldAuthorID:     r.Author,
 		article.FieldVersion:      r.Version,
+		article.FieldChanges:      r.Changes,
+		article.FieldMovedTo:      r.MovedTo,
+		article.FieldUnlisted:     isUnlisted(&articledb.Article{BoardID: r.Board, MovedTo: r.MovedTo, Deleted: r.Deleted}),
 		article.FieldDeleted:      r.Deleted,
 		article.FieldEditedAt:     archive.OptionalInstant(r.EditedAt),
 		article.FieldTitle:        r.Title,

@@ -3,6 +3,7 @@ package article
 import (
 	"cmp"
 
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/board"
 	"madang/internal/admin/archive"
@@ -11,12 +12,13 @@ import (
 
 // BoardRecord is a board in an archive. It comes before its articles.
 type BoardRecord struct {
-	ID              ids.ID `json:"id"`
-	Version         int    `json:"version"`
-	Slug            string `json:"slug"`
-	Name            string `json:"name"`
-	Description     string `json:"description,omitempty"`
-	MaxCommentDepth int    `json:"maxCommentDepth"`
+	ID              ids.ID              `json:"id"`
+	Version         int                 `json:"version"`
+	Slug            string              `json:"slug"`
+	Name            string              `json:"name"`
+	Description     string              `json:"description,omitempty"`
+	MaxCommentDepth int                 `json:"maxCommentDepth"`
+	Readers         visibility.Audience `json:"readers,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -33,6 +35,7 @@ func boardRecordOf(row *articledb.Board) *BoardRecord {
 		Name:            row.Name,
 		Description:     row.Description,
 		MaxCommentDepth: row.MaxCommentDepth,
+		Readers:         row.Readers,
 	}
 }
 
@@ -49,5 +52,6 @@ func (r *BoardRecord) row() (archive.Row, error) {
 		board.FieldName:            checked.Name,
 		board.FieldDescription:     checked.Description,
 		board.FieldMaxCommentDepth: checked.MaxCommentDepth,
+		board.FieldReaders:         int(r.Readers),
 	}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/internal/admin/archive"
 	"madang/internal/clock"
@@ -22,11 +23,12 @@ import (
 func TestEveryColumnSurvivesImportAndExport(t *testing.T) {
 	t.Parallel()
 	board := ids.FirstAt(time.Now().Add(-time.Hour))
-	author, live, deleted := board+1, board+2, board+3
+	other, author, live, deleted := board+1, board+2, board+3, board+4
 	records := []archive.Record{
 		&article.BoardRecord{ID: board, Version: 2, Slug: "news", Name: "News", Description: "What happened", MaxCommentDepth: 3},
+		&article.BoardRecord{ID: other, Version: 1, Slug: "staff", Name: "Staff", MaxCommentDepth: 1, Readers: visibility.Staff},
 		&article.Record{
-			ID: live, Board: board, Author: author, Version: 4, EditedAt: new(archive.Instant(time.Now())),
+			ID: live, Board: board, Author: author, Version: 4, Changes: 1, MovedTo: other, EditedAt: new(archive.Instant(time.Now())),
 			Title: "A title", Excerpt: "An excerpt", ExcerptRules: markdown.Rules, Body: "A *body*",
 			Attachments: []article.AttachmentRecord{{URL: "https://example.com/a.png", Alt: new("A picture")}},
 		},

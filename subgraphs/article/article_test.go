@@ -1,6 +1,7 @@
 package article_test
 
 import (
+	"sync"
 	"testing"
 
 	"madang/contract/call"
@@ -8,6 +9,7 @@ import (
 	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/apitest"
+	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/subgraphs/article/api"
 	"madang/subgraphs/internal/hosttest"
@@ -28,13 +30,23 @@ type forum struct {
 	*hosttest.Host
 	admin   *hosttest.User
 	general string
+	// newest holds each article's newest comment, and comments is the call that asks for it.
+	newest   *sync.Map
+	comments *hosttest.Peer[[]event.ArticleRef]
 }
 
 func start(t *testing.T) forum {
 	h := hosttest.New(t)
-	h.Start(api.Subgraph(), event.BoardChanged.Name, event.ArticleChanged.Name)
+	newest := &sync.Map{}
+	comments := hosttest.Answer(h, call.NewestComments, func(refs []event.ArticleRef) []ids.ID {
+		return batch.Map(refs, func(ref event.ArticleRef) ids.ID {
+			comment, _ := newest.LoadOrStore(ref, ids.ID(0))
+			return comment.(ids.ID)
+		})
+	})
+	h.Start(api.Subgraph(), event.BoardChanged.Name, event.ArticleChanged.Name, event.BoardListChanged.Name)
 	general := hosttest.Call(h, call.ResolveSlugs, []string{"general"})[0]
-	return forum{Host: h, admin: h.WithRole(viewer.Admin), general: graph.BoardID(*general)}
+	return forum{Host: h, admin: h.WithRole(viewer.Admin), general: graph.BoardID(*general), newest: newest, comments: comments}
 }
 
 func (f forum) newBoard(slug string) string {

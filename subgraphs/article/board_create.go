@@ -7,9 +7,11 @@ import (
 
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/graph"
 	"madang/internal/fault"
+	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/text"
 )
@@ -29,6 +31,7 @@ type NewBoard struct {
 	Name            string
 	Description     *string
 	MaxCommentDepth *int
+	Readers         *visibility.Audience
 }
 
 // CreateBoard adds a board.
@@ -37,7 +40,7 @@ func (s *Service) CreateBoard(ctx context.Context, by viewer.Viewer, request New
 	if err := cmp.Or(by.MustSignIn(), invalid, by.MayAdminister()); err != nil {
 		return nil, err
 	}
-	return s.insertBoard(ctx, board)
+	return s.insertBoard(ctx, by.User, board)
 }
 
 func (r NewBoard) check() (board event.Board, err error) {
@@ -51,6 +54,7 @@ func (r NewBoard) check() (board event.Board, err error) {
 	if board.Description, err = text.Optional("description", r.Description, maxBoardDescription); err != nil {
 		return board, err
 	}
+	board.Readers = *cmp.Or(r.Readers, new(visibility.Everyone))
 	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
 	return board, err
 }
@@ -68,16 +72,16 @@ func checkCommentDepth(depth int) (int, error) {
 	return depth, graph.CheckRange("maxCommentDepth", depth, maxCommentDepth)
 }
 
-func (s *Service) insertBoard(ctx context.Context, board event.Board) (*event.Board, error) {
+func (s *Service) insertBoard(ctx context.Context, actor ids.ID, board event.Board) (*event.Board, error) {
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
 		row, err := tx.DB.Board.Create().SetID(tx.NewID()).SetSlug(board.Slug).SetName(board.Name).
-			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).Save(ctx)
+			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).SetReaders(board.Readers).Save(ctx)
 		if articledb.IsConstraintError(err) {
 			return nil, fault.New(fault.Taken, "another board has the address %q", board.Slug)
 		} else if err != nil {
 			return nil, err
 		}
-		return emitBoard(tx, row), nil
+		return emitBoard(tx, actor, row), nil
 	})
 }
 
@@ -86,7 +90,7 @@ func (s *Service) createFirstBoard(ctx context.Context) error {
 	if exists, err := s.db.Read.Board.Query().Exist(ctx); exists || err != nil {
 		return err
 	}
-	_, err := s.insertBoard(ctx, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
+	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
 	if fault.Is(err, fault.Conflict) {
 		return nil // Another process was first.
 	}
@@ -102,8 +106,8 @@ func (s *Service) isUnused(ctx context.Context, _ struct{}) (bool, error) {
 	return len(boards) == 1 && !posted, err
 }
 
-func emitBoard(tx *transaction, row *articledb.Board) *event.Board {
+func emitBoard(tx *transaction, actor ids.ID, row *articledb.Board) *event.Board {
 	board := boardOf(row)
-	tx.Emit(event.BoardChanged.Event(0, board))
+	tx.Emit(event.BoardChanged.Event(0, event.BoardChange{Board: board, Actor: actor}))
 	return &board
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *Service) loadBoards(ctx context.Context, boards []ids.ID) ([]*event.Board, error) {
-	rows, err := s.db.Read.Board.Query().Where(board.IDIn(boards...)).All(ctx)
+	rows, err := s.db.Read.Board.Query().Where(board.IDIn(batch.Distinct(boards)...)).All(ctx)
 	return batch.Align(boards, rows, func(row *articledb.Board) (ids.ID, event.Board) { return row.ID, boardOf(row) }), err
 }
 
@@ -30,6 +30,6 @@ func (s *Service) listBoards(ctx context.Context, wanted call.BoardRange) ([]cal
 func boardOf(row *articledb.Board) event.Board {
 	return event.Board{
 		ID: row.ID, Version: row.Version, Slug: row.Slug, Name: row.Name,
-		Description: row.Description, MaxCommentDepth: row.MaxCommentDepth,
+		Description: row.Description, MaxCommentDepth: row.MaxCommentDepth, Readers: row.Readers,
 	}
 }

@@ -6,23 +6,23 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/board"
 	"madang/graph"
-	"madang/internal/fault"
 	"madang/internal/ids"
 	"madang/internal/store"
 )
-
-var errNoBoard = fault.New(fault.NoBoard, "there is no such board")
 
 // BoardUpdate holds the settings to change.
 type BoardUpdate struct {
 	Name            graphql.Omittable[*string]
 	Description     graphql.Omittable[*string]
 	MaxCommentDepth graphql.Omittable[*int]
+	Readers         graphql.Omittable[*visibility.Audience]
 }
 
 // UpdateBoard changes a board's settings. Comments already deeper than a new limit stay.
@@ -30,26 +30,31 @@ func (s *Service) UpdateBoard(ctx context.Context, by viewer.Viewer, id ids.ID, 
 	name, badName := graph.PatchRequired("name", update.Name, checkBoardName)
 	description, badDescription := graph.PatchText("description", update.Description, maxBoardDescription)
 	depth, badDepth := graph.PatchRequired("maxCommentDepth", update.MaxCommentDepth, checkCommentDepth)
-	if err := cmp.Or(by.MustSignIn(), badName, badDescription, badDepth); err != nil {
+	readers, badReaders := graph.PatchRequired("readers", update.Readers, func(a visibility.Audience) (visibility.Audience, error) { return a, nil })
+	if err := cmp.Or(by.MustSignIn(), badName, badDescription, badDepth, badReaders); err != nil {
 		return nil, err
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
-		if err := cmp.Or(requireBoard(ctx, tx.DB, id), by.MayAdminister()); err != nil {
+		if err := cmp.Or(requireBoard(ctx, tx.DB, by, id), by.MayAdminister()); err != nil {
 			return nil, err
 		}
 		row, err := tx.DB.Board.UpdateOneID(id).AddVersion(1).
-			SetNillableName(name).SetNillableDescription(description).SetNillableMaxCommentDepth(depth).Save(ctx)
+			SetNillableName(name).SetNillableDescription(description).SetNillableMaxCommentDepth(depth).SetNillableReaders(readers).Save(ctx)
 		if err != nil {
 			return nil, err
 		}
-		return emitBoard(tx, row), nil
+		if readers != nil {
+			tx.Emit(relistBoard.Start(0, relisting{Board: id}))
+		}
+		return emitBoard(tx, by.User, row), nil
 	})
 }
 
-func requireBoard(ctx context.Context, db *articledb.Client, id ids.ID) error {
-	exists, err := db.Board.Query().Where(board.ID(id)).Exist(ctx)
-	if err == nil && !exists {
-		return errNoBoard
+// requireBoard fails unless the board exists for the viewer.
+func requireBoard(ctx context.Context, db *articledb.Client, by viewer.Viewer, id ids.ID) error {
+	row, err := db.Board.Query().Where(board.ID(id)).Select(board.FieldReaders).Only(ctx)
+	if articledb.IsNotFound(err) || err == nil && !row.Readers.Includes(by) {
+		return call.ErrNoBoard
 	}
 	return err
 }

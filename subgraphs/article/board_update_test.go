@@ -30,7 +30,7 @@ func TestBoardUpdateKeepsOmittedFieldsAndClearsTheDescription(t *testing.T) {
 		assert.Equal(t, updated.Get("name").Str, stored.Name)
 		assert.Equal(t, updated.Get("description").Str, stored.Description)
 		assert.EqualValues(t, updated.Get("maxCommentDepth").Int(), stored.MaxCommentDepth)
-		assert.Equal(t, []event.Board{*stored}, hosttest.Published(f.Host, event.BoardChanged))
+		assert.Equal(t, []event.BoardChange{{Board: *stored, Actor: f.admin.User}}, hosttest.Published(f.Host, event.BoardChanged))
 	}
 }
 
@@ -40,6 +40,6 @@ func TestArticleTakesItsBoardsPresentCommentDepth(t *testing.T) {
 	ref := graph.ParseArticleID(f.post("hello"))
 	for _, depth := range []int{1, 2, 50} {
 		f.admin.Ask(updateBoard, vars{"input": vars{"id": f.general, "maxCommentDepth": depth}})
-		assert.Equal(t, call.ArticleStatus{Live: true, MaxCommentDepth: depth}, hosttest.Call(f.Host, call.CheckArticle, ref))
+		assert.Equal(t, depth, hosttest.Call(f.Host, call.CheckArticle, ref).MaxCommentDepth)
 	}
 }

@@ -16,18 +16,16 @@ func lockCount(ctx context.Context, tx *transaction, board ids.ID) error {
 		Update(func(u *articledb.BoardCountUpsert) { u.SetIgnore(boardcount.FieldVersion) }).Exec(ctx)
 }
 
-// countAndEmit adds by to the board's count and spans, and emits the article's change with the new count.
-func countAndEmit(ctx context.Context, tx *transaction, row *articledb.Article, by int) (*event.ArticleChange, error) {
-	if err := countInSpans(ctx, tx, refOf(row), by); err != nil {
+// addToBoard counts an article into a board's list, or with -1 out of it. The board's count must be locked.
+func addToBoard(ctx context.Context, tx *transaction, board, article ids.ID, by int) (*event.Count, error) {
+	if err := countInSpans(ctx, tx, event.ArticleRef{ID: article, Board: board}, by); err != nil {
 		return nil, err
 	}
-	count, err := tx.DB.BoardCount.UpdateOneID(row.BoardID).AddArticles(by).AddVersion(1).Save(ctx)
+	count, err := tx.DB.BoardCount.UpdateOneID(board).AddArticles(by).AddVersion(1).Save(ctx)
 	if err != nil {
 		return nil, err
 	}
-	change := changeOf(row)
-	change.BoardCount = &event.Count{Value: count.Articles, Version: count.Version}
-	return emitChange(tx, change), nil
+	return &event.Count{Value: count.Articles, Version: count.Version}, nil
 }
 
 func (s *Service) countArticles(ctx context.Context, boards []ids.ID) ([]*event.Count, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/internal/ids"
@@ -31,11 +32,11 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 	}
 	// A transaction must stay on one shard, and boards are not sharded. They are never deleted either, so it
 	// is safe to check before the transaction.
-	if err := cmp.Or(requireBoard(ctx, s.db.Read, board), by.MayWrite()); err != nil {
+	if err := cmp.Or(requireBoard(ctx, s.db.Read, by, board), by.MayWrite()); err != nil {
 		return nil, err
 	}
 	excerpt := markdown.Excerpt(body)
-	return store.Write(ctx, s.db, func(tx *transaction) (*event.ArticleChange, error) {
+	created, err := store.Write(ctx, s.db, func(tx *transaction) (*event.ArticleChange, error) {
 		if err := lockCount(ctx, tx, board); err != nil {
 			return nil, err
 		}
@@ -44,7 +45,7 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 			return nil, err
 		}
 		if isRetry {
-			first, err := findLive(ctx, tx.DB, event.ArticleRef{ID: id, Board: board})
+			first, err := find(ctx, tx.DB, event.ArticleRef{ID: id, Board: board})
 			if err != nil {
 				return nil, err
 			}
@@ -56,6 +57,15 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 		if err != nil {
 			return nil, err
 		}
-		return countAndEmit(ctx, tx, row, +1)
+		change := changeOf(row)
+		if change.BoardCount, err = addToBoard(ctx, tx, board, id, +1); err != nil {
+			return nil, err
+		}
+		return emitChange(tx, by, change), nil
 	})
+	if err == nil && !created.IsCreate() {
+		// This is a retry, and the article has changed since. It may be out of its author's sight by now.
+		_, err = call.RequireArticle(ctx, s.checkArticle, by, created.Article.ArticleRef)
+	}
+	return created, err
 }

@@ -3,34 +3,32 @@ package article
 import (
 	"context"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
-	"madang/internal/store"
-	"madang/internal/store/sqldb"
+	"madang/contract/visibility"
+	"madang/ent/articledb"
 )
 
-// Delete erases an article's text and hides it for good. Deleting it again changes nothing.
+// Delete erases an article's text and takes it out of sight for good. Deleting it again changes nothing.
 func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.ArticleRef) error {
 	if err := by.MustSignIn(); err != nil {
 		return err
 	}
-	return store.Exec(ctx, s.db, func(tx *transaction) error {
-		// The count is locked before the article, as in Create, so that the two cannot deadlock.
-		if err := lockCount(ctx, tx, ref.Board); err != nil {
-			return err
-		}
-		row, err := find(ctx, tx.DB, ref, sqldb.ForUpdate)
-		if err != nil {
-			return err
-		}
-		if err := by.MayDelete(row.AuthorID); err != nil || row.Deleted {
-			return err
-		}
-		row, err = saveNextVersion(ctx, tx, ref, tx.DB.Article.Update().SetDeleted(true).SetTitle("").SetBody("").SetExcerpt("").ClearAttachments())
-		if err != nil {
-			return err
-		}
-		_, err = countAndEmit(ctx, tx, row, -1)
+	state, err := s.checkArticle(ctx, ref)
+	if err != nil {
 		return err
+	}
+	isRepeat := state != nil && state.IsGone() && state.Readers.Includes(by)
+	if state.Sight(by) == visibility.None && !isRepeat {
+		return call.ErrNoArticle
+	}
+	if err := by.MayDelete(state.Author); err != nil || isRepeat {
+		return err
+	}
+	_, err = s.changePlace(ctx, by, ref, func(row *articledb.Article) {
+		row.Deleted = true
+		row.Version++
 	})
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/internal/apitest"
 	"madang/subgraphs/internal/hosttest"
@@ -27,11 +28,12 @@ func TestDeleteErasesTheTextAndCountsOnce(t *testing.T) {
 		assert.Equal(t, id, deleters[i%3].Ask(deleteArticle, vars{"id": id}).Get("deleteArticle.deletedId").Str)
 	})
 
-	assert.False(t, hosttest.Call(f.Host, call.CheckArticle, graph.ParseArticleID(id)).Live)
+	assert.Equal(t, visibility.Deleted, hosttest.Call(f.Host, call.CheckArticle, graph.ParseArticleID(id)).State)
 	assert.Equal(t, "NOT_FOUND", author.Refusal(updateArticle, vars{"input": vars{"id": id, "expectedVersion": 2, "body": "back"}}))
 	assert.Equal(t, 1, f.Rows("articles WHERE title = '' AND body = '' AND excerpt = '' AND attachments IS NULL"))
 	assert.Equal(t, 1, f.count(f.general))
 	summary, _ := f.load(id)
 	assert.True(t, summary.Deleted)
-	assert.Equal(t, []event.ArticleChange{{Article: *summary, BoardCount: &event.Count{Value: 1, Version: 3}}}, hosttest.Published(f.Host, event.ArticleChanged))
+	told := event.ArticleChange{Article: *summary, Actor: summary.Author, Before: &event.Place{Board: summary.Board}, BoardCount: &event.Count{Value: 1, Version: 3}}
+	assert.Equal(t, []event.ArticleChange{told}, hosttest.Published(f.Host, event.ArticleChanged))
 }

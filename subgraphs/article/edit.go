@@ -6,6 +6,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
@@ -33,12 +34,15 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments); err != nil {
 		return nil, err
 	}
+	if _, err := call.RequireArticle(ctx, s.checkArticle, by, ref); err != nil {
+		return nil, err
+	}
 	var excerpt *string
 	if body != nil {
 		excerpt = new(markdown.Excerpt(*body))
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.ArticleChange, error) {
-		row, err := findLive(ctx, tx.DB, ref, sqldb.ForUpdate)
+		row, err := find(ctx, tx.DB, ref, article.Deleted(false), sqldb.ForUpdate)
 		if err != nil {
 			return nil, err
 		}
@@ -52,23 +56,24 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 		if edit.Attachments.IsSet() {
 			update.SetAttachments(attachments)
 		}
-		if row, err = saveNextVersion(ctx, tx, ref, update); err != nil {
+		if row, err = save(ctx, tx, ref, update.AddVersion(1)); err != nil {
 			return nil, err
 		}
-		return emitChange(tx, changeOf(row)), nil
+		return emitChange(tx, by, changeOf(row)), nil
 	})
 }
 
-// saveNextVersion saves an update, raises the article's version and reads the row back. It avoids ent's
-// UpdateOne, which reads back by ID alone and so would ask every shard.
-func saveNextVersion(ctx context.Context, tx *transaction, ref event.ArticleRef, update *articledb.ArticleUpdate) (*articledb.Article, error) {
-	if err := update.Where(article.ID(ref.ID), article.BoardID(ref.Board)).AddVersion(1).Exec(ctx); err != nil {
+// save runs an update and reads the row back. It avoids ent's UpdateOne, which reads back by ID alone and so
+// would ask every shard.
+func save(ctx context.Context, tx *transaction, ref event.ArticleRef, update *articledb.ArticleUpdate) (*articledb.Article, error) {
+	if err := update.Where(article.ID(ref.ID), article.BoardID(ref.Board)).Exec(ctx); err != nil {
 		return nil, err
 	}
 	return find(ctx, tx.DB, ref)
 }
 
-func emitChange(tx *transaction, change *event.ArticleChange) *event.ArticleChange {
+func emitChange(tx *transaction, by viewer.Viewer, change *event.ArticleChange) *event.ArticleChange {
+	change.Actor = by.User
 	tx.Emit(event.ArticleChanged.Event(change.Article.Board, *change))
 	return change
 }

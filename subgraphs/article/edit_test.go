@@ -42,7 +42,7 @@ func TestEditKeepsOmittedFieldsAndClearsNullOnes(t *testing.T) {
 		summary, body := f.load(id)
 		require.Equal(t, []any{gjson.Parse(step.title).Str, step.body, i + 2}, []any{summary.Title, body, summary.Version}, "step %d", i)
 		require.Len(t, summary.Attachments, len(gjson.Parse(step.attachments).Array()), "step %d", i)
-		require.Equal(t, []event.ArticleChange{{Article: *summary, Body: body}}, hosttest.Published(f.Host, event.ArticleChanged), "step %d", i)
+		require.Equal(t, []event.ArticleChange{{Article: *summary, Body: body, Actor: f.admin.User}}, hosttest.Published(f.Host, event.ArticleChanged), "step %d", i)
 	}
 	assert.Equal(t, 1, f.Rows("articles WHERE excerpt = 'new'"))
 }

@@ -52,35 +52,6 @@ func (s *Service) loadRows(ctx context.Context, refs []event.ArticleRef, columns
 	}.Load(ctx, func(short func(*sql.Selector)) ([]*articledb.Article, error) { return query(ctx, short) })
 }
 
-// listArticles returns the IDs on a page of a board. A covering index answers it, so skipping an offset reads
-// no rows. A deep offset is first cut down with the board's spans.
-func (s *Service) listArticles(ctx context.Context, wanted call.ArticleRange) (_ []ids.ID, err error) {
-	if wanted.Offset > maxIndexOffset && wanted.Before == 0 {
-		var exists bool
-		wanted, exists, err = s.skipSpans(ctx, wanted)
-		if !exists {
-			return nil, err
-		}
-	}
-	query := s.db.Read.Article.Query().Where(article.BoardID(wanted.Board), isLive)
-	if wanted.Before != 0 {
-		query.Where(article.IDLT(wanted.Before))
-	}
-	return query.Order(article.ByID(sql.OrderDesc())).Offset(wanted.Offset).Limit(wanted.Limit).IDs(ctx)
-}
-
-func (s *Service) checkArticle(ctx context.Context, ref event.ArticleRef) (call.ArticleStatus, error) {
-	live, err := s.db.Read.Article.Query().Where(article.ID(ref.ID), article.BoardID(ref.Board), article.Deleted(false)).Exist(ctx)
-	if !live || err != nil {
-		return call.ArticleStatus{}, err
-	}
-	board, err := s.db.Read.Board.Get(ctx, ref.Board)
-	if err != nil {
-		return call.ArticleStatus{}, err
-	}
-	return call.ArticleStatus{Live: true, MaxCommentDepth: board.MaxCommentDepth}, nil
-}
-
 func find(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also ...predicate.Article) (*articledb.Article, error) {
 	row, err := db.Article.Query().Where(article.ID(ref.ID), article.BoardID(ref.Board)).Where(also...).Only(ctx)
 	if articledb.IsNotFound(err) {
@@ -89,18 +60,14 @@ func find(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also 
 	return row, err
 }
 
-func findLive(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also ...predicate.Article) (*articledb.Article, error) {
-	return find(ctx, db, ref, append(also, article.Deleted(false))...)
-}
-
 // matchingRefs selects articles by their boards as well as their IDs, so that a sharded database asks only
 // the shards that hold them.
 func matchingRefs(refs []event.ArticleRef) predicate.Article {
 	boards := batch.Map(refs, func(ref event.ArticleRef) ids.ID { return ref.Board })
-	// Given the boards, SQLite picks the index on (board_id, deleted, id). It can seek to the IDs only if
-	// deleted has a condition too, and would otherwise scan each whole board.
-	deletedOrNot := sql.FieldIn(article.FieldDeleted, false, true)
-	return article.And(article.BoardIDIn(slices.Compact(boards)...), deletedOrNot, article.IDIn(event.ArticleIDs(refs)...))
+	// Given the boards, SQLite picks the index of their lists. It can seek to the IDs only if the columns
+	// between have a condition too, and would otherwise scan each whole board.
+	listedOrNot := article.And(sql.FieldIn(article.FieldDeleted, false, true), sql.FieldIn(article.FieldUnlisted, false, true))
+	return article.And(article.BoardIDIn(slices.Compact(boards)...), listedOrNot, article.IDIn(event.ArticleIDs(refs)...))
 }
 
 func refOf(row *articledb.Article) event.ArticleRef {
@@ -111,6 +78,8 @@ func summaryOf(row *articledb.Article) event.Article {
 	return event.Article{
 		ArticleRef:  refOf(row),
 		Version:     row.Version,
+		Changes:     row.Changes,
+		MovedTo:     row.MovedTo,
 		Deleted:     row.Deleted,
 		Author:      row.AuthorID,
 		Title:       row.Title,
@@ -127,7 +96,3 @@ func changeOf(row *articledb.Article) *event.ArticleChange {
 	}
 	return change
 }
-
-// isLive selects the articles that are not deleted. It writes "deleted = 0", which can use the index. ent
-// would write "NOT deleted", which cannot.
-func isLive(query *sql.Selector) { query.Where(sql.EQ(query.C(article.FieldDeleted), 0)) }

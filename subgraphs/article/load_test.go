@@ -57,7 +57,7 @@ func TestListHoldsABoardsLiveArticlesNewestFirst(t *testing.T) {
 		{Board: board, Before: all[1], Limit: 2}: {all[2], all[4]},
 		{Board: board, Before: all[3], Limit: 2}: all[4:6],
 	} {
-		assert.Equal(t, want, hosttest.Call(f.Host, call.ListArticles, wanted), "%+v", wanted)
+		assert.Equal(t, want, event.ArticleIDs(hosttest.Call(f.Host, call.ListArticles, wanted)), "%+v", wanted)
 	}
 }
 
@@ -70,6 +70,6 @@ func TestStatesOfTwoThousandArticlesComeInOneAnswer(t *testing.T) {
 	states := hosttest.Call(f.Host, call.LoadArticleStates, articles)
 	require.Len(t, states, len(articles))
 	for i, state := range states {
-		require.Equal(t, &call.ArticleState{ArticleRef: articles[i], Author: f.admin.User, Deleted: i == 1000}, state)
+		require.Equal(t, []any{articles[i], f.admin.User, i == 1000}, []any{state.ArticleRef, state.Author, state.IsGone()})
 	}
 }

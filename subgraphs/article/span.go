@@ -15,7 +15,7 @@ import (
 )
 
 // Spans make a deep page of a board cheap. With OFFSET alone, the database steps over every newer article. So
-// each board also counts its live articles by period of time, and a query skips whole periods by their
+// each board also counts its listed articles by period of time, and a query skips whole periods by their
 // counts. Such a period is a span.
 //
 // An ID starts with its time, so a span is simply the IDs that share their leading bits. There are three

@@ -9,7 +9,6 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/graph"
-	"madang/internal/ids"
 	"madang/subgraphs/internal/hosttest"
 )
 
@@ -27,6 +26,6 @@ func TestDeepPagesAreExact(t *testing.T) {
 	for _, offset := range []int{4000, 4001, 5000, 6000, 7000, 7600, 8000, 8995, 8996, 9000, 499_000} {
 		listed := hosttest.Call(f.Host, call.ListArticles, call.ArticleRange{Board: articles[0].Board, Offset: offset, Limit: limit})
 		first := min(offset, len(articles))
-		assert.Equal(t, event.ArticleIDs(articles[first:min(first+limit, len(articles))]), append([]ids.ID{}, listed...), "offset %d", offset)
+		assert.Equal(t, event.ArticleIDs(articles[first:min(first+limit, len(articles))]), event.ArticleIDs(listed), "offset %d", offset)
 	}
 }

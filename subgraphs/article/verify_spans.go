@@ -10,6 +10,7 @@ import (
 	"entgo.io/ent/dialect/sql"
 
 	"madang/ent/articledb"
+	"madang/ent/articledb/arrival"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/span"
 	"madang/graph"
@@ -24,21 +25,18 @@ import (
 func spanCorrections(ctx context.Context, db *articledb.Client, within spanKey) (map[spanKey]int, error) {
 	lowest := within.prefix << within.shift
 	highest, finest := lowest|(1<<within.shift-1), spanShifts[len(spanShifts)-1]
-	var groups []struct {
-		Prefix   int64 `json:"prefix"`
-		Articles int   `json:"articles"`
-	}
-	prefix := fmt.Sprintf("%s >> %d", article.FieldID, finest)
-	err := db.Article.Query().Where(article.BoardID(within.board), isLive, article.IDGTE(ids.ID(lowest)), article.IDLTE(ids.ID(highest))).
-		Aggregate(func(q *sql.Selector) string {
-			q.GroupBy("prefix")
-			return prefix + " AS prefix, COUNT(*) AS articles"
-		}).Scan(ctx, &groups)
-	if err != nil {
+	var own, arrived []spanGroup
+	badOwn := db.Article.Query().
+		Where(article.BoardID(within.board), isListedAtHome, article.IDGTE(ids.ID(lowest)), article.IDLTE(ids.ID(highest))).
+		Aggregate(groupByPrefix(article.FieldID, finest)).Scan(ctx, &own)
+	badArrived := db.Arrival.Query().
+		Where(arrival.BoardID(within.board), arrival.ArticleIDGTE(ids.ID(lowest)), arrival.ArticleIDLTE(ids.ID(highest))).
+		Aggregate(groupByPrefix(arrival.FieldArticleID, finest)).Scan(ctx, &arrived)
+	if err := cmp.Or(badOwn, badArrived); err != nil {
 		return nil, err
 	}
 	corrections := map[spanKey]int{}
-	for _, group := range groups {
+	for _, group := range slices.Concat(own, arrived) {
 		for _, shift := range spanShifts {
 			corrections[spanKey{within.board, shift, group.Prefix >> (shift - finest)}] += group.Articles
 		}
@@ -61,14 +59,31 @@ func spanCorrections(ctx context.Context, db *articledb.Client, within spanKey) 
 	return corrections, nil
 }
 
-// largestSpans lists the prefixes of a board's largest spans that need checking: those that are stored, and
-// all from its oldest live article to its newest.
+type spanGroup struct {
+	Prefix   int64 `json:"prefix"`
+	Articles int   `json:"articles"`
+}
+
+func groupByPrefix(column string, shift int) articledb.AggregateFunc {
+	return func(q *sql.Selector) string {
+		q.GroupBy("prefix")
+		return fmt.Sprintf("%s >> %d AS prefix, COUNT(*) AS articles", column, shift)
+	}
+}
+
+// largestSpans lists the prefixes of a board's largest spans that need checking: those that are stored, those
+// of its arrivals, and all from the oldest of its own articles to the newest.
 func (s *Service) largestSpans(ctx context.Context, board ids.ID) (prefixes []int64, err error) {
 	err = s.db.Read.Span.Query().Where(span.BoardID(board), span.Shift(spanShifts[0])).Select(span.FieldPrefix).Scan(ctx, &prefixes)
-	live := s.db.Read.Article.Query().Where(article.BoardID(board), isLive)
-	oldest, badOldest := live.Clone().Order(article.ByID()).FirstID(ctx)
-	newest, badNewest := live.Order(article.ByID(sql.OrderDesc())).FirstID(ctx)
-	if err := cmp.Or(err, badOldest, badNewest); err != nil {
+	var arrived []spanGroup
+	badArrived := s.db.Read.Arrival.Query().Where(arrival.BoardID(board)).Aggregate(groupByPrefix(arrival.FieldArticleID, spanShifts[0])).Scan(ctx, &arrived)
+	for _, group := range arrived {
+		prefixes = append(prefixes, group.Prefix)
+	}
+	own := s.db.Read.Article.Query().Where(article.BoardID(board), isListedAtHome)
+	oldest, badOldest := own.Clone().Order(article.ByID()).FirstID(ctx)
+	newest, badNewest := own.Order(article.ByID(sql.OrderDesc())).FirstID(ctx)
+	if err := cmp.Or(err, badArrived, badOldest, badNewest); err != nil {
 		return prefixes, articledb.MaskNotFound(err)
 	}
 	for prefix := int64(oldest) >> spanShifts[0]; prefix <= int64(newest)>>spanShifts[0]; prefix++ {

@@ -7,6 +7,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
@@ -17,7 +18,9 @@ import (
 // Change is something that happened to a comment. All who watch the thread share it.
 type Change struct {
 	Kind event.ChangeKind
-	Ref  event.CommentRef
+	// Ref is zero if only the article has changed.
+	Ref     event.CommentRef
+	article *call.ArticleState
 
 	// Either short is the comment itself, or its body is long and loadLong is set.
 	short *Comment
@@ -28,8 +31,8 @@ type Change struct {
 	long     weak.Pointer[Comment]
 }
 
-func (s *Service) loadChange(ctx context.Context, kind event.ChangeKind, article event.ArticleRef, id ids.ID) (*Change, error) {
-	change, bodies := &Change{Kind: kind, Ref: event.CommentRef{ID: id, Article: article.ID}}, bodyLoader(s.db.Read, article.ID)
+func (s *Service) loadChange(ctx context.Context, kind event.ChangeKind, article *call.ArticleState, id ids.ID) (*Change, error) {
+	change, bodies := &Change{Kind: kind, Ref: event.CommentRef{ID: id, Article: article.ID}, article: article}, bodyLoader(s.db.Read, article.ID)
 	rows, err := bodies.Start(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
 		return inThread(s.db.Read, article.ID).Where(comment.ID(id), short).All(ctx)
 	})

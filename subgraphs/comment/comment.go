@@ -47,7 +47,9 @@ func New(h *host.Host) *Service {
 	s := &Service{db: store.New(h.Database, commentdb.Connect), peers: h.Peers, bus: h.Bus, log: h.Log, now: h.Now}
 	s.changes = live.NewHub(s.watchThread)
 	call.CountComments.Serve(h.Calls, s.countComments)
-	call.CommentExists.Serve(h.Calls, s.exists)
+	call.NewestComments.Serve(h.Calls, s.newestComments)
+	call.CheckComment.Serve(h.Calls, s.checkComment)
+	call.CommentStates.Serve(h.Calls, s.commentStates)
 	Consumers.Start(h, s)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
 	s.declareChecks(h)

@@ -21,7 +21,7 @@ var purge = store.Purge[*commentdb.Client, event.ArticleRef]{
 }
 
 func (s *Service) purgeIfDeleted(ctx context.Context, change event.ArticleChange) error {
-	if !change.Article.Deleted {
+	if !change.Article.State().IsFinal() {
 		return nil
 	}
 	return purge.Start(ctx, s.db, change.Article.ArticleRef)
@@ -40,7 +40,7 @@ func closeThread(ctx context.Context, tx *transaction, article event.ArticleRef)
 		return err
 	}
 	thread.Closed, thread.Comments = true, 0
-	return saveThread(ctx, tx, thread, event.Deleted)
+	return saveThread(ctx, tx, thread, event.ThreadChange{Kind: event.Deleted})
 }
 
 func deleteComments(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {

@@ -31,7 +31,7 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 	if err := cmp.Or(by.MustSignIn(), checkBody(draft.Body), badKey); err != nil {
 		return nil, err
 	}
-	status, err := call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), draft.Article)
+	article, err := call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), by, draft.Article)
 	if err != nil {
 		return nil, err
 	}
@@ -42,13 +42,13 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 			if err := cmp.Or(by.MayWrite(), err); err != nil {
 				return nil, err
 			}
-			return findLive(ctx, tx.DB, event.CommentRef{ID: id, Article: thread.ID})
+			return findSeen(ctx, tx.DB, by, article, event.CommentRef{ID: id, Article: thread.ID})
 		}
-		parent, newPath, err := allocatePath(ctx, tx, thread, draft.Parent)
+		parent, newPath, err := allocatePath(ctx, tx, by, article, thread, draft.Parent)
 		if err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(checkDepth(newPath, status.MaxCommentDepth), by.MayWrite()); err != nil {
+		if err := cmp.Or(checkDepth(newPath, article.MaxCommentDepth), by.MayWrite(), call.MayAddTo(article.Sight(by), call.ErrNoArticle)); err != nil {
 			return nil, err
 		}
 		row, err := tx.DB.Comment.Create().SetID(id).SetArticleID(thread.ID).SetParentID(parent).SetAuthorID(by.User).
@@ -56,32 +56,42 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 		if err != nil {
 			return nil, err
 		}
+		change, err := changeOf(ctx, tx, by, event.Created, article, row)
+		if err != nil {
+			return nil, err
+		}
 		thread.Comments++
-		return row, saveThread(ctx, tx, thread, event.Created, id)
+		return row, saveThread(ctx, tx, thread, change)
 	})
-	return s.commentOf(draft.Article, row, err)
+	if err != nil {
+		return nil, err
+	}
+	return s.commentOf(article, row), nil
 }
 
 // allocatePath takes the next unused path below a parent, or at the top level if ref is nil. It returns the
 // parent's ID with it.
-func allocatePath(ctx context.Context, tx *transaction, thread *commentdb.Thread, ref *event.CommentRef) (ids.ID, path.Path, error) {
+func allocatePath(
+	ctx context.Context, tx *transaction, by viewer.Viewer, article *call.ArticleState, thread *commentdb.Thread, ref *event.CommentRef,
+) (ids.ID, path.Path, error) {
 	if ref == nil {
 		newPath, err := childOf("", thread.RepliesIssued)
 		thread.RepliesIssued++
 		return 0, newPath, err
 	}
 	if ref.Article != thread.ID {
-		return 0, "", errNoComment
+		return 0, "", call.ErrNoComment
 	}
-	parent, err := findLive(ctx, tx.DB, *ref)
+	parent, err := find(ctx, tx.DB, *ref)
 	if err != nil {
 		return 0, "", err
 	}
-	newPath, err := childOf(path.Path(parent.Path), parent.RepliesIssued)
-	if err != nil {
+	newPath, isFull := childOf(path.Path(parent.Path), parent.RepliesIssued)
+	if err := cmp.Or(call.MayAddTo(sightOf(by, article, parent), call.ErrNoComment), isFull); err != nil {
 		return 0, "", err
 	}
-	return parent.ID, newPath, tx.DB.Comment.Update().Where(matchingRef(*ref)).AddRepliesIssued(1).Exec(ctx)
+	parent.RepliesIssued++
+	return parent.ID, newPath, addToReplies(ctx, tx, parent, +1)
 }
 
 func childOf(parent path.Path, earlier int64) (path.Path, error) {

@@ -15,12 +15,12 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.CommentR
 	if err := cmp.Or(by.MustSignIn(), checkBody(body)); err != nil {
 		return nil, err
 	}
-	article, err := s.liveArticleOf(ctx, ref)
+	article, err := s.articleOf(ctx, by, ref)
 	if err != nil {
 		return nil, err
 	}
-	row, err := writeThread(ctx, s, article, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
-		row, err := findLive(ctx, tx.DB, ref)
+	row, err := writeThread(ctx, s, article.ArticleRef, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
+		row, err := findSeen(ctx, tx.DB, by, article, ref)
 		if err != nil {
 			return nil, err
 		}
@@ -30,9 +30,16 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.CommentR
 		if row, err = saveNextVersion(ctx, tx, ref, tx.DB.Comment.Update().SetBody(body).SetEditedAt(s.now())); err != nil {
 			return nil, err
 		}
-		return row, saveThread(ctx, tx, thread, event.Edited, row.ID)
+		change, err := changeOf(ctx, tx, by, event.Edited, article, row)
+		if err != nil {
+			return nil, err
+		}
+		return row, saveThread(ctx, tx, thread, change)
 	})
-	return s.commentOf(article, row, err)
+	if err != nil {
+		return nil, err
+	}
+	return s.commentOf(article, row), nil
 }
 
 // saveNextVersion saves an update, raises the comment's version and reads the row back. It avoids ent's

@@ -5,7 +5,7 @@ import (
 
 	"entgo.io/ent/dialect/sql"
 
-	"madang/contract/event"
+	"madang/contract/call"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/predicate"
@@ -18,13 +18,13 @@ import (
 var List = graph.List{Name: "comments", IsPosition: path.IsValid}
 
 // Slice reads a thread from a cursor on.
-func (s *Service) Slice(ctx context.Context, article event.ArticleRef, slice graph.Slice) ([]*Comment, error) {
+func (s *Service) Slice(ctx context.Context, article *call.ArticleState, slice graph.Slice) ([]*Comment, error) {
 	rows, err := s.loadInOrder(ctx, article.ID, comment.PathGT(slice.After), slice.Limit())
 	return s.commentsOf(article, rows), err
 }
 
 // Page reads a numbered page: the index first, and then only the page's own rows.
-func (s *Service) Page(ctx context.Context, article event.ArticleRef, page graph.Numbered) ([]*Comment, *graph.PageLinks, error) {
+func (s *Service) Page(ctx context.Context, article *call.ArticleState, page graph.Numbered) ([]*Comment, *graph.PageLinks, error) {
 	offset, limit := page.Block()
 	block, err := inThread(s.db.Read, article.ID).Order(comment.ByPath()).Offset(offset).Limit(limit).
 		Select(comment.FieldPath).Strings(ctx)

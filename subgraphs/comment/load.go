@@ -4,25 +4,32 @@ import (
 	"context"
 	"sync"
 
+	"entgo.io/ent/dialect/sql"
+
+	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/predicate"
 	"madang/graph"
-	"madang/internal/fault"
 	"madang/internal/ids"
 	"madang/internal/panics"
 	"madang/internal/store/sqldb"
 )
 
-var errNoComment = fault.New(fault.NoComment, "there is no such comment")
-
 // Comment is a comment, or a placeholder, in its thread.
 type Comment struct {
 	*commentdb.Comment
-	Article  event.ArticleRef
+	Article  *call.ArticleState
 	position *sharedPosition
 	index    int
+}
+
+// IsWhole reports whether the viewer gets more than a placeholder.
+func (c *Comment) IsWhole(by viewer.Viewer) bool {
+	return sightOf(by, c.Article, c.Comment) != visibility.None
 }
 
 // sharedPosition is how many comments come before a run of consecutive ones. It is counted once, when the
@@ -49,19 +56,6 @@ func (c *Comment) PageNumber(ctx context.Context, size int) (int, error) {
 	return (c.position.before+c.index)/size + 1, c.position.err
 }
 
-// Find returns a comment or its placeholder, or nil if that or its article is gone.
-func (s *Service) Find(ctx context.Context, ref event.CommentRef) (*Comment, error) {
-	article, err := s.liveArticleOf(ctx, ref)
-	if fault.Is(err, fault.NotFound) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	rows, err := s.loadInOrder(ctx, article.ID, comment.ID(ref.ID), 1)
-	return first(s.commentsOf(article, rows)), err
-}
-
 func first(comments []*Comment) *Comment {
 	if len(comments) == 0 {
 		return nil
@@ -75,20 +69,17 @@ func bodyLoader(db *commentdb.Client, articles ...ids.ID) sqldb.LongColumn[*comm
 		Names: []string{comment.FieldBody},
 		ID:    func(row *commentdb.Comment) ids.ID { return row.ID },
 		Reread: func(ctx context.Context, comments []ids.ID) ([]*commentdb.Comment, error) {
-			return db.Comment.Query().Where(comment.ArticleIDIn(articles...), comment.IDIn(comments...)).All(ctx)
+			return db.Comment.Query().Where(inThreads(articles), comment.IDIn(comments...)).All(ctx)
 		},
 	}
 }
 
-func (s *Service) commentOf(article event.ArticleRef, row *commentdb.Comment, err error) (*Comment, error) {
-	if err != nil {
-		return nil, err
-	}
-	return s.commentsOf(article, []*commentdb.Comment{row})[0], nil
+func (s *Service) commentOf(article *call.ArticleState, row *commentdb.Comment) *Comment {
+	return s.commentsOf(article, []*commentdb.Comment{row})[0]
 }
 
 // commentsOf wraps rows, which must be consecutive in their thread.
-func (s *Service) commentsOf(article event.ArticleRef, rows []*commentdb.Comment) []*Comment {
+func (s *Service) commentsOf(article *call.ArticleState, rows []*commentdb.Comment) []*Comment {
 	shared := &sharedPosition{count: func(ctx context.Context) (int, error) {
 		return inThread(s.db.Read, article.ID).Where(comment.PathLT(rows[0].Path)).Count(ctx)
 	}}
@@ -108,14 +99,28 @@ func matchingRef(ref event.CommentRef) predicate.Comment {
 	return comment.And(comment.ArticleID(ref.Article), comment.ID(ref.ID))
 }
 
-func find(ctx context.Context, db *commentdb.Client, ref event.CommentRef, also ...predicate.Comment) (*commentdb.Comment, error) {
-	row, err := db.Comment.Query().Where(matchingRef(ref)).Where(also...).Only(ctx)
-	if commentdb.IsNotFound(err) {
-		return nil, errNoComment
-	}
-	return row, err
+func matchingRefs(refs []event.CommentRef) predicate.Comment {
+	return comment.And(inThreads(event.ThreadsOf(refs)), comment.IDIn(event.CommentIDs(refs)...))
 }
 
-func findLive(ctx context.Context, db *commentdb.Client, ref event.CommentRef) (*commentdb.Comment, error) {
-	return find(ctx, db, ref, comment.Deleted(false))
+// inThreads is for a query by IDs. Given the articles, SQLite picks an index that starts with them. It can seek
+// to the IDs only if deleted has a condition too, and would otherwise scan each whole thread.
+func inThreads(articles []ids.ID) predicate.Comment {
+	return comment.And(comment.ArticleIDIn(articles...), sql.FieldIn(comment.FieldDeleted, false, true))
+}
+
+func refOf(row *commentdb.Comment) event.CommentRef {
+	return event.CommentRef{ID: row.ID, Article: row.ArticleID}
+}
+
+func parentOf(row *commentdb.Comment) event.CommentRef {
+	return event.CommentRef{ID: row.ParentID, Article: row.ArticleID}
+}
+
+func find(ctx context.Context, db *commentdb.Client, ref event.CommentRef) (*commentdb.Comment, error) {
+	row, err := db.Comment.Query().Where(matchingRef(ref)).Only(ctx)
+	if commentdb.IsNotFound(err) {
+		return nil, call.ErrNoComment
+	}
+	return row, err
 }

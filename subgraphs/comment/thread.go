@@ -3,10 +3,15 @@ package comment
 import (
 	"context"
 
+	"entgo.io/ent/dialect/sql"
+
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
 	"madang/ent/commentdb"
+	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/thread"
+	"madang/internal/admin/verify"
 	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -37,26 +42,47 @@ func lockThread(ctx context.Context, tx *transaction, article event.ArticleRef) 
 }
 
 // saveThread stores the locked thread as its next version, and emits the change.
-func saveThread(ctx context.Context, tx *transaction, t *commentdb.Thread, kind event.ChangeKind, affected ...ids.ID) error {
+func saveThread(ctx context.Context, tx *transaction, t *commentdb.Thread, change event.ThreadChange) error {
 	comments := event.Count{Value: t.Comments, Version: t.Version + 1}
-	tx.Emit(event.ThreadChanged.Event(t.ID, event.ThreadChange{
-		Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, Comments: comments, Kind: kind, Affected: affected, Closed: t.Closed,
-	}))
+	change.Article, change.Comments, change.Closed = threadRef(t), comments, t.Closed
+	tx.Emit(event.ThreadChanged.Event(t.ID, change))
 	return tx.DB.Thread.Update().Where(thread.ID(t.ID)).
 		SetComments(comments.Value).SetVersion(comments.Version).SetRepliesIssued(t.RepliesIssued).SetClosed(t.Closed).Exec(ctx)
 }
 
-// liveArticleOf finds the article that a comment's ID points at, or fails with NOT_FOUND.
-func (s *Service) liveArticleOf(ctx context.Context, ref event.CommentRef) (event.ArticleRef, error) {
-	row, err := s.db.Read.Thread.Get(ctx, ref.Article)
-	if commentdb.IsNotFound(err) {
-		return event.ArticleRef{}, errNoComment
-	} else if err != nil {
-		return event.ArticleRef{}, err
+// changeOf says who did what to a comment.
+func changeOf(ctx context.Context, tx *transaction, by viewer.Viewer, kind event.ChangeKind, article *call.ArticleState, row *commentdb.Comment) (event.ThreadChange, error) {
+	change := event.ThreadChange{
+		Kind: kind, Affected: []ids.ID{row.ID}, Parties: event.Parties{Actor: by.User, Author: row.AuthorID, ArticleAuthor: article.Author},
 	}
-	article := event.ArticleRef{ID: row.ID, Board: row.BoardID}
-	_, err = call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), article)
-	return article, err
+	if row.ParentID == 0 {
+		return change, nil
+	}
+	parent, err := tx.DB.Comment.Query().Where(matchingRef(parentOf(row))).Select(comment.FieldAuthorID).Only(ctx)
+	if err == nil {
+		change.ParentAuthor = parent.AuthorID
+	}
+	return change, err
+}
+
+func threadRef(t *commentdb.Thread) event.ArticleRef {
+	return event.ArticleRef{ID: t.ID, Board: t.BoardID}
+}
+
+// newestComments seeks to the end of an index once for each thread. Grouping would read every comment.
+func (s *Service) newestComments(ctx context.Context, refs []event.ArticleRef) ([]ids.ID, error) {
+	type found struct {
+		Article ids.ID `sql:"id"`
+		Newest  ids.ID `sql:"newest"`
+	}
+	var threads []found
+	articles := event.ArticleIDs(refs)
+	err := s.db.Read.Thread.Query().Where(thread.IDIn(articles...), thread.Closed(false)).Select(thread.FieldID).
+		Aggregate(func(*sql.Selector) string {
+			return "COALESCE((SELECT c.id FROM comments AS c WHERE c.article_id = threads.id AND c.deleted = 0 " +
+				"ORDER BY c.article_id DESC, c.deleted DESC, c.id DESC LIMIT 1), 0) AS newest"
+		}).Scan(ctx, &threads)
+	return verify.Values(articles, threads, func(t found) (ids.ID, ids.ID) { return t.Article, t.Newest }), err
 }
 
 func (s *Service) countComments(ctx context.Context, refs []event.ArticleRef) ([]*event.Count, error) {
@@ -65,15 +91,4 @@ func (s *Service) countComments(ctx context.Context, refs []event.ArticleRef) ([
 	return batch.OrZero(batch.Align(articles, rows, func(row *commentdb.Thread) (ids.ID, event.Count) {
 		return row.ID, event.Count{Value: row.Comments, Version: row.Version}
 	})), err
-}
-
-// execThread is writeThread for work that has no result.
-func execThread(ctx context.Context, s *Service, article event.ArticleRef, work func(*transaction, *commentdb.Thread) error) error {
-	_, err := writeThread(ctx, s, article, func(tx *transaction, t *commentdb.Thread) (struct{}, error) { return struct{}{}, work(tx, t) })
-	return err
-}
-
-// LiveArticles leaves a nil in the place of each deleted article, whose comments may not be purged yet.
-func (s *Service) LiveArticles(ctx context.Context, articles []event.ArticleRef) []batch.Result[event.ArticleRef] {
-	return call.LiveEntities(ctx, s.peers, articles)
 }

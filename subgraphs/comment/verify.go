@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/walk"
 	"madang/ent/commentdb"
@@ -20,15 +21,17 @@ import (
 
 func (s *Service) declareChecks(h *host.Host) {
 	finishPurge := func(ctx context.Context, article event.ArticleRef) error { return purge.Finish(ctx, s.db, article) }
+	call.ScanComments.Serve(h.Calls, s.scanComments)
 	h.AddChecks(
 		walk.Purge{What: "comments of deleted article", ID: graph.ArticleID, Left: s.countLeft, Finish: finishPurge}.Check(h.Peers),
 		verify.Counter[*commentdb.Client, event.ArticleRef]{
 			What: "comment count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts,
 			Lock: lockThread, Set: setCount, Fill: fillCounts,
 			Rows: func(ctx context.Context, db *commentdb.Client, refs []event.ArticleRef) ([]int, error) {
-				return countRows(ctx, db, event.ArticleIDs(refs), comment.Deleted(false))
+				return countRows(ctx, db, event.ArticleIDs(refs), isListed)
 			},
 		}.Check(),
+		s.replyCounts().Check(),
 	)
 }
 
@@ -83,7 +86,7 @@ func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, co
 		return err
 	}
 	locked.Comments = count
-	return saveThread(ctx, tx, locked, event.Edited)
+	return saveThread(ctx, tx, locked, event.ThreadChange{Kind: event.Edited})
 }
 
 func fillCounts(ctx context.Context, db *commentdb.Client, counts []verify.Change[event.ArticleRef, int]) error {

@@ -1,24 +1,22 @@
 package comment
 
 import (
+	"cmp"
 	"context"
+	"io"
 	"time"
-
-	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/internal/events/live"
 	"madang/internal/events/stream"
 	"madang/internal/fault"
-	"madang/internal/panics"
+	"madang/internal/ids"
 )
 
-const (
-	// maxPendingChanges bounds both the events that wait to be loaded and those remembered as seen.
-	maxPendingChanges = 256
-	loadTimeout       = 5 * time.Second
-)
+const loadTimeout = 5 * time.Second
 
 // errMissedChanges ends a subscription that may have missed an event. No later message would bring that
 // comment, so the client has to read the thread again.
@@ -26,71 +24,80 @@ var errMissedChanges = fault.New(fault.Interrupted, "some comments may have been
 
 type feed = live.Feed[event.ArticleRef, *Change]
 
-// Watch follows a thread until its article is deleted.
-func (s *Service) Watch(ctx context.Context, article event.ArticleRef) (*live.Subscription[*Change], error) {
+// Watch follows a thread for as long as the viewer sees its article.
+func (s *Service) Watch(ctx context.Context, by viewer.Viewer, article event.ArticleRef) (*live.Subscription[*Change], error) {
+	screen := func(change *Change) (*Change, live.Verdict) {
+		switch {
+		case change.article.Sight(by) == visibility.None:
+			return nil, live.Leave
+		case change.Ref.ID == 0:
+			return nil, live.Skip
+		}
+		return change, live.Send
+	}
 	// Subscribe before checking that the article exists. In the other order, a delete between the two would
 	// go unnoticed. If the check fails, the request's context ends, which unsubscribes.
-	subscription, err := s.changes.Subscribe(ctx, article)
+	subscription, err := s.changes.Subscribe(ctx, screen, article)
 	if err == nil {
 		err = s.bus.Sync(ctx)
 	}
 	if err == nil {
-		_, err = call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), article)
+		_, err = call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), by, article)
 	}
 	return subscription, err
 }
 
 // watchThread is the one source for all of an article's subscribers in this process.
 func (s *Service) watchThread(to *feed) (stop func(), err error) {
-	ctx, cancel := context.WithCancel(context.Background())
-	interrupted, pending := s.bus.Interrupted(), make(chan event.ThreadChange, maxPendingChanges)
-	unwatch, err := stream.Watch(s.bus, event.ThreadChanged, to.Key.ID, func(change event.ThreadChange) {
-		select {
-		case pending <- change:
-		default:
-			cancel()
+	return live.Relay[event.ThreadChange, int]{
+		Bus: s.bus, Log: s.log, Missed: errMissedChanges,
+		Watch:  func(seen func(event.ThreadChange)) (func(), error) { return s.listen(to.Key.ID, seen) },
+		ID:     func(change event.ThreadChange) int { return change.Comments.Version },
+		Handle: func(ctx context.Context, change event.ThreadChange) error { return s.send(ctx, change, to) },
+	}.Start(to.End)
+}
+
+// listen gives an empty change whenever the article's readers may have changed.
+func (s *Service) listen(article ids.ID, seen func(event.ThreadChange)) (func(), error) {
+	lookAgain := func() { seen(event.ThreadChange{}) }
+	stopChanges, badChanges := stream.Watch(s.bus, event.ThreadChanged, article, seen)
+	stopOne, badOne := s.bus.Listen(event.SightChanged, article, lookAgain)
+	stopAll, badAll := s.bus.Listen(event.SightChanged, 0, lookAgain)
+	stop := func() {
+		for _, stop := range []func(){stopChanges, stopOne, stopAll} {
+			if stop != nil {
+				stop()
+			}
 		}
-	})
-	if err != nil {
-		cancel()
+	}
+	if err := cmp.Or(badChanges, badOne, badAll); err != nil {
+		stop()
 		return nil, err
 	}
-	go func() {
-		err := panics.Log(ctx, s.log, "forward comments", func() { to.End(s.forward(ctx, pending, interrupted, to)) })
-		if err != nil {
-			to.End(err)
-		}
-	}()
-	return func() { unwatch(); cancel() }, nil
+	return stop, nil
 }
 
-func (s *Service) forward(ctx context.Context, pending <-chan event.ThreadChange, interrupted <-chan struct{}, to *feed) error {
-	seen, err := simplelru.NewLRU[int, struct{}](maxPendingChanges, nil)
-	for err == nil {
-		select {
-		case <-ctx.Done():
-			return errMissedChanges
-		case <-interrupted:
-			return errMissedChanges
-		case change := <-pending:
-			if change.Closed {
-				return nil
-			}
-			// The relay may publish an event twice.
-			if !seen.Contains(change.Comments.Version) {
-				seen.Add(change.Comments.Version, struct{}{})
-				err = s.send(ctx, change, to)
-			}
-		}
-	}
-	return err
-}
-
+// send asks for the article's state with each change, so that a lost announcement leaks no comment.
 func (s *Service) send(ctx context.Context, change event.ThreadChange, to *feed) error {
+	if change.Closed {
+		return io.EOF
+	}
 	ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 	defer cancel()
+	ask := call.CheckArticle
+	if len(change.Affected) == 0 {
+		ask = call.CheckCachedArticle // A board's change comes to every watched thread at once.
+	}
+	article, err := ask.Do(ctx, s.peers, to.Key)
+	if err != nil {
+		return err
+	}
+	if len(change.Affected) == 0 || article.IsGone() {
+		to.Send(&Change{article: article})
+		return nil
+	}
 	for _, id := range change.Affected {
-		loaded, err := s.loadChange(ctx, change.Kind, change.Article, id)
+		loaded, err := s.loadChange(ctx, change.Kind, article, id)
 		if err != nil {
 			return err
 		}

@@ -4,20 +4,33 @@ import (
 	"context"
 
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/ent/hotdb"
+	"madang/internal/ids"
 )
 
 func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {
-	if !change.Article.Deleted {
+	article := &change.Article
+	if change.Before == nil && !article.State().IsFinal() {
 		return nil // A new article scores nothing, and an edit changes no count.
 	}
-	return s.update(ctx, change.Article.ArticleRef, func(t *hotdb.Tally) bool {
-		t.Deleted = true
+	return s.update(ctx, article.ArticleRef, func(t *hotdb.Tally) bool {
+		if article.Revision() <= t.ArticleRevision {
+			return false
+		}
+		setPlace(t, article.Revision(), article.MovedTo, article.State())
 		return true
 	})
 }
 
+func setPlace(t *hotdb.Tally, revision int, movedTo ids.ID, state visibility.State) {
+	t.ArticleRevision, t.MovedTo, t.Deleted, t.Withheld = revision, movedTo, state.IsFinal(), !state.IsFinal() && !state.IsListed()
+}
+
 func (s *Service) applyLikes(ctx context.Context, change event.LikeChange) error {
+	if change.Comment != 0 {
+		return nil
+	}
 	return s.update(ctx, change.Article, func(t *hotdb.Tally) bool { return takeIfNewer(&t.Likes, &t.LikesVersion, change.Likes) })
 }
 

@@ -1,6 +1,7 @@
 package hot
 
 import (
+	"cmp"
 	"math"
 
 	"madang/contract/event"
@@ -13,14 +14,16 @@ type Ranked struct {
 	Score    int
 	Article  event.ArticleRef
 	Revision int
+	// MovedTo says which board's list has it, unless that is its own. An entry leaves this out.
+	MovedTo ids.ID `json:",omitempty"`
 }
 
 // maxScore is the most that a GraphQL Int holds.
 const maxScore = math.MaxInt32
 
 func (w Weights) rank(t *hotdb.Tally) Ranked {
-	ranked := Ranked{Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, Revision: t.Revision}
-	if !t.Deleted {
+	ranked := Ranked{Article: event.ArticleRef{ID: t.ID, Board: t.BoardID}, Revision: t.Revision, MovedTo: t.MovedTo}
+	if !t.Deleted && !t.Withheld {
 		ranked.Score = w.Like*t.Likes + w.Comment*t.Comments + w.View*t.Views
 	}
 	return ranked
@@ -45,5 +48,10 @@ type list struct {
 	day   day
 	board ids.ID
 }
+
+// holds reports whether the rank belongs in the list.
+func (l list) holds(r Ranked) bool { return r.Score > 0 && (l.board == 0 || l.board == r.board()) }
+
+func (r Ranked) board() ids.ID { return cmp.Or(r.MovedTo, r.Article.Board) }
 
 func (l list) String() string { return ids.Join(l.day.first, l.day.end, l.board) }

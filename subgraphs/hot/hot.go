@@ -18,7 +18,6 @@ import (
 	"fmt"
 	"time"
 
-	"madang/contract/call"
 	"madang/contract/event"
 	"madang/ent/hotdb"
 	"madang/internal/cache"
@@ -61,7 +60,6 @@ type Service struct {
 	calendar calendar
 	tops     *window.Windows[list]
 	ranks    *cache.Part[ids.ID, Ranked]
-	boards   *cache.Part[ids.ID, event.Board]
 }
 
 // New starts the service.
@@ -73,8 +71,6 @@ func New(h *host.Host, settings Settings) *Service {
 	scoredBy := fmt.Sprintf("%d-%d-%d", w.Like, w.Comment, w.View)
 	s.tops = window.New(h.Cache, "top:"+scoredBy, topSize, s.loadList)
 	s.ranks = cache.NewPart(cache.NewTable(h.Cache, "rank:"+scoredBy, ids.ID.String), "rank", func(r *Ranked) int { return r.Revision }, s.loadRanks)
-	s.boards = cache.NewPart(cache.NewTable(h.Cache, "board", ids.ID.String), "board",
-		func(b *event.Board) int { return b.Version }, call.LoadBoards.Via(h.Peers))
 	Consumers.Start(h, s)
 	h.Workers.OnClock(h.Now, 10*time.Minute, "sweep old days", s.sweep)
 	s.declareChecks(h)

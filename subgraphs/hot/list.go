@@ -9,9 +9,9 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/batch"
-	"madang/internal/fault"
 	"madang/internal/ids"
 )
 
@@ -22,27 +22,24 @@ const (
 	maxReads = 10
 )
 
-// ErrNoBoard means that a list was asked for on a board that does not exist.
-var ErrNoBoard = fault.New(fault.NoBoard, "there is no such board")
-
 // Top returns the highest articles of a date, or without one of today and yesterday together. board
 // is nil for the whole site.
-func (s *Service) Top(ctx context.Context, date *time.Time, board *ids.ID, first int) ([]Ranked, error) {
+func (s *Service) Top(ctx context.Context, by viewer.Viewer, date *time.Time, board *ids.ID, first int) ([]Ranked, error) {
 	if err := graph.CheckRange("first", first, graph.MaxPageSize); err != nil {
 		return nil, err
 	}
 	var on ids.ID
 	if board != nil {
 		// Check that the board exists, or each made-up ID would leave a list in the cache.
-		found, err := s.boards.One(ctx, *board)
-		if found == nil {
-			return nil, cmp.Or(err, ErrNoBoard)
+		found, err := call.CachedBoards.Do(ctx, s.peers, []ids.ID{*board})
+		if err != nil || found[0] == nil || !found[0].Readers.Includes(by) {
+			return nil, cmp.Or(err, call.ErrNoBoard)
 		}
-		on = found.ID
+		on = *board
 	}
 	var merged []Ranked
 	for _, day := range s.calendar.daysFor(date) {
-		top, err := s.top(ctx, list{day: day, board: on}, first)
+		top, err := s.top(ctx, by, list{day: day, board: on}, first)
 		if err != nil {
 			return nil, err
 		}
@@ -60,36 +57,35 @@ func (s *Service) Top(ctx context.Context, date *time.Time, board *ids.ID, first
 
 // top returns a list's highest articles, in no order and perhaps with some extra ones. A cached entry may be
 // out of date, if its event is being applied or was cut short, so each is replaced by its article's latest
-// rank. An article may then have fallen, or be deleted. In that case top reads further down the list, until
+// rank. An article may then have fallen, or be out of sight. In that case top reads further down the list, until
 // it has enough articles that rank above all the unread entries.
-func (s *Service) top(ctx context.Context, l list, first int) ([]Ranked, error) {
+func (s *Service) top(ctx context.Context, by viewer.Viewer, l list, first int) ([]Ranked, error) {
 	before, limit, listed := "", first, map[ids.ID]Ranked{}
 	for range maxReads {
 		entries, err := s.tops.Page(ctx, l, before, limit)
 		if err != nil {
 			return nil, err
 		}
+		isLast := len(entries) < limit
 		ranked := s.latestRanks(ctx, l, batch.Map(entries, parseEntry))
-		live, err := call.Liveness(ctx, s.peers, batch.Map(ranked, func(r Ranked) event.ArticleRef { return r.Article }))
+		states, err := call.ArticleStates(ctx, s.peers, batch.Map(ranked, func(r Ranked) event.ArticleRef { return r.Article }))
 		if err != nil {
 			return nil, err
 		}
 		for i, r := range ranked {
-			if !live[i] {
+			if !states[i].IsListed(by, l.board) {
+				limit = graph.MaxPageSize // A spammer's articles go many at a time.
 				delete(listed, r.Article.ID)
 			} else if r.Revision > listed[r.Article.ID].Revision {
 				listed[r.Article.ID] = r
 			}
 		}
-		if len(entries) < limit {
+		if isLast {
 			break
 		}
 		before = entries[len(entries)-1]
 		if countAtOrAbove(before, listed) >= first {
 			break
-		}
-		if slices.Contains(live, false) {
-			limit = graph.MaxPageSize // A spammer's articles are deleted many at a time.
 		}
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Values(listed)), func(r Ranked) bool { return r.Score == 0 }), nil
@@ -109,7 +105,7 @@ func (s *Service) latestRanks(ctx context.Context, l list, ranked []Ranked) []Ra
 	for i, latest := range s.ranks.Get(ctx, batch.Map(ranked, func(r Ranked) ids.ID { return r.Article.ID })) {
 		if listed, current := ranked[i], latest.Value; current != nil && current.Revision > listed.Revision {
 			ranked[i] = *current
-			if current.Score == 0 || s.tops.Add(ctx, current.entry(), l) == nil {
+			if !l.holds(*current) || s.tops.Add(ctx, current.entry(), l) == nil {
 				_ = s.tops.Remove(ctx, l, listed.entry()) // Otherwise the next reader does it.
 			}
 		}

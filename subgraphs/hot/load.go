@@ -17,10 +17,12 @@ import (
 func (s *Service) loadList(ctx context.Context, l list, before string, limit int) ([]string, error) {
 	w := s.weights
 	score := fmt.Sprintf("(%d * %s + %d * %s + %d * %s)", w.Like, tally.FieldLikes, w.Comment, tally.FieldComments, w.View, tally.FieldViews)
-	query := s.db.Read.Tally.Query().Where(tally.IDGTE(l.day.first), tally.IDLT(l.day.end), tally.Deleted(false), where(score+" > 0"))
+	ofDay := tally.And(tally.IDGTE(l.day.first), tally.IDLT(l.day.end))
 	if l.board != 0 {
-		query.Where(tally.BoardID(l.board))
+		// Each side has the day, so that each is a range of its own index.
+		ofDay = tally.Or(tally.And(tally.BoardID(l.board), ofDay, tally.MovedTo(0)), tally.And(tally.MovedTo(l.board), ofDay))
 	}
+	query := s.db.Read.Tally.Query().Where(ofDay, tally.Deleted(false), tally.Withheld(false), where(score+" > 0"))
 	if before != "" {
 		last := parseEntry(before)
 		query.Where(where("("+score+", "+tally.FieldID+") < (?, ?)", last.Score, last.Article.ID))

@@ -100,6 +100,7 @@ func (s *Service) save(ctx context.Context, tallies []*hotdb.Tally) error {
 	table := s.db.Autocommit.Tally
 	return table.CreateBulk(batch.Map(tallies, func(t *hotdb.Tally) *hotdb.TallyCreate {
 		return table.Create().SetID(t.ID).SetBoardID(t.BoardID).SetRevision(t.Revision).SetDeleted(t.Deleted).
+			SetMovedTo(t.MovedTo).SetWithheld(t.Withheld).SetArticleRevision(t.ArticleRevision).
 			SetLikes(t.Likes).SetLikesVersion(t.LikesVersion).SetComments(t.Comments).SetCommentsVersion(t.CommentsVersion).SetViews(t.Views)
 	})...).OnConflict(sqldb.ReplaceIfNext(tally.FieldID, tally.FieldRevision)...).Exec(ctx)
 }
@@ -111,7 +112,7 @@ func (s *Service) listChanges(ranks []Ranked, action window.Action) (changes []w
 			day, entry := s.calendar.dayOf(r.Article.ID), r.entry()
 			changes = append(changes,
 				window.Change[list]{List: list{day: day}, Entry: entry, Action: action},
-				window.Change[list]{List: list{day: day, board: r.Article.Board}, Entry: entry, Action: action})
+				window.Change[list]{List: list{day: day, board: r.board()}, Entry: entry, Action: action})
 		}
 	}
 	return changes

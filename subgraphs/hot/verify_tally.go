@@ -34,7 +34,8 @@ func (c correction) isNeeded() bool {
 		return found.Revision > 0 && !found.Deleted
 	}
 	// A stored version above the owner's is wrong too, because the next events would be ignored as old.
-	return found.Deleted || found.Likes != expected.Likes || found.Comments != expected.Comments || found.Views != expected.Views ||
+	return found.Deleted || found.Withheld != expected.Withheld || found.MovedTo != expected.MovedTo || found.ArticleRevision > expected.ArticleRevision ||
+		found.Likes != expected.Likes || found.Comments != expected.Comments || found.Views != expected.Views ||
 		found.LikesVersion > expected.LikesVersion || found.CommentsVersion > expected.CommentsVersion
 }
 
@@ -57,9 +58,12 @@ func (a tallyCheck) corrections(ctx context.Context, refs []event.ArticleRef) (n
 	oldest := a.calendar.oldestKept()
 	for i, ref := range refs {
 		c := correction{article: ref, found: found[i], expected: &hotdb.Tally{
-			ID: ref.ID, BoardID: ref.Board, Deleted: states[i] == nil || states[i].Deleted, Views: views[i],
+			ID: ref.ID, BoardID: ref.Board, Deleted: true, Views: views[i],
 			Likes: likes[i].Value, LikesVersion: likes[i].Version, Comments: comments[i].Value, CommentsVersion: comments[i].Version,
 		}}
+		if state := states[i]; state != nil {
+			setPlace(c.expected, state.Revision, state.MovedTo, state.State)
+		}
 		if ref.ID >= oldest && c.isNeeded() {
 			needed = append(needed, c)
 		}
@@ -78,7 +82,14 @@ func describeTally(t *hotdb.Tally) string {
 	if t.Deleted {
 		return "deleted"
 	}
-	return fmt.Sprintf("likes=%d (version %d) comments=%d (version %d) views=%d", t.Likes, t.LikesVersion, t.Comments, t.CommentsVersion, t.Views)
+	text := fmt.Sprintf("likes=%d (version %d) comments=%d (version %d) views=%d", t.Likes, t.LikesVersion, t.Comments, t.CommentsVersion, t.Views)
+	if t.MovedTo != 0 {
+		text += " on " + graph.BoardID(t.MovedTo)
+	}
+	if t.Withheld {
+		text += ", withheld"
+	}
+	return text
 }
 
 func (a tallyCheck) repair(ctx context.Context, refs []event.ArticleRef) error {
@@ -116,8 +127,10 @@ func (c correction) applyTo(t *hotdb.Tally) bool {
 	if t.Views != c.found.Views {
 		next.Views = max(next.Views, t.Views)
 	}
-	next.Deleted = next.Deleted || t.Deleted && !c.found.Deleted
-	changed := describeTally(&next) != describeTally(t)
+	if t.ArticleRevision != c.found.ArticleRevision && t.ArticleRevision > next.ArticleRevision {
+		next.ArticleRevision, next.MovedTo, next.Withheld, next.Deleted = t.ArticleRevision, t.MovedTo, t.Withheld, t.Deleted
+	}
+	changed := describeTally(&next) != describeTally(t) || next.ArticleRevision < t.ArticleRevision
 	*t = next
 	return changed
 }

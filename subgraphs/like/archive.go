@@ -6,6 +6,7 @@ import (
 	"entgo.io/ent/dialect"
 
 	"madang/ent/likedb"
+	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"madang/internal/admin/archive"
@@ -15,8 +16,8 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records: []archive.Record{&Record{}},
-	Tables:  []string{like.Table},
+	Records: []archive.Record{&Record{}, &CommentLikeRecord{}},
+	Tables:  []string{like.Table, commentlike.Table},
 	Export:  exportRecords,
 	Import:  importRecords,
 }
@@ -35,8 +36,34 @@ func (*Record) RecordType() string { return "like" }
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
 
+// CommentLikeRecord is a like of a comment in an archive.
+type CommentLikeRecord struct {
+	ID      ids.ID `json:"id"`
+	Article ids.ID `json:"article"`
+	Comment ids.ID `json:"comment"`
+	User    ids.ID `json:"user"`
+}
+
+// RecordType implements archive.Record.
+func (*CommentLikeRecord) RecordType() string { return "commentLike" }
+
+// RowID implements archive.Record.
+func (r *CommentLikeRecord) RowID() ids.ID { return r.ID }
+
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 	db := likedb.Connect(driver)
+	if err := exportLikes(ctx, db, to); err != nil {
+		return err
+	}
+	return archive.Each(func(after *likedb.CommentLike) ([]*likedb.CommentLike, error) {
+		return db.CommentLike.Query().Where(commentlike.IDGT(after.ID), commentlike.IDLTE(to.LastID)).
+			Order(commentlike.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *likedb.CommentLike) error {
+		return to.Write(&CommentLikeRecord{ID: row.ID, Article: row.ArticleID, Comment: row.CommentID, User: row.UserID})
+	})
+}
+
+func exportLikes(ctx context.Context, db *likedb.Client, to *archive.Writer) error {
 	boards := map[ids.ID]ids.ID{} // Of the page's articles, unless they are deleted.
 	return archive.Each(func(after *likedb.Like) ([]*likedb.Like, error) {
 		likes, err := db.Like.Query().Where(like.IDGT(after.ID), like.IDLTE(to.LastID)).Order(like.ByID()).Limit(archive.PageSize).All(ctx)
@@ -59,10 +86,15 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
-	likes := into.Table(like.Table)
+	likes, commentLikes := into.Table(like.Table), into.Table(commentlike.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
-		if r, ok := record.(*Record); ok {
+		switch r := record.(type) {
+		case *Record:
 			likes.Add(archive.Row{like.FieldID: r.ID, like.FieldArticleID: r.Article, like.FieldUserID: r.User})
+		case *CommentLikeRecord:
+			commentLikes.Add(archive.Row{
+				commentlike.FieldID: r.ID, commentlike.FieldArticleID: r.Article, commentlike.FieldCommentID: r.Comment, commentlike.FieldUserID: r.User,
+			})
 		}
 		return nil
 	}}, nil

@@ -5,22 +5,26 @@ import (
 
 	"madang/contract/event"
 	"madang/ent/likedb"
+	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
+	"madang/ent/likedb/likecount"
+	"madang/ent/likedb/predicate"
 	"madang/internal/events/jobs"
 	"madang/internal/ids"
 	"madang/internal/store"
 )
 
-// purge deletes the likes of a deleted article.
+// purge deletes the likes of a deleted article, and of its comments.
 var purge = store.Purge[*likedb.Client, event.ArticleRef]{
 	Job:    jobs.Kind[event.ArticleRef]{Name: "purge_likes"},
 	Shard:  func(article event.ArticleRef) ids.ID { return article.ID },
 	Close:  closeCount,
-	Delete: []func(context.Context, *likedb.Client, event.ArticleRef, int) (int, error){deleteLikes},
+	Delete: []func(context.Context, *likedb.Client, event.ArticleRef, int) (int, error){deleteLikes, deleteThreadLikes, deleteThreadCounts},
 }
 
 func (s *Service) purgeIfDeleted(ctx context.Context, change event.ArticleChange) error {
-	if !change.Article.Deleted {
+	if !change.Article.State().IsFinal() {
 		return nil
 	}
 	return purge.Start(ctx, s.db, change.Article.ArticleRef)
@@ -44,4 +48,61 @@ func deleteLikes(ctx context.Context, db *likedb.Client, article event.ArticleRe
 		return 0, err
 	}
 	return db.Like.Delete().Where(like.ArticleID(article.ID), like.IDIn(likes...)).Exec(ctx)
+}
+
+func deleteThreadLikes(ctx context.Context, db *likedb.Client, article event.ArticleRef, limit int) (int, error) {
+	return deleteCommentLikes(ctx, db, commentlike.ArticleID(article.ID), limit)
+}
+
+func deleteThreadCounts(ctx context.Context, db *likedb.Client, article event.ArticleRef, limit int) (int, error) {
+	counts, err := db.CommentLikeCount.Query().Where(commentlikecount.ArticleID(article.ID)).Limit(limit).IDs(ctx)
+	if len(counts) == 0 || err != nil {
+		return 0, err
+	}
+	return db.CommentLikeCount.Delete().Where(commentlikecount.ArticleID(article.ID), commentlikecount.IDIn(counts...)).Exec(ctx)
+}
+
+// commentPurge deletes the likes of a deleted comment.
+var commentPurge = store.Purge[*likedb.Client, event.CommentRef]{
+	Job:   jobs.Kind[event.CommentRef]{Name: "purge_comment_likes"},
+	Shard: func(comment event.CommentRef) ids.ID { return comment.Article },
+	Close: closeCommentCount,
+	Delete: []func(context.Context, *likedb.Client, event.CommentRef, int) (int, error){
+		func(ctx context.Context, db *likedb.Client, comment event.CommentRef, limit int) (int, error) {
+			return deleteCommentLikes(ctx, db, ofComments(comment), limit)
+		},
+	},
+}
+
+func (s *Service) purgeDeletedComment(ctx context.Context, change event.ThreadChange) error {
+	if change.Kind != event.Deleted || len(change.Affected) == 0 {
+		return nil
+	}
+	// The others that it affects were placeholders already.
+	return commentPurge.Start(ctx, s.db, event.CommentRef{ID: change.Affected[0], Article: change.Article.ID})
+}
+
+func (s *Service) continueCommentPurge(ctx context.Context, comment event.CommentRef) (*event.CommentRef, error) {
+	return commentPurge.Chunk(ctx, s.db, comment)
+}
+
+func closeCommentCount(ctx context.Context, tx *transaction, comment event.CommentRef) error {
+	// If the article is gone too, its own purge has closed everything, and would not come back for a new row.
+	isPurged, err := tx.DB.LikeCount.Query().Where(likecount.ID(comment.Article), likecount.Closed(true)).Exist(ctx)
+	if isPurged || err != nil {
+		return err
+	}
+	if _, err := lockCommentCount(ctx, tx, comment); err != nil {
+		return err
+	}
+	return tx.DB.CommentLikeCount.Update().Where(countsOf(comment)).SetClosed(true).SetLikes(0).Exec(ctx)
+}
+
+// deleteCommentLikes takes a condition that names the shard.
+func deleteCommentLikes(ctx context.Context, db *likedb.Client, where predicate.CommentLike, limit int) (int, error) {
+	likes, err := db.CommentLike.Query().Where(where).Limit(limit).IDs(ctx)
+	if len(likes) == 0 || err != nil {
+		return 0, err
+	}
+	return db.CommentLike.Delete().Where(where, commentlike.IDIn(likes...)).Exec(ctx)
 }

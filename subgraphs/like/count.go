@@ -21,14 +21,6 @@ func lockCount(ctx context.Context, tx *transaction, article event.ArticleRef) (
 	return tx.DB.LikeCount.Get(ctx, article.ID)
 }
 
-func addToCount(ctx context.Context, tx *transaction, locked *likedb.LikeCount, by int) error {
-	likes := event.Count{Value: locked.Likes + by, Version: locked.Version + 1}
-	tx.Emit(event.LikesChanged.Event(locked.ID, event.LikeChange{
-		Article: event.ArticleRef{ID: locked.ID, Board: locked.BoardID}, Likes: likes,
-	}))
-	return tx.DB.LikeCount.Update().Where(likecount.ID(locked.ID)).SetLikes(likes.Value).SetVersion(likes.Version).Exec(ctx)
-}
-
 func (s *Service) countLikes(ctx context.Context, refs []event.ArticleRef) ([]*event.Count, error) {
 	articles := event.ArticleIDs(refs)
 	rows, err := s.db.Read.LikeCount.Query().Where(likecount.IDIn(articles...)).All(ctx)

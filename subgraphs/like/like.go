@@ -1,6 +1,6 @@
-// Package like owns likes and their count for each article.
+// Package like owns likes and their count for each article and each comment.
 //
-// It publishes LikesChanged, and consumes ArticleChanged to drop the likes of a deleted article.
+// It publishes LikesChanged, and consumes ArticleChanged and ThreadChanged to drop the likes of a deleted post.
 package like
 
 import (
@@ -24,13 +24,15 @@ var Schema string
 var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).purgeIfDeleted),
 	host.Job(purge.Job, (*Service).continuePurge),
+	host.On(event.ThreadChanged, (*Service).purgeDeletedComment),
+	host.Job(commentPurge.Job, (*Service).continueCommentPurge),
 }
 
 // Service holds the use cases.
 type Service struct {
 	db       *store.Store[*likedb.Client]
 	peers    *rpc.Client
-	requests *coalesce.Queue[event.ArticleRef, likeRequest, int]
+	requests *coalesce.Queue[post, likeRequest, outcome]
 }
 
 type transaction = store.Tx[*likedb.Client]

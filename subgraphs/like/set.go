@@ -3,23 +3,35 @@ package like
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
-	"madang/ent/likedb"
-	"madang/ent/likedb/like"
 	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/store"
 )
 
+// post is what can be liked: an article, or one of its comments. Both are on the article's shard.
+type post struct {
+	article event.ArticleRef
+	// comment is zero for the article itself.
+	comment ids.ID
+}
+
 // likeRequest is a user's like or unlike.
 type likeRequest struct {
-	user  ids.ID
+	by    viewer.Viewer
 	liked bool
+	// author is the comment's. An article's is found once for the whole batch.
+	author ids.ID
+}
+
+// outcome is the count after one request of a batch, or why that one was refused.
+type outcome struct {
+	likes   int
+	refusal error
 }
 
 // Set makes the viewer like an article or not, and returns its count. A repeat changes nothing.
@@ -27,77 +39,87 @@ func (s *Service) Set(ctx context.Context, by viewer.Viewer, article event.Artic
 	if err := by.MustSignIn(); err != nil {
 		return 0, err
 	}
-	if banned := by.MayWrite(); banned != nil {
-		return 0, cmp.Or(s.requireArticle(ctx, article), banned)
+	if article.ID == 0 {
+		return 0, call.ErrNoArticle
 	}
-	return s.requests.Do(ctx, article, likeRequest{by.User, liked})
+	done, err := s.requests.Do(ctx, post{article: article}, likeRequest{by: by, liked: liked})
+	return done.likes, cmp.Or(err, done.refusal)
 }
 
-func (s *Service) requireArticle(ctx context.Context, article event.ArticleRef) error {
-	_, err := call.RequireArticle(ctx, call.CheckArticle.Via(s.peers), article)
-	return err
+// SetOnComment is Set for a comment.
+func (s *Service) SetOnComment(ctx context.Context, by viewer.Viewer, ref event.CommentRef, liked bool) (int, error) {
+	if err := by.MustSignIn(); err != nil {
+		return 0, err
+	}
+	comment, err := call.CheckComment.Do(ctx, s.peers, call.CommentQuery{By: by, Comment: ref})
+	if comment == nil {
+		return 0, cmp.Or(err, call.ErrNoComment)
+	}
+	if err := cmp.Or(call.MayAddTo(comment.Sight, call.ErrNoComment), by.MayWrite()); err != nil {
+		return 0, err
+	}
+	done, err := s.requests.Do(ctx, post{comment.Article, ref.ID}, likeRequest{by: by, liked: liked, author: comment.Author})
+	return done.likes, err
 }
 
-// applyRequests applies a batch of one article's likes and unlikes in one transaction. Separate ones would
-// only wait for each other on the count's lock. It returns the count after each request.
-func (s *Service) applyRequests(ctx context.Context, article event.ArticleRef, requests []likeRequest) ([]int, error) {
-	if err := s.requireArticle(ctx, article); err != nil {
-		return nil, err
+// applyRequests applies a batch of one post's likes and unlikes in one transaction. Separate ones would only
+// wait for each other on the count's lock.
+func (s *Service) applyRequests(ctx context.Context, to post, requests []likeRequest) ([]outcome, error) {
+	outcomes, author := make([]outcome, len(requests)), requests[0].author
+	if to.comment == 0 {
+		article, err := call.CheckArticle.Do(ctx, s.peers, to.article)
+		if article == nil {
+			return nil, cmp.Or(err, call.ErrNoArticle)
+		}
+		author = article.Author
+		for i, r := range requests {
+			outcomes[i].refusal = cmp.Or(call.MayAddTo(article.Sight(r.by), call.ErrNoArticle), r.by.MayWrite())
+		}
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) (counts []int, err error) {
-		count, err := lockCount(ctx, tx, article)
+	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.refusal == nil }) {
+		return outcomes, nil
+	}
+	return outcomes, store.Exec(ctx, s.db, func(tx *transaction) error {
+		likes, err := lockLikes(ctx, tx, to)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if count.Closed {
-			return nil, call.ErrNoArticle
-		}
-		before, err := likers(ctx, tx, article.ID, batch.Map(requests, func(r likeRequest) ids.ID { return r.user }))
+		before, err := likes.likers(ctx, batch.Map(requests, func(r likeRequest) ids.ID { return r.by.User }))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		after := maps.Clone(before)
-		for _, r := range requests {
-			if r.liked {
-				after[r.user] = true
-			} else {
-				delete(after, r.user)
+		after := slices.Clone(before)
+		for i, r := range requests {
+			if outcomes[i].refusal != nil {
+				continue
 			}
-			counts = append(counts, count.Likes+len(after)-len(before))
+			after = without(after, r.by.User)
+			if r.liked {
+				after = append(after, r.by.User)
+			}
+			outcomes[i].likes = likes.count().Value + len(after) - len(before)
 		}
-		if err := saveLikers(ctx, tx, article.ID, before, after); err != nil {
-			return nil, err
-		}
-		if len(after) == len(before) {
-			return counts, nil
-		}
-		return counts, addToCount(ctx, tx, count, len(after)-len(before))
+		return change(ctx, tx, likes, author, without(after, before...), without(before, after...))
 	})
 }
 
-// likers returns the set of those users who like the article.
-func likers(ctx context.Context, tx *transaction, article ids.ID, users []ids.ID) (map[ids.ID]bool, error) {
-	var found []ids.ID
-	err := tx.DB.Like.Query().Where(like.ArticleID(article), like.UserIDIn(users...)).Select(like.FieldUserID).Scan(ctx, &found)
-	set := make(map[ids.ID]bool, len(users))
-	for _, user := range found {
-		set[user] = true
+// change stores who came and who went, and says so even if that leaves the count as it was.
+func change(ctx context.Context, tx *transaction, likes likesOfPost, author ids.ID, came, went []ids.ID) error {
+	if len(came)+len(went) == 0 {
+		return nil
 	}
-	return set, err
+	if err := likes.replace(ctx, came, went); err != nil {
+		return err
+	}
+	told, err := likes.setCount(ctx, likes.count().Value+len(came)-len(went))
+	told.Author = author
+	for i, user := range slices.Concat(came, went) {
+		told.Likers = append(told.Likers, event.Liker{User: user, Liked: i < len(came), Version: likes.count().Version})
+	}
+	tx.Emit(event.LikesChanged.Event(told.Article.ID, told))
+	return err
 }
 
-func saveLikers(ctx context.Context, tx *transaction, article ids.ID, before, after map[ids.ID]bool) error {
-	if gone := without(before, after); len(gone) > 0 {
-		if _, err := tx.DB.Like.Delete().Where(like.ArticleID(article), like.UserIDIn(gone...)).Exec(ctx); err != nil {
-			return err
-		}
-	}
-	// With no rows, ent sends no statement.
-	return tx.DB.Like.CreateBulk(batch.Map(without(after, before), func(user ids.ID) *likedb.LikeCreate {
-		return tx.DB.Like.Create().SetID(tx.NewID()).SetArticleID(article).SetUserID(user)
-	})...).Exec(ctx)
-}
-
-func without(users, others map[ids.ID]bool) []ids.ID {
-	return slices.DeleteFunc(slices.Collect(maps.Keys(users)), func(user ids.ID) bool { return others[user] })
+func without(users []ids.ID, others ...ids.ID) []ids.ID {
+	return slices.DeleteFunc(slices.Clone(users), func(user ids.ID) bool { return slices.Contains(others, user) })
 }

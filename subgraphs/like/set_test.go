@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/event"
 	"madang/internal/apitest"
+	"madang/internal/batch"
 	"madang/subgraphs/internal/hosttest"
 )
 
@@ -29,7 +30,8 @@ func TestLikeAndUnlikeAreIdempotent(t *testing.T) {
 			assert.Equal(t, step.count, countOf(h, article))
 		}
 		assert.Equal(t, "false", hasLiked(h.Guest(), article))
-		assert.Equal(t, []event.LikeChange{{Article: article, Likes: step.count}}, hosttest.Published(h, event.LikesChanged))
+		likers := []event.Liker{{User: fan.User, Liked: step.liked == "true", Version: step.count.Version}}
+		assert.Equal(t, []event.LikeChange{{Article: article, Likes: step.count, Author: articles.Author, Likers: likers}}, hosttest.Published(h, event.LikesChanged))
 	}
 }
 
@@ -45,5 +47,5 @@ func TestHundredFirstLikesAtOnceCountAHundred(t *testing.T) {
 	count := countOf(h, article)
 	assert.Equal(t, 100, count.Value)
 	assert.Equal(t, 100, h.Rows("likes"))
-	assert.Contains(t, hosttest.Published(h, event.LikesChanged), event.LikeChange{Article: article, Likes: count})
+	assert.Contains(t, batch.Map(hosttest.Published(h, event.LikesChanged), func(c event.LikeChange) event.Count { return c.Likes }), count)
 }

@@ -27,6 +27,7 @@ func (s *Service) declareChecks(h *host.Host) {
 				return err
 			},
 		}.Check(),
+		s.commentPurgeCheck(), s.commentCountCheck(),
 	)
 }
 
@@ -58,9 +59,11 @@ func countRows(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) 
 
 func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, count int) error {
 	locked, err := tx.DB.LikeCount.Get(ctx, article.ID)
-	if err == nil {
-		err = addToCount(ctx, tx, locked, count-locked.Likes)
+	if err != nil {
+		return err
 	}
+	told, err := articleLikes{tx, locked}.setCount(ctx, count)
+	tx.Emit(event.LikesChanged.Event(article.ID, told))
 	return err
 }
 

@@ -3,10 +3,10 @@ package read
 import (
 	"context"
 	"strings"
-	"sync"
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/cache"
@@ -23,12 +23,14 @@ var BoardList = graph.List{Name: "boards", IsPosition: event.SlugPattern.MatchSt
 // Board is a board. Its count loads as an Article's parts do.
 type Board struct {
 	*event.Board
-	counts func() []batch.Result[event.Count]
+	counts *lazy[event.Count]
 	index  int
 }
 
-// ArticleCount is the number of live articles on the board.
-func (b *Board) ArticleCount() (*int, error) { return countOf(b.counts()[b.index]) }
+// ArticleCount is the number of articles that the board lists.
+func (b *Board) ArticleCount(ctx context.Context) (*int, error) {
+	return countOf(b.counts.at(ctx, b.index))
+}
 
 func (s *Service) declareBoards(store *cache.Store) {
 	s.boards = cache.NewTable(store, "board", ids.ID.String)
@@ -38,11 +40,39 @@ func (s *Service) declareBoards(store *cache.Store) {
 	s.directory = cache.NewPart(cache.NewTable(store, "directory", strings.Clone), "boards", cache.Unversioned, s.loadDirectory)
 }
 
-// Boards reads boards in one round trip.
-func (s *Service) Boards(ctx context.Context, boards []ids.ID) []batch.Result[Board] {
+// Boards reads boards for a viewer. One that they may not read is nil, like one that never was.
+func (s *Service) Boards(ctx context.Context, by viewer.Viewer, boards []ids.ID) []batch.Result[Board] {
+	results := s.allBoards(ctx, boards)
+	for i, board := range results {
+		if board.Value != nil && !board.Value.Readers.Includes(by) {
+			results[i].Value = nil
+		}
+	}
+	return results
+}
+
+// Board reads one board, or returns nil.
+func (s *Service) Board(ctx context.Context, by viewer.Viewer, id ids.ID) (*Board, error) {
+	return s.Boards(ctx, by, []ids.ID{id})[0].Unpack()
+}
+
+// cachedBoards answers other subgraphs.
+func (s *Service) cachedBoards(ctx context.Context, boards []ids.ID) ([]*event.Board, error) {
+	found := make([]*event.Board, len(boards))
+	for i, board := range s.settings.Get(ctx, boards) {
+		if board.Err != nil {
+			return nil, board.Err
+		}
+		found[i] = board.Value
+	}
+	return found, nil
+}
+
+// allBoards reads boards in one round trip, whoever may read them.
+func (s *Service) allBoards(ctx context.Context, boards []ids.ID) []batch.Result[Board] {
 	rows := s.boards.Read(ctx, boards)
 	var found []cache.Row[ids.ID]
-	counts := sync.OnceValue(func() []batch.Result[event.Count] { return s.articleCounts.From(ctx, found) })
+	counts := &lazy[event.Count]{load: func(ctx context.Context) []batch.Result[event.Count] { return s.articleCounts.From(ctx, found) }}
 	results := make([]batch.Result[Board], len(boards))
 	for i, settings := range s.settings.From(ctx, rows) {
 		if results[i].Err = settings.Err; settings.Value != nil {
@@ -54,7 +84,7 @@ func (s *Service) Boards(ctx context.Context, boards []ids.ID) []batch.Result[Bo
 }
 
 // BoardBySlug finds a board, or returns nil.
-func (s *Service) BoardBySlug(ctx context.Context, slug string) (*Board, error) {
+func (s *Service) BoardBySlug(ctx context.Context, by viewer.Viewer, slug string) (*Board, error) {
 	if slug = strings.TrimSpace(slug); !event.SlugPattern.MatchString(slug) {
 		return nil, text.CheckCharacters("slug", slug)
 	}
@@ -62,28 +92,31 @@ func (s *Service) BoardBySlug(ctx context.Context, slug string) (*Board, error) 
 	if id == nil {
 		return nil, err
 	}
-	return s.Board(ctx, *id)
+	return s.Board(ctx, by, *id)
 }
 
-// BoardSlice reads the boards from a cursor on.
-func (s *Service) BoardSlice(ctx context.Context, slice graph.Slice) (slugs []string, boards []batch.Result[Board], err error) {
-	entries, err := s.boardEntries(ctx, slice)
-	if err != nil {
-		return nil, nil, err
-	}
-	return batch.Map(entries, func(e call.BoardEntry) string { return e.Slug }),
-		s.Boards(ctx, batch.Map(entries, func(e call.BoardEntry) ids.ID { return e.ID })), nil
+// BoardSlice reads the viewer's boards from a cursor on.
+func (s *Service) BoardSlice(ctx context.Context, by viewer.Viewer, slice graph.Slice) (graph.Stretch[Board], error) {
+	return graph.Fill(slice, func(after string, limit int) (stretch graph.Stretch[Board], err error) {
+		entries, err := s.boardEntries(ctx, after, limit)
+		slugs := batch.Map(entries, func(e call.BoardEntry) string { return e.Slug })
+		for i, board := range s.Boards(ctx, by, batch.Map(entries, func(e call.BoardEntry) ids.ID { return e.ID })) {
+			stretch.Add(slugs[i], board)
+		}
+		stretch.Next = graph.NextAfter(slugs, limit)
+		return stretch, err
+	})
 }
 
-func (s *Service) boardEntries(ctx context.Context, slice graph.Slice) ([]call.BoardEntry, error) {
-	if slice.After != "" {
-		return call.ListBoards.Do(ctx, s.peers, call.BoardRange{AfterSlug: slice.After, Limit: slice.Limit()})
+func (s *Service) boardEntries(ctx context.Context, after string, limit int) ([]call.BoardEntry, error) {
+	if after != "" {
+		return call.ListBoards.Do(ctx, s.peers, call.BoardRange{AfterSlug: after, Limit: limit})
 	}
 	entries, err := s.directory.One(ctx, firstPage)
 	if entries == nil {
 		return nil, err
 	}
-	return (*entries)[:min(len(*entries), slice.Limit())], nil
+	return (*entries)[:min(len(*entries), limit)], nil
 }
 
 func (s *Service) loadDirectory(ctx context.Context, _ []string) ([]*[]call.BoardEntry, error) {

@@ -10,7 +10,11 @@ import (
 	"madang/internal/events/handoff"
 )
 
-func (s *Service) applyBoard(ctx context.Context, board event.Board) error {
+func (s *Service) applyBoard(ctx context.Context, change event.BoardChange) error {
+	board := change.Board
+	if board.Version > 1 {
+		defer s.bus.Announce(event.SightChanged, 0)
+	}
 	if _, err := s.settings.Put(ctx, board.ID, &board); err != nil {
 		return err
 	}
@@ -22,17 +26,18 @@ func (s *Service) applyBoard(ctx context.Context, board event.Board) error {
 
 func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {
 	ref := change.Article.ArticleRef
-	if change.Article.Deleted {
-		// Subscribers must hear of the delete even if the cache is down. They then ask the article's owner.
+	if change.Before != nil || change.Article.State().IsFinal() {
+		// Subscribers must hear of it even if the cache is down. They then ask the article's owner.
 		defer s.bus.Announce(event.CountsChanged, ref.ID)
+		defer s.bus.Announce(event.SightChanged, ref.ID)
 	}
 	if _, err := s.bodies.Put(ctx, ref, &call.Body{Version: change.Article.Version, Markdown: change.Body}); err != nil {
 		return err
 	}
-	// Adding before the summary is put, and removing after, leaves a deleted article out of the
-	// window however its create and its delete interleave.
+	// Adding before the summary is put, and mending after, leaves the window right however the create and
+	// later changes interleave.
 	if change.IsCreate() {
-		if err := s.newest.Add(ctx, ref.ID.String(), ref.Board); err != nil {
+		if err := s.newest.Add(ctx, refText(ref), ref.Board); err != nil {
 			return err
 		}
 	}
@@ -40,18 +45,31 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 	if err != nil {
 		return err
 	}
-	if current.Deleted {
-		if err := s.newest.Remove(ctx, ref.Board, ref.ID.String()); err != nil {
-			return err
-		}
+	switch {
+	case current.State().IsFinal():
+		err = s.newest.Remove(ctx, ref.Board, refText(ref))
+	case change.BoardCount != nil && current.Changes > 0:
+		// It may leave the list and come back, and those events could be applied in either order.
+		err = s.newest.Drop(ctx, ref.Board)
 	}
-	if change.BoardCount != nil {
+	if change.BoardCount != nil && err == nil {
 		_, err = s.articleCounts.Put(ctx, ref.Board, change.BoardCount)
 	}
 	return err
 }
 
+func (s *Service) applyBoardList(ctx context.Context, change event.BoardListChange) error {
+	if err := s.newest.Drop(ctx, change.Board); err != nil {
+		return err
+	}
+	_, err := s.articleCounts.Put(ctx, change.Board, &change.Articles)
+	return err
+}
+
 func (s *Service) applyLikes(ctx context.Context, change event.LikeChange) error {
+	if change.Comment != 0 {
+		return nil
+	}
 	return s.applyCount(ctx, s.likes, change.Article, change.Likes)
 }
 

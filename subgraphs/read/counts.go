@@ -5,6 +5,8 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/events/live"
@@ -15,6 +17,8 @@ type Counts struct {
 	Article                event.ArticleRef
 	Deleted                bool
 	Likes, Comments, Views Tally
+	// state is nil if the article is gone.
+	state *call.ArticleState
 }
 
 // Tally is one count, or why it is not known.
@@ -35,7 +39,7 @@ func (t Tally) same(other Tally) bool {
 }
 
 func (c *Counts) same(other *Counts) bool {
-	return other != nil && c.Deleted == other.Deleted && c.Likes.same(other.Likes) && c.Comments.same(other.Comments) && c.Views.same(other.Views)
+	return other != nil && c.state.Post == other.state.Post && c.Likes.same(other.Likes) && c.Comments.same(other.Comments) && c.Views.same(other.Views)
 }
 
 func (c *Counts) complete() bool {
@@ -43,24 +47,35 @@ func (c *Counts) complete() bool {
 }
 
 // WatchCounts follows the counts of some articles, starting with their present ones.
-func (s *Service) WatchCounts(ctx context.Context, articles []event.ArticleRef) (*live.Subscription[*Counts], error) {
+func (s *Service) WatchCounts(ctx context.Context, by viewer.Viewer, articles []event.ArticleRef) (*live.Subscription[*Counts], error) {
 	if err := graph.CheckRange("articleIds", len(articles), graph.MaxPageSize); err != nil {
 		return nil, err
 	}
-	return s.counts.hub.Subscribe(ctx, articles...)
+	shown := map[event.ArticleRef]bool{}
+	// An article that goes out of the viewer's sight is as if deleted, and one that never was in it is passed over.
+	return s.counts.hub.Subscribe(ctx, func(c *Counts) (*Counts, live.Verdict) {
+		switch {
+		case c.state.Sight(by) != visibility.None:
+			shown[c.Article] = true
+			return c, live.Send
+		case shown[c.Article]:
+			return &Counts{Article: c.Article, Deleted: true}, live.SendAndLeave
+		}
+		return nil, live.Leave
+	}, articles...)
 }
 
 func (s *Service) readCounts(ctx context.Context, refs []event.ArticleRef) []batch.Result[Counts] {
 	counts := make([]batch.Result[Counts], len(refs))
 	var present []*Counts
-	for i, article := range s.Articles(ctx, refs) {
+	for i, article := range s.allArticles(ctx, refs) {
 		switch a := article.Value; {
 		case article.Err != nil:
 			counts[i].Err = article.Err
 		case a == nil:
 			counts[i].Value = &Counts{Article: refs[i], Deleted: true}
 		default:
-			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes()), Comments: tally(a.Comments())}
+			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes(ctx)), Comments: tally(a.Comments(ctx)), state: a.state()}
 			present = append(present, counts[i].Value)
 		}
 	}

@@ -99,6 +99,10 @@ func (l *liveCounts) makeDue(w *watch) {
 }
 
 func (l *liveCounts) run(ctx context.Context) {
+	// Without the broker no announcement comes, and the articles are polled.
+	if stop, err := l.bus.Listen(event.SightChanged, 0, l.announceAll); err == nil {
+		defer stop()
+	}
 	for interrupted := l.bus.Interrupted(); ; {
 		select {
 		case <-ctx.Done():
@@ -164,10 +168,7 @@ func (l *liveCounts) refresh(ctx context.Context, due []*watch) {
 		case err != nil:
 			w.feed.End(err)
 		case counts.Deleted:
-			if w.sent != nil {
-				w.feed.Send(counts)
-			}
-			w.feed.End(nil)
+			w.feed.Send(counts) // Every subscriber leaves at this.
 		default:
 			if !counts.same(w.sent) {
 				w.sent = counts

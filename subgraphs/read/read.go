@@ -1,6 +1,7 @@
 // Package read answers queries about boards and articles from projections in the cache. It has no
 // database: what it lacks, it asks the owners for, a page at a time.
 //
+// What it caches is the same for every viewer, and it applies package visibility's rule on the way out.
 // It consumes the owners' events, and announces each change to an article's counts.
 //
 // An article is cached in parts (summary, like count, comment count), each with its own version. The body
@@ -13,12 +14,14 @@ package read
 
 import (
 	_ "embed" // for the schema
+	"log/slog"
 
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/internal/cache"
 	"madang/internal/cache/window"
 	"madang/internal/coalesce"
+	"madang/internal/events/live"
 	"madang/internal/events/stream"
 	"madang/internal/host"
 	"madang/internal/ids"
@@ -33,6 +36,7 @@ var Schema string
 // Consumers is the events that it handles.
 var Consumers = host.Consumers[*Service]{
 	host.On(event.BoardChanged, (*Service).applyBoard),
+	host.On(event.BoardListChanged, (*Service).applyBoardList),
 	host.On(event.ArticleChanged, (*Service).applyArticle),
 	host.On(event.LikesChanged, (*Service).applyLikes),
 	host.On(event.ThreadChanged, (*Service).applyThread),
@@ -42,6 +46,7 @@ var Consumers = host.Consumers[*Service]{
 type Service struct {
 	peers *rpc.Client
 	bus   *stream.Bus
+	log   *slog.Logger
 
 	articles        *cache.Table[event.ArticleRef]
 	summaries       *cache.Part[event.ArticleRef, event.Article]
@@ -55,20 +60,23 @@ type Service struct {
 	slugs         *cache.Part[string, ids.ID]
 	directory     *cache.Part[string, []call.BoardEntry]
 
-	newest *window.Windows[ids.ID]
-	counts *liveCounts
+	newest  *window.Windows[ids.ID]
+	counts  *liveCounts
+	created *live.Hub[struct{}, *Appearance]
 }
 
 // New starts the service.
 func New(h *host.Host) *Service {
-	s := &Service{peers: h.Peers, bus: h.Bus, countChanges: coalesce.WithoutResults(putCounts)}
+	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, countChanges: coalesce.WithoutResults(putCounts)}
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
-	s.newest = window.New(h.Cache, "newest", windowSize, s.loadNewest)
+	s.newest = window.New(h.Cache, "articles", windowSize, s.loadNewest)
 	s.counts = newLiveCounts(h.Bus, h.Log, s.readCounts)
+	s.created = live.NewHub(s.watchCreated)
 	h.Workers.Go(s.counts.run)
 	h.Workers.OnClock(h.Now, recheck, "recheck live counts", s.counts.recheckAll)
-	call.AreLive.Serve(h.Calls, s.areLive)
+	call.CachedArticleStates.Serve(h.Calls, s.states)
+	call.CachedBoards.Serve(h.Calls, s.cachedBoards)
 	call.CheckArticle.Serve(h.Calls, s.checkArticle)
 	Consumers.Start(h, s)
 	s.declareChecks(h)

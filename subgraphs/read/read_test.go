@@ -53,6 +53,11 @@ func start(t *testing.T) *site {
 	s.articleLoads = answer(s, call.LoadArticles, func(wanted []event.ArticleRef) []*event.Article {
 		return batch.Align(wanted, s.articles, func(a event.Article) (event.ArticleRef, event.Article) { return a.ArticleRef, a })
 	})
+	answer(s, call.LoadArticleStates, func(wanted []event.ArticleRef) []*call.ArticleState {
+		return batch.Align(wanted, s.articles, func(a event.Article) (event.ArticleRef, call.ArticleState) {
+			return a.ArticleRef, *call.StateOf(&a, &event.Board{})
+		})
+	})
 	s.likeLoads = answer(s, call.CountLikes, countsIn(s.likes))
 	s.commentLoads = answer(s, call.CountComments, countsIn(s.comments))
 	answer(s, call.CountViews, func(wanted []event.ArticleRef) []int { return make([]int, len(wanted)) })
@@ -78,10 +83,10 @@ func (s *site) listBoards(wanted call.BoardRange) (listed []call.BoardEntry) {
 	return listed
 }
 
-func (s *site) listArticles(wanted call.ArticleRange) (listed []ids.ID) {
+func (s *site) listArticles(wanted call.ArticleRange) (listed []event.ArticleRef) {
 	for _, article := range s.articles {
-		if !article.Deleted && article.ID < cmp.Or(wanted.Before, ids.Max) {
-			listed = append(listed, article.ID)
+		if article.State().IsListed() && article.ID < cmp.Or(wanted.Before, ids.Max) {
+			listed = append(listed, article.ArticleRef)
 		}
 	}
 	return listed[min(wanted.Offset, len(listed)):min(wanted.Offset+wanted.Limit, len(listed))]
@@ -98,7 +103,7 @@ func (s *site) saveBoard(board event.Board) stream.Event {
 	defer s.mu.Unlock()
 	s.boards = append(slices.DeleteFunc(s.boards, func(b event.Board) bool { return b.ID == board.ID }), board)
 	slices.SortFunc(s.boards, func(a, b event.Board) int { return cmp.Compare(a.Slug, b.Slug) })
-	return event.BoardChanged.Event(0, board)
+	return event.BoardChanged.Event(0, event.BoardChange{Board: board})
 }
 
 // create makes n articles, and returns their IDs newest first.
@@ -125,8 +130,13 @@ func (s *site) change(id string, change func(*event.Article)) stream.Event {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	article := &s.articles[slices.IndexFunc(s.articles, func(a event.Article) bool { return a.ArticleRef == graph.ParseArticleID(id) })]
+	before := event.Place{Board: article.CurrentBoard(), State: article.State()}
 	change(article)
-	return event.ArticleChanged.Event(s.general, event.ArticleChange{Article: *article})
+	told := event.ArticleChange{Article: *article}
+	if article.Changes > 0 {
+		told.Before, told.BoardCount = &before, &event.Count{Version: article.Changes}
+	}
+	return event.ArticleChanged.Event(s.general, told)
 }
 
 func (s *site) delete(id string) stream.Event {

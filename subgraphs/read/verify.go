@@ -28,9 +28,7 @@ func (s *Service) declareChecks(h *host.Host) {
 		s.countCheck("cached comment count", s.comments),
 		verify.Window[ids.ID]{
 			What: "cached board list", Windows: s.newest, Walk: boards, ID: graph.BoardID,
-			Entry: func(board ids.ID, entry string) string {
-				return graph.ArticleID(event.ArticleRef{ID: idOf(entry), Board: board})
-			},
+			Entry: func(_ ids.ID, entry string) string { return graph.ArticleID(refOf(entry)) },
 		}.Check(),
 	)
 }

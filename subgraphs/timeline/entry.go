@@ -5,6 +5,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
 	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/subgraphs/timeline/rows"
@@ -37,18 +38,20 @@ func (s *Service) loadPosts(ctx context.Context, author ids.ID, before string, l
 	return batch.Map(entries, encode), err
 }
 
-// keepLive drops the entries whose articles were deleted.
-func (s *Service) keepLive(ctx context.Context, entries []rows.Entry) (kept []rows.Entry, err error) {
-	if len(entries) == 0 {
-		return nil, nil
-	}
-	ask := call.Liveness
-	if len(entries) > firstTopUp {
-		ask = call.UncachedLiveness // Most of so many will never be shown, so keep them out of the cache.
-	}
-	live, err := ask(ctx, s.peers, batch.Map(entries, func(e rows.Entry) event.ArticleRef { return e.Article }))
-	for i, isLive := range live {
-		if isLive {
+// keepListed drops the entries that are not in the viewer's lists.
+func (s *Service) keepListed(ctx context.Context, by viewer.Viewer, entries []rows.Entry) ([]rows.Entry, error) {
+	return s.keepIf(ctx, entries, func(article *call.ArticleState) bool { return article.IsListed(by, 0) })
+}
+
+// keepLive drops only those that are gone for good. A row must be there for any article that may come back.
+func (s *Service) keepLive(ctx context.Context, entries []rows.Entry) ([]rows.Entry, error) {
+	return s.keepIf(ctx, entries, func(article *call.ArticleState) bool { return !article.IsGone() })
+}
+
+func (s *Service) keepIf(ctx context.Context, entries []rows.Entry, wanted func(*call.ArticleState) bool) (kept []rows.Entry, err error) {
+	states, err := call.ArticleStates(ctx, s.peers, batch.Map(entries, func(e rows.Entry) event.ArticleRef { return e.Article }))
+	for i, state := range states {
+		if wanted(state) {
 			kept = append(kept, entries[i])
 		}
 	}

@@ -25,7 +25,7 @@ func (s *Service) Home(ctx context.Context, by viewer.Viewer, slice graph.Slice)
 	if err != nil {
 		return Page{}, err
 	}
-	home := &homePageReader{Service: s, reader: by.User, merged: *merged}
+	home := &homePageReader{Service: s, by: by, merged: *merged}
 	return source{
 		read: func(before string, limit int) ([]rows.Entry, error) { return home.read(ctx, before, limit) },
 		keep: func(entries []rows.Entry) ([]rows.Entry, error) { return home.keep(ctx, entries) },
@@ -37,7 +37,7 @@ func (s *Service) Home(ctx context.Context, by viewer.Viewer, slice graph.Slice)
 // reads on in the lists of the authors who are followed now.
 type homePageReader struct {
 	*Service
-	reader ids.ID
+	by     viewer.Viewer
 	merged []ids.ID
 	// unfollowed counts the entries that were left out for their author.
 	unfollowed int
@@ -47,25 +47,25 @@ type homePageReader struct {
 
 func (h *homePageReader) read(ctx context.Context, before string, limit int) ([]rows.Entry, error) {
 	if h.authors == nil && h.unfollowed >= manyUnfollowed {
-		followed, err := call.ListFollowed.Do(ctx, h.peers, call.FollowedQuery{Follower: h.reader})
+		followed, err := call.ListFollowed.Do(ctx, h.peers, call.FollowedQuery{Follower: h.by.User})
 		if err != nil {
 			return nil, err
 		}
-		h.authors = append([]ids.ID{h.reader}, followed...)
+		h.authors = append([]ids.ID{h.by.User}, followed...)
 	}
 	if h.authors == nil || len(h.authors) > maxAuthorsRead {
-		return h.readHome(ctx, h.reader, h.merged, before, limit)
+		return h.readHome(ctx, h.by.User, h.merged, before, limit)
 	}
 	return h.readAuthors(ctx, h.authors, before, limit)
 }
 
 func (h *homePageReader) keep(ctx context.Context, entries []rows.Entry) ([]rows.Entry, error) {
-	followed, err := h.keepFollowed(ctx, h.reader, entries)
+	followed, err := h.keepFollowed(ctx, h.by.User, entries)
 	if err != nil {
 		return nil, err
 	}
 	h.unfollowed += len(entries) - len(followed)
-	return h.keepLive(ctx, followed)
+	return h.keepListed(ctx, h.by, followed)
 }
 
 // readAuthors merges authors' lists from the store, as far back as a home timeline reaches.

@@ -13,7 +13,7 @@
 //
 // An unfollow or a delete removes no row, as Cassandra would keep a tombstone for each. Those entries are
 // left out as a page is read, and the page is topped up: by 250 entries at first, doubling up to 2,000.
-// Top-ups above 250 ask the article subgraph which are deleted, so that they do not fill the cache. After
+// Top-ups above 250 ask the article subgraph for their states, so that they do not fill the cache. After
 // 250 entries by unfollowed authors, a reader who follows fewer than 200 users gets the rest of the page
 // from those users' own lists.
 package timeline

@@ -19,7 +19,7 @@ var errSeedLost = errors.New("the cache did not keep the count")
 
 // Record counts the viewer's view of an article, and returns its count.
 func (s *Service) Record(ctx context.Context, by viewer.Viewer, article event.ArticleRef) (int, error) {
-	if _, err := call.RequireArticle(ctx, call.CheckCachedArticle.Via(s.peers), article); err != nil {
+	if _, err := call.RequireArticle(ctx, call.CheckCachedArticle.Via(s.peers), by, article); err != nil {
 		return 0, err
 	}
 	view := cache.View{Of: s.viewed(article), Visitor: by.Identity(), At: s.now(), Quiet: quietFor}

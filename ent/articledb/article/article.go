@@ -3,6 +3,8 @@
 package article
 
 import (
+	"madang/internal/ids"
+
 	"entgo.io/ent/dialect/sql"
 )
 
@@ -31,6 +33,12 @@ const (
 	FieldBody = "body"
 	// FieldExcerptRules holds the string denoting the excerpt_rules field in the database.
 	FieldExcerptRules = "excerpt_rules"
+	// FieldChanges holds the string denoting the changes field in the database.
+	FieldChanges = "changes"
+	// FieldMovedTo holds the string denoting the moved_to field in the database.
+	FieldMovedTo = "moved_to"
+	// FieldUnlisted holds the string denoting the unlisted field in the database.
+	FieldUnlisted = "unlisted"
 	// Table holds the table name of the article in the database.
 	Table = "articles"
 )
@@ -48,6 +56,9 @@ var Columns = []string{
 	FieldAttachments,
 	FieldBody,
 	FieldExcerptRules,
+	FieldChanges,
+	FieldMovedTo,
+	FieldUnlisted,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -67,6 +78,12 @@ var (
 	DefaultDeleted bool
 	// DefaultExcerptRules holds the default value on creation for the "excerpt_rules" field.
 	DefaultExcerptRules int
+	// DefaultChanges holds the default value on creation for the "changes" field.
+	DefaultChanges int
+	// DefaultMovedTo holds the default value on creation for the "moved_to" field.
+	DefaultMovedTo ids.ID
+	// DefaultUnlisted holds the default value on creation for the "unlisted" field.
+	DefaultUnlisted bool
 )
 
 // OrderOption defines the ordering options for the Article queries.
@@ -120,4 +137,19 @@ func ByBody(opts ...sql.OrderTermOption) OrderOption {
 // ByExcerptRules orders the results by the excerpt_rules field.
 func ByExcerptRules(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldExcerptRules, opts...).ToFunc()
+}
+
+// ByChanges orders the results by the changes field.
+func ByChanges(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldChanges, opts...).ToFunc()
+}
+
+// ByMovedTo orders the results by the moved_to field.
+func ByMovedTo(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMovedTo, opts...).ToFunc()
+}
+
+// ByUnlisted orders the results by the unlisted field.
+func ByUnlisted(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldUnlisted, opts...).ToFunc()
 }

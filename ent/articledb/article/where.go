@@ -102,6 +102,22 @@ func ExcerptRules(v int) predicate.Article {
 	return predicate.Article(sql.FieldEQ(FieldExcerptRules, v))
 }
 
+// Changes applies equality check predicate on the "changes" field. It's identical to ChangesEQ.
+func Changes(v int) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldChanges, v))
+}
+
+// MovedTo applies equality check predicate on the "moved_to" field. It's identical to MovedToEQ.
+func MovedTo(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldEQ(FieldMovedTo, vc))
+}
+
+// Unlisted applies equality check predicate on the "unlisted" field. It's identical to UnlistedEQ.
+func Unlisted(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldUnlisted, v))
+}
+
 // BoardIDEQ applies the EQ predicate on the "board_id" field.
 func BoardIDEQ(v ids.ID) predicate.Article {
 	vc := int64(v)
@@ -553,6 +569,110 @@ func ExcerptRulesLT(v int) predicate.Article {
 // ExcerptRulesLTE applies the LTE predicate on the "excerpt_rules" field.
 func ExcerptRulesLTE(v int) predicate.Article {
 	return predicate.Article(sql.FieldLTE(FieldExcerptRules, v))
+}
+
+// ChangesEQ applies the EQ predicate on the "changes" field.
+func ChangesEQ(v int) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldChanges, v))
+}
+
+// ChangesNEQ applies the NEQ predicate on the "changes" field.
+func ChangesNEQ(v int) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldChanges, v))
+}
+
+// ChangesIn applies the In predicate on the "changes" field.
+func ChangesIn(vs ...int) predicate.Article {
+	return predicate.Article(sql.FieldIn(FieldChanges, vs...))
+}
+
+// ChangesNotIn applies the NotIn predicate on the "changes" field.
+func ChangesNotIn(vs ...int) predicate.Article {
+	return predicate.Article(sql.FieldNotIn(FieldChanges, vs...))
+}
+
+// ChangesGT applies the GT predicate on the "changes" field.
+func ChangesGT(v int) predicate.Article {
+	return predicate.Article(sql.FieldGT(FieldChanges, v))
+}
+
+// ChangesGTE applies the GTE predicate on the "changes" field.
+func ChangesGTE(v int) predicate.Article {
+	return predicate.Article(sql.FieldGTE(FieldChanges, v))
+}
+
+// ChangesLT applies the LT predicate on the "changes" field.
+func ChangesLT(v int) predicate.Article {
+	return predicate.Article(sql.FieldLT(FieldChanges, v))
+}
+
+// ChangesLTE applies the LTE predicate on the "changes" field.
+func ChangesLTE(v int) predicate.Article {
+	return predicate.Article(sql.FieldLTE(FieldChanges, v))
+}
+
+// MovedToEQ applies the EQ predicate on the "moved_to" field.
+func MovedToEQ(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldEQ(FieldMovedTo, vc))
+}
+
+// MovedToNEQ applies the NEQ predicate on the "moved_to" field.
+func MovedToNEQ(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldNEQ(FieldMovedTo, vc))
+}
+
+// MovedToIn applies the In predicate on the "moved_to" field.
+func MovedToIn(vs ...ids.ID) predicate.Article {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Article(sql.FieldIn(FieldMovedTo, v...))
+}
+
+// MovedToNotIn applies the NotIn predicate on the "moved_to" field.
+func MovedToNotIn(vs ...ids.ID) predicate.Article {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Article(sql.FieldNotIn(FieldMovedTo, v...))
+}
+
+// MovedToGT applies the GT predicate on the "moved_to" field.
+func MovedToGT(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldGT(FieldMovedTo, vc))
+}
+
+// MovedToGTE applies the GTE predicate on the "moved_to" field.
+func MovedToGTE(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldGTE(FieldMovedTo, vc))
+}
+
+// MovedToLT applies the LT predicate on the "moved_to" field.
+func MovedToLT(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldLT(FieldMovedTo, vc))
+}
+
+// MovedToLTE applies the LTE predicate on the "moved_to" field.
+func MovedToLTE(v ids.ID) predicate.Article {
+	vc := int64(v)
+	return predicate.Article(sql.FieldLTE(FieldMovedTo, vc))
+}
+
+// UnlistedEQ applies the EQ predicate on the "unlisted" field.
+func UnlistedEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldUnlisted, v))
+}
+
+// UnlistedNEQ applies the NEQ predicate on the "unlisted" field.
+func UnlistedNEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldUnlisted, v))
 }
 
 // And groups predicates with the AND operator between them.

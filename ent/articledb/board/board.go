@@ -3,6 +3,8 @@
 package board
 
 import (
+	"madang/contract/visibility"
+
 	"entgo.io/ent/dialect/sql"
 )
 
@@ -21,6 +23,8 @@ const (
 	FieldMaxCommentDepth = "max_comment_depth"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
+	// FieldReaders holds the string denoting the readers field in the database.
+	FieldReaders = "readers"
 	// Table holds the table name of the board in the database.
 	Table = "boards"
 )
@@ -33,6 +37,7 @@ var Columns = []string{
 	FieldDescription,
 	FieldMaxCommentDepth,
 	FieldVersion,
+	FieldReaders,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -48,6 +53,8 @@ func ValidColumn(column string) bool {
 var (
 	// DefaultVersion holds the default value on creation for the "version" field.
 	DefaultVersion int
+	// DefaultReaders holds the default value on creation for the "readers" field.
+	DefaultReaders visibility.Audience
 )
 
 // OrderOption defines the ordering options for the Board queries.
@@ -81,4 +88,9 @@ func ByMaxCommentDepth(opts ...sql.OrderTermOption) OrderOption {
 // ByVersion orders the results by the version field.
 func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVersion, opts...).ToFunc()
+}
+
+// ByReaders orders the results by the readers field.
+func ByReaders(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReaders, opts...).ToFunc()
 }

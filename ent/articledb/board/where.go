@@ -3,6 +3,7 @@
 package board
 
 import (
+	"madang/contract/visibility"
 	"madang/ent/articledb/predicate"
 	"madang/internal/ids"
 
@@ -77,6 +78,12 @@ func MaxCommentDepth(v int) predicate.Board {
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
 func Version(v int) predicate.Board {
 	return predicate.Board(sql.FieldEQ(FieldVersion, v))
+}
+
+// Readers applies equality check predicate on the "readers" field. It's identical to ReadersEQ.
+func Readers(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldEQ(FieldReaders, vc))
 }
 
 // SlugEQ applies the EQ predicate on the "slug" field.
@@ -352,6 +359,60 @@ func VersionLT(v int) predicate.Board {
 // VersionLTE applies the LTE predicate on the "version" field.
 func VersionLTE(v int) predicate.Board {
 	return predicate.Board(sql.FieldLTE(FieldVersion, v))
+}
+
+// ReadersEQ applies the EQ predicate on the "readers" field.
+func ReadersEQ(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldEQ(FieldReaders, vc))
+}
+
+// ReadersNEQ applies the NEQ predicate on the "readers" field.
+func ReadersNEQ(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldNEQ(FieldReaders, vc))
+}
+
+// ReadersIn applies the In predicate on the "readers" field.
+func ReadersIn(vs ...visibility.Audience) predicate.Board {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int8(vs[i])
+	}
+	return predicate.Board(sql.FieldIn(FieldReaders, v...))
+}
+
+// ReadersNotIn applies the NotIn predicate on the "readers" field.
+func ReadersNotIn(vs ...visibility.Audience) predicate.Board {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int8(vs[i])
+	}
+	return predicate.Board(sql.FieldNotIn(FieldReaders, v...))
+}
+
+// ReadersGT applies the GT predicate on the "readers" field.
+func ReadersGT(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldGT(FieldReaders, vc))
+}
+
+// ReadersGTE applies the GTE predicate on the "readers" field.
+func ReadersGTE(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldGTE(FieldReaders, vc))
+}
+
+// ReadersLT applies the LT predicate on the "readers" field.
+func ReadersLT(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldLT(FieldReaders, vc))
+}
+
+// ReadersLTE applies the LTE predicate on the "readers" field.
+func ReadersLTE(v visibility.Audience) predicate.Board {
+	vc := int8(v)
+	return predicate.Board(sql.FieldLTE(FieldReaders, vc))
 }
 
 // And groups predicates with the AND operator between them.

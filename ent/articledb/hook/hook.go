@@ -8,6 +8,18 @@ import (
 	"madang/ent/articledb"
 )
 
+// The ArrivalFunc type is an adapter to allow the use of ordinary
+// function as Arrival mutator.
+type ArrivalFunc func(context.Context, *articledb.ArrivalMutation) (articledb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ArrivalFunc) Mutate(ctx context.Context, m articledb.Mutation) (articledb.Value, error) {
+	if mv, ok := m.(*articledb.ArrivalMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.ArrivalMutation", m)
+}
+
 // The ArticleFunc type is an adapter to allow the use of ordinary
 // function as Article mutator.
 type ArticleFunc func(context.Context, *articledb.ArticleMutation) (articledb.Value, error)
@@ -42,6 +54,18 @@ func (f BoardCountFunc) Mutate(ctx context.Context, m articledb.Mutation) (artic
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.BoardCountMutation", m)
+}
+
+// The ListingFunc type is an adapter to allow the use of ordinary
+// function as Listing mutator.
+type ListingFunc func(context.Context, *articledb.ListingMutation) (articledb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f ListingFunc) Mutate(ctx context.Context, m articledb.Mutation) (articledb.Value, error) {
+	if mv, ok := m.(*articledb.ListingMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.ListingMutation", m)
 }
 
 // The SpanFunc type is an adapter to allow the use of ordinary

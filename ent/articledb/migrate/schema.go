@@ -8,6 +8,31 @@ import (
 )
 
 var (
+	// ArrivalsColumns holds the columns for the "arrivals" table.
+	ArrivalsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "board_id", Type: field.TypeInt64},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "posted_to", Type: field.TypeInt64},
+	}
+	// ArrivalsTable holds the schema information for the "arrivals" table.
+	ArrivalsTable = &schema.Table{
+		Name:       "arrivals",
+		Columns:    ArrivalsColumns,
+		PrimaryKey: []*schema.Column{ArrivalsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "arrival_board_id_article_id",
+				Unique:  true,
+				Columns: []*schema.Column{ArrivalsColumns[1], ArrivalsColumns[2]},
+			},
+			{
+				Name:    "arrival_article_id",
+				Unique:  false,
+				Columns: []*schema.Column{ArrivalsColumns[2]},
+			},
+		},
+	}
 	// ArticlesColumns holds the columns for the "articles" table.
 	ArticlesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -21,6 +46,9 @@ var (
 		{Name: "attachments", Type: field.TypeJSON, Nullable: true},
 		{Name: "body", Type: field.TypeString, Size: 2147483647},
 		{Name: "excerpt_rules", Type: field.TypeInt, Default: 0},
+		{Name: "changes", Type: field.TypeInt, Default: 0},
+		{Name: "moved_to", Type: field.TypeInt64, Default: 0},
+		{Name: "unlisted", Type: field.TypeBool, Default: false},
 	}
 	// ArticlesTable holds the schema information for the "articles" table.
 	ArticlesTable = &schema.Table{
@@ -29,9 +57,9 @@ var (
 		PrimaryKey: []*schema.Column{ArticlesColumns[0]},
 		Indexes: []*schema.Index{
 			{
-				Name:    "article_board_id_deleted_id",
+				Name:    "article_board_id_deleted_unlisted_id",
 				Unique:  false,
-				Columns: []*schema.Column{ArticlesColumns[1], ArticlesColumns[4], ArticlesColumns[0]},
+				Columns: []*schema.Column{ArticlesColumns[1], ArticlesColumns[4], ArticlesColumns[13], ArticlesColumns[0]},
 			},
 		},
 	}
@@ -43,6 +71,7 @@ var (
 		{Name: "description", Type: field.TypeString, Size: 2147483647},
 		{Name: "max_comment_depth", Type: field.TypeInt},
 		{Name: "version", Type: field.TypeInt, Default: 1},
+		{Name: "readers", Type: field.TypeInt8, Default: 0},
 	}
 	// BoardsTable holds the schema information for the "boards" table.
 	BoardsTable = &schema.Table{
@@ -69,6 +98,37 @@ var (
 		Columns:    BoardCountsColumns,
 		PrimaryKey: []*schema.Column{BoardCountsColumns[0]},
 	}
+	// ListingsColumns holds the columns for the "listings" table.
+	ListingsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "board_id", Type: field.TypeInt64},
+		{Name: "listed_on", Type: field.TypeInt64, Default: 0},
+		{Name: "readers", Type: field.TypeInt8, Default: 0},
+		{Name: "active", Type: field.TypeInt64, Default: 0},
+	}
+	// ListingsTable holds the schema information for the "listings" table.
+	ListingsTable = &schema.Table{
+		Name:       "listings",
+		Columns:    ListingsColumns,
+		PrimaryKey: []*schema.Column{ListingsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "listing_readers_id",
+				Unique:  false,
+				Columns: []*schema.Column{ListingsColumns[3], ListingsColumns[0]},
+			},
+			{
+				Name:    "listing_readers_active_id",
+				Unique:  false,
+				Columns: []*schema.Column{ListingsColumns[3], ListingsColumns[4], ListingsColumns[0]},
+			},
+			{
+				Name:    "listing_listed_on_active_id",
+				Unique:  false,
+				Columns: []*schema.Column{ListingsColumns[2], ListingsColumns[4], ListingsColumns[0]},
+			},
+		},
+	}
 	// SpansColumns holds the columns for the "spans" table.
 	SpansColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(48)"}},
@@ -92,9 +152,11 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		ArrivalsTable,
 		ArticlesTable,
 		BoardsTable,
 		BoardCountsTable,
+		ListingsTable,
 		SpansTable,
 	}
 )

@@ -6,6 +6,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Arrival is the predicate function for arrival builders.
+type Arrival func(*sql.Selector)
+
 // Article is the predicate function for article builders.
 type Article func(*sql.Selector)
 
@@ -14,6 +17,9 @@ type Board func(*sql.Selector)
 
 // BoardCount is the predicate function for boardcount builders.
 type BoardCount func(*sql.Selector)
+
+// Listing is the predicate function for listing builders.
+type Listing func(*sql.Selector)
 
 // Span is the predicate function for span builders.
 type Span func(*sql.Selector)

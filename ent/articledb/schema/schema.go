@@ -1,4 +1,4 @@
-// Package schema models boards and articles. Articles and their count are sharded by board.
+// Package schema models boards and articles. All but the boards themselves is sharded by board.
 package schema
 
 import (
@@ -22,6 +22,7 @@ func (Board) Fields() []ent.Field {
 		field.Text("description"),
 		field.Int("max_comment_depth"),
 		field.Int("version").Default(1),
+		column.Audience("readers"),
 	}
 }
 
@@ -30,7 +31,7 @@ func (Board) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("slug").Unique()}
 }
 
-// BoardCount is the number of live articles on the board with the same ID.
+// BoardCount is the number of articles that are listed on the board with the same ID.
 type BoardCount struct{ ent.Schema }
 
 // Fields of BoardCount.
@@ -42,8 +43,8 @@ func (BoardCount) Fields() []ent.Field {
 	}
 }
 
-// Article is a post. A deleted one keeps its row, emptied of text, so that its version can outrank
-// any late event about it.
+// Article is a post. A deleted one keeps its row, emptied of text, so that its revision can outrank
+// any late event about it. The row never moves: board_id is the board that it was posted to.
 type Article struct{ ent.Schema }
 
 // Fields of Article.
@@ -61,16 +62,58 @@ func (Article) Fields() []ent.Field {
 		field.Text("body"),
 		// The markdown.Rules that made the excerpt, or 0 if unknown.
 		field.Int("excerpt_rules").Default(0),
+		// Changes that were no edits. With the version, they add up to the revision.
+		field.Int("changes").Default(0),
+		// The board that it is on now, or 0 while that is board_id.
+		column.ChangingID("moved_to"),
+		// Whether board_id's list leaves it out for another reason than a delete. It is here for the index.
+		field.Bool("unlisted").Default(false),
 	}
 }
 
 // Indexes of Article.
 func (Article) Indexes() []ent.Index {
 	// It covers a board's list, so paging skips index entries and not rows.
-	return []ent.Index{index.Fields("board_id", "deleted", "id")}
+	return []ent.Index{index.Fields("board_id", "deleted", "unlisted", "id")}
 }
 
-// Span counts a board's live articles whose IDs start with the same bits. Its ID is its other keys
+// Arrival lists an article on a board that it was moved to. It is on that board's shard, beside the count
+// and the spans that include it.
+type Arrival struct{ ent.Schema }
+
+// Fields of Arrival.
+func (Arrival) Fields() []ent.Field {
+	return []ent.Field{column.PrimaryID(), column.ID("board_id"), column.ID("article_id"), column.ID("posted_to")}
+}
+
+// Indexes of Arrival.
+func (Arrival) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("board_id", "article_id").Unique(), index.Fields("article_id")}
+}
+
+// Listing is the place, in the site's lists and in those by activity, of the article with the same ID. It is
+// derived, and on the article's shard.
+type Listing struct{ ent.Schema }
+
+// Fields of Listing.
+func (Listing) Fields() []ent.Field {
+	return []ent.Field{
+		column.PrimaryID(),
+		column.ID("board_id"),
+		// The board that lists the article, and its readers. They are 0 and Nobody if none does.
+		column.ChangingID("listed_on"),
+		column.Audience("readers"),
+		// The ID of its newest live comment, or its own if that is newer.
+		column.ChangingID("active"),
+	}
+}
+
+// Indexes of Listing.
+func (Listing) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("readers", "id"), index.Fields("readers", "active", "id"), index.Fields("listed_on", "active", "id")}
+}
+
+// Span counts a board's listed articles whose IDs start with the same bits. Its ID is its other keys
 // as text, since ent needs a single one.
 type Span struct{ ent.Schema }
 

@@ -29,6 +29,8 @@ const (
 	FieldEditedAt = "edited_at"
 	// FieldBody holds the string denoting the body field in the database.
 	FieldBody = "body"
+	// FieldReplies holds the string denoting the replies field in the database.
+	FieldReplies = "replies"
 	// Table holds the table name of the comment in the database.
 	Table = "comments"
 )
@@ -45,6 +47,7 @@ var Columns = []string{
 	FieldDeleted,
 	FieldEditedAt,
 	FieldBody,
+	FieldReplies,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -117,4 +120,9 @@ func ByEditedAt(opts ...sql.OrderTermOption) OrderOption {
 // ByBody orders the results by the body field.
 func ByBody(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBody, opts...).ToFunc()
+}
+
+// ByReplies orders the results by the replies field.
+func ByReplies(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReplies, opts...).ToFunc()
 }

@@ -103,6 +103,11 @@ func Body(v string) predicate.Comment {
 	return predicate.Comment(sql.FieldEQ(FieldBody, v))
 }
 
+// Replies applies equality check predicate on the "replies" field. It's identical to RepliesEQ.
+func Replies(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldReplies, v))
+}
+
 // ArticleIDEQ applies the EQ predicate on the "article_id" field.
 func ArticleIDEQ(v ids.ID) predicate.Comment {
 	vc := int64(v)
@@ -533,6 +538,56 @@ func BodyEqualFold(v string) predicate.Comment {
 // BodyContainsFold applies the ContainsFold predicate on the "body" field.
 func BodyContainsFold(v string) predicate.Comment {
 	return predicate.Comment(sql.FieldContainsFold(FieldBody, v))
+}
+
+// RepliesEQ applies the EQ predicate on the "replies" field.
+func RepliesEQ(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldReplies, v))
+}
+
+// RepliesNEQ applies the NEQ predicate on the "replies" field.
+func RepliesNEQ(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldReplies, v))
+}
+
+// RepliesIn applies the In predicate on the "replies" field.
+func RepliesIn(vs ...int) predicate.Comment {
+	return predicate.Comment(sql.FieldIn(FieldReplies, vs...))
+}
+
+// RepliesNotIn applies the NotIn predicate on the "replies" field.
+func RepliesNotIn(vs ...int) predicate.Comment {
+	return predicate.Comment(sql.FieldNotIn(FieldReplies, vs...))
+}
+
+// RepliesGT applies the GT predicate on the "replies" field.
+func RepliesGT(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldGT(FieldReplies, v))
+}
+
+// RepliesGTE applies the GTE predicate on the "replies" field.
+func RepliesGTE(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldGTE(FieldReplies, v))
+}
+
+// RepliesLT applies the LT predicate on the "replies" field.
+func RepliesLT(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldLT(FieldReplies, v))
+}
+
+// RepliesLTE applies the LTE predicate on the "replies" field.
+func RepliesLTE(v int) predicate.Comment {
+	return predicate.Comment(sql.FieldLTE(FieldReplies, v))
+}
+
+// RepliesIsNil applies the IsNil predicate on the "replies" field.
+func RepliesIsNil() predicate.Comment {
+	return predicate.Comment(sql.FieldIsNull(FieldReplies))
+}
+
+// RepliesNotNil applies the NotNil predicate on the "replies" field.
+func RepliesNotNil() predicate.Comment {
+	return predicate.Comment(sql.FieldNotNull(FieldReplies))
 }
 
 // And groups predicates with the AND operator between them.

@@ -20,6 +20,7 @@ var (
 		{Name: "deleted", Type: field.TypeBool, Default: false},
 		{Name: "edited_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "body", Type: field.TypeString, Size: 2147483647},
+		{Name: "replies", Type: field.TypeInt, Nullable: true},
 	}
 	// CommentsTable holds the schema information for the "comments" table.
 	CommentsTable = &schema.Table{
@@ -31,6 +32,21 @@ var (
 				Name:    "comment_article_id_path",
 				Unique:  true,
 				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[4]},
+			},
+			{
+				Name:    "comment_article_id_parent_id_path",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[2], CommentsColumns[4]},
+			},
+			{
+				Name:    "comment_article_id_deleted_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[7], CommentsColumns[0]},
+			},
+			{
+				Name:    "comment_author_id_deleted_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[7], CommentsColumns[0]},
 			},
 		},
 	}

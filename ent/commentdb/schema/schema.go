@@ -40,12 +40,18 @@ func (Comment) Fields() []ent.Field {
 		field.Bool("deleted").Default(false),
 		column.OptionalTime("edited_at"),
 		field.Text("body"),
+		field.Int("replies").Optional().Nillable().Comment("Rows directly below this one. NULL until they have been counted."),
 	}
 }
 
 // Indexes of Comment.
 func (Comment) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("article_id", "path").Unique()}
+	return []ent.Index{
+		index.Fields("article_id", "path").Unique(),
+		index.Fields("article_id", "parent_id", "path"), // A branch.
+		index.Fields("article_id", "deleted", "id"),     // A thread's newest comment.
+		index.Fields("author_id", "deleted", "id"),      // A user's comments.
+	}
 }
 
 // Tombstone stands for the removed comment with the same ID, so that a repeated delete can be told

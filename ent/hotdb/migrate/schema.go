@@ -19,6 +19,9 @@ var (
 		{Name: "views", Type: field.TypeInt},
 		{Name: "deleted", Type: field.TypeBool},
 		{Name: "revision", Type: field.TypeInt},
+		{Name: "moved_to", Type: field.TypeInt64, Default: 0},
+		{Name: "withheld", Type: field.TypeBool, Default: false},
+		{Name: "article_revision", Type: field.TypeInt, Default: 0},
 	}
 	// TalliesTable holds the schema information for the "tallies" table.
 	TalliesTable = &schema.Table{
@@ -30,6 +33,11 @@ var (
 				Name:    "tally_board_id_id",
 				Unique:  false,
 				Columns: []*schema.Column{TalliesColumns[1], TalliesColumns[0]},
+			},
+			{
+				Name:    "tally_moved_to_id",
+				Unique:  false,
+				Columns: []*schema.Column{TalliesColumns[9], TalliesColumns[0]},
 			},
 		},
 	}

@@ -25,10 +25,13 @@ func (Tally) Fields() []ent.Field {
 		field.Int("views").Comment("It only rises, and so is its own version."),
 		field.Bool("deleted"),
 		field.Int("revision").Comment("Rises with each change to this row."),
+		column.ChangingID("moved_to"),
+		field.Bool("withheld").Default(false).Comment("It is out of all lists, and may come back."),
+		field.Int("article_revision").Default(0).Comment("The revision that moved_to and withheld are from."),
 	}
 }
 
 // Indexes of Tally.
 func (Tally) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("board_id", "id")}
+	return []ent.Index{index.Fields("board_id", "id"), index.Fields("moved_to", "id")}
 }

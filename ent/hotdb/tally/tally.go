@@ -3,6 +3,8 @@
 package tally
 
 import (
+	"madang/internal/ids"
+
 	"entgo.io/ent/dialect/sql"
 )
 
@@ -27,6 +29,12 @@ const (
 	FieldDeleted = "deleted"
 	// FieldRevision holds the string denoting the revision field in the database.
 	FieldRevision = "revision"
+	// FieldMovedTo holds the string denoting the moved_to field in the database.
+	FieldMovedTo = "moved_to"
+	// FieldWithheld holds the string denoting the withheld field in the database.
+	FieldWithheld = "withheld"
+	// FieldArticleRevision holds the string denoting the article_revision field in the database.
+	FieldArticleRevision = "article_revision"
 	// Table holds the table name of the tally in the database.
 	Table = "tallies"
 )
@@ -42,6 +50,9 @@ var Columns = []string{
 	FieldViews,
 	FieldDeleted,
 	FieldRevision,
+	FieldMovedTo,
+	FieldWithheld,
+	FieldArticleRevision,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -53,6 +64,15 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultMovedTo holds the default value on creation for the "moved_to" field.
+	DefaultMovedTo ids.ID
+	// DefaultWithheld holds the default value on creation for the "withheld" field.
+	DefaultWithheld bool
+	// DefaultArticleRevision holds the default value on creation for the "article_revision" field.
+	DefaultArticleRevision int
+)
 
 // OrderOption defines the ordering options for the Tally queries.
 type OrderOption func(*sql.Selector)
@@ -100,4 +120,19 @@ func ByDeleted(opts ...sql.OrderTermOption) OrderOption {
 // ByRevision orders the results by the revision field.
 func ByRevision(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldRevision, opts...).ToFunc()
+}
+
+// ByMovedTo orders the results by the moved_to field.
+func ByMovedTo(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldMovedTo, opts...).ToFunc()
+}
+
+// ByWithheld orders the results by the withheld field.
+func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
+}
+
+// ByArticleRevision orders the results by the article_revision field.
+func ByArticleRevision(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldArticleRevision, opts...).ToFunc()
 }

@@ -95,6 +95,22 @@ func Revision(v int) predicate.Tally {
 	return predicate.Tally(sql.FieldEQ(FieldRevision, v))
 }
 
+// MovedTo applies equality check predicate on the "moved_to" field. It's identical to MovedToEQ.
+func MovedTo(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldEQ(FieldMovedTo, vc))
+}
+
+// Withheld applies equality check predicate on the "withheld" field. It's identical to WithheldEQ.
+func Withheld(v bool) predicate.Tally {
+	return predicate.Tally(sql.FieldEQ(FieldWithheld, v))
+}
+
+// ArticleRevision applies equality check predicate on the "article_revision" field. It's identical to ArticleRevisionEQ.
+func ArticleRevision(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldEQ(FieldArticleRevision, v))
+}
+
 // BoardIDEQ applies the EQ predicate on the "board_id" field.
 func BoardIDEQ(v ids.ID) predicate.Tally {
 	vc := int64(v)
@@ -397,6 +413,110 @@ func RevisionLT(v int) predicate.Tally {
 // RevisionLTE applies the LTE predicate on the "revision" field.
 func RevisionLTE(v int) predicate.Tally {
 	return predicate.Tally(sql.FieldLTE(FieldRevision, v))
+}
+
+// MovedToEQ applies the EQ predicate on the "moved_to" field.
+func MovedToEQ(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldEQ(FieldMovedTo, vc))
+}
+
+// MovedToNEQ applies the NEQ predicate on the "moved_to" field.
+func MovedToNEQ(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldNEQ(FieldMovedTo, vc))
+}
+
+// MovedToIn applies the In predicate on the "moved_to" field.
+func MovedToIn(vs ...ids.ID) predicate.Tally {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Tally(sql.FieldIn(FieldMovedTo, v...))
+}
+
+// MovedToNotIn applies the NotIn predicate on the "moved_to" field.
+func MovedToNotIn(vs ...ids.ID) predicate.Tally {
+	v := make([]any, len(vs))
+	for i := range v {
+		v[i] = int64(vs[i])
+	}
+	return predicate.Tally(sql.FieldNotIn(FieldMovedTo, v...))
+}
+
+// MovedToGT applies the GT predicate on the "moved_to" field.
+func MovedToGT(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldGT(FieldMovedTo, vc))
+}
+
+// MovedToGTE applies the GTE predicate on the "moved_to" field.
+func MovedToGTE(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldGTE(FieldMovedTo, vc))
+}
+
+// MovedToLT applies the LT predicate on the "moved_to" field.
+func MovedToLT(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldLT(FieldMovedTo, vc))
+}
+
+// MovedToLTE applies the LTE predicate on the "moved_to" field.
+func MovedToLTE(v ids.ID) predicate.Tally {
+	vc := int64(v)
+	return predicate.Tally(sql.FieldLTE(FieldMovedTo, vc))
+}
+
+// WithheldEQ applies the EQ predicate on the "withheld" field.
+func WithheldEQ(v bool) predicate.Tally {
+	return predicate.Tally(sql.FieldEQ(FieldWithheld, v))
+}
+
+// WithheldNEQ applies the NEQ predicate on the "withheld" field.
+func WithheldNEQ(v bool) predicate.Tally {
+	return predicate.Tally(sql.FieldNEQ(FieldWithheld, v))
+}
+
+// ArticleRevisionEQ applies the EQ predicate on the "article_revision" field.
+func ArticleRevisionEQ(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldEQ(FieldArticleRevision, v))
+}
+
+// ArticleRevisionNEQ applies the NEQ predicate on the "article_revision" field.
+func ArticleRevisionNEQ(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldNEQ(FieldArticleRevision, v))
+}
+
+// ArticleRevisionIn applies the In predicate on the "article_revision" field.
+func ArticleRevisionIn(vs ...int) predicate.Tally {
+	return predicate.Tally(sql.FieldIn(FieldArticleRevision, vs...))
+}
+
+// ArticleRevisionNotIn applies the NotIn predicate on the "article_revision" field.
+func ArticleRevisionNotIn(vs ...int) predicate.Tally {
+	return predicate.Tally(sql.FieldNotIn(FieldArticleRevision, vs...))
+}
+
+// ArticleRevisionGT applies the GT predicate on the "article_revision" field.
+func ArticleRevisionGT(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldGT(FieldArticleRevision, v))
+}
+
+// ArticleRevisionGTE applies the GTE predicate on the "article_revision" field.
+func ArticleRevisionGTE(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldGTE(FieldArticleRevision, v))
+}
+
+// ArticleRevisionLT applies the LT predicate on the "article_revision" field.
+func ArticleRevisionLT(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldLT(FieldArticleRevision, v))
+}
+
+// ArticleRevisionLTE applies the LTE predicate on the "article_revision" field.
+func ArticleRevisionLTE(v int) predicate.Tally {
+	return predicate.Tally(sql.FieldLTE(FieldArticleRevision, v))
 }
 
 // And groups predicates with the AND operator between them.

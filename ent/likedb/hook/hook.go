@@ -8,6 +8,30 @@ import (
 	"madang/ent/likedb"
 )
 
+// The CommentLikeFunc type is an adapter to allow the use of ordinary
+// function as CommentLike mutator.
+type CommentLikeFunc func(context.Context, *likedb.CommentLikeMutation) (likedb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f CommentLikeFunc) Mutate(ctx context.Context, m likedb.Mutation) (likedb.Value, error) {
+	if mv, ok := m.(*likedb.CommentLikeMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *likedb.CommentLikeMutation", m)
+}
+
+// The CommentLikeCountFunc type is an adapter to allow the use of ordinary
+// function as CommentLikeCount mutator.
+type CommentLikeCountFunc func(context.Context, *likedb.CommentLikeCountMutation) (likedb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f CommentLikeCountFunc) Mutate(ctx context.Context, m likedb.Mutation) (likedb.Value, error) {
+	if mv, ok := m.(*likedb.CommentLikeCountMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *likedb.CommentLikeCountMutation", m)
+}
+
 // The LikeFunc type is an adapter to allow the use of ordinary
 // function as Like mutator.
 type LikeFunc func(context.Context, *likedb.LikeMutation) (likedb.Value, error)

@@ -8,6 +8,52 @@ import (
 )
 
 var (
+	// CommentLikesColumns holds the columns for the "comment_likes" table.
+	CommentLikesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "comment_id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+	}
+	// CommentLikesTable holds the schema information for the "comment_likes" table.
+	CommentLikesTable = &schema.Table{
+		Name:       "comment_likes",
+		Columns:    CommentLikesColumns,
+		PrimaryKey: []*schema.Column{CommentLikesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "commentlike_article_id_comment_id_user_id",
+				Unique:  true,
+				Columns: []*schema.Column{CommentLikesColumns[1], CommentLikesColumns[2], CommentLikesColumns[3]},
+			},
+			{
+				Name:    "commentlike_user_id_comment_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentLikesColumns[3], CommentLikesColumns[2]},
+			},
+		},
+	}
+	// CommentLikeCountsColumns holds the columns for the "comment_like_counts" table.
+	CommentLikeCountsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "likes", Type: field.TypeInt, Default: 0},
+		{Name: "version", Type: field.TypeInt, Default: 0},
+		{Name: "closed", Type: field.TypeBool, Default: false},
+	}
+	// CommentLikeCountsTable holds the schema information for the "comment_like_counts" table.
+	CommentLikeCountsTable = &schema.Table{
+		Name:       "comment_like_counts",
+		Columns:    CommentLikeCountsColumns,
+		PrimaryKey: []*schema.Column{CommentLikeCountsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "commentlikecount_article_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentLikeCountsColumns[1]},
+			},
+		},
+	}
 	// LikesColumns holds the columns for the "likes" table.
 	LikesColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -24,6 +70,11 @@ var (
 				Name:    "like_article_id_user_id",
 				Unique:  true,
 				Columns: []*schema.Column{LikesColumns[1], LikesColumns[2]},
+			},
+			{
+				Name:    "like_user_id_article_id",
+				Unique:  false,
+				Columns: []*schema.Column{LikesColumns[2], LikesColumns[1]},
 			},
 		},
 	}
@@ -43,6 +94,8 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		CommentLikesTable,
+		CommentLikeCountsTable,
 		LikesTable,
 		LikeCountsTable,
 	}

@@ -19,10 +19,11 @@ func (Like) Fields() []ent.Field {
 
 // Indexes of Like.
 func (Like) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("article_id", "user_id").Unique()}
+	return []ent.Index{index.Fields("article_id", "user_id").Unique(), index.Fields("user_id", "article_id")}
 }
 
-// LikeCount counts the likes of the article with the same ID. Every write locks this row first.
+// LikeCount counts the likes of the article with the same ID. Every write locks this row first, also
+// for a like of one of its comments.
 type LikeCount struct{ ent.Schema }
 
 // Fields of LikeCount.
@@ -34,4 +35,36 @@ func (LikeCount) Fields() []ent.Field {
 		field.Int("version").Default(0),
 		field.Bool("closed").Default(false).Comment("The article was deleted."),
 	}
+}
+
+// CommentLike is one user's like of one comment.
+type CommentLike struct{ ent.Schema }
+
+// Fields of CommentLike.
+func (CommentLike) Fields() []ent.Field {
+	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.ID("comment_id"), column.ID("user_id")}
+}
+
+// Indexes of CommentLike.
+func (CommentLike) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("article_id", "comment_id", "user_id").Unique(), index.Fields("user_id", "comment_id")}
+}
+
+// CommentLikeCount counts the likes of the comment with the same ID.
+type CommentLikeCount struct{ ent.Schema }
+
+// Fields of CommentLikeCount.
+func (CommentLikeCount) Fields() []ent.Field {
+	return []ent.Field{
+		column.PrimaryID(),
+		column.ID("article_id"),
+		field.Int("likes").Default(0),
+		field.Int("version").Default(0),
+		field.Bool("closed").Default(false).Comment("The comment was deleted."),
+	}
+}
+
+// Indexes of CommentLikeCount.
+func (CommentLikeCount) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("article_id")}
 }

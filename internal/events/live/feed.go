@@ -22,7 +22,7 @@ func (f *Feed[K, V]) broadcast(message V, snapshot *V) {
 	defer f.hub.mu.Unlock()
 	f.snapshot = snapshot
 	for s := range f.subscribers {
-		s.deliver(message)
+		s.deliver(f, message)
 	}
 }
 
@@ -44,7 +44,7 @@ func (f *Feed[K, V]) add(s *subscriber[K, V]) {
 	}
 	s.feeds[f], f.subscribers[s] = struct{}{}, struct{}{}
 	if f.snapshot != nil {
-		s.deliver(*f.snapshot)
+		s.deliver(f, *f.snapshot)
 	}
 }
 

@@ -50,16 +50,34 @@ func (s *Subscription[V]) Err() error { return s.err }
 
 type subscriber[K comparable, V any] struct {
 	Subscription[V]
-	inbox chan V
-	feeds map[*Feed[K, V]]struct{}
-	ended bool
+	inbox  chan V
+	feeds  map[*Feed[K, V]]struct{}
+	screen Screen[V]
+	// joining is true until it has all of its feeds.
+	joining, ended bool
 }
 
+// Screen fits the messages, which all subscribers share, to one of them. It runs under the hub's lock, and
+// must not block.
+type Screen[V any] func(V) (V, Verdict)
+
+// Verdict is what becomes of a message, and of the subscriber's place on its feed.
+type Verdict int
+
+// The verdicts.
+const (
+	Send Verdict = iota
+	Skip
+	SendAndLeave
+	Leave
+)
+
 // Subscribe follows the keys until the context ends.
-func (h *Hub[K, V]) Subscribe(ctx context.Context, keys ...K) (*Subscription[V], error) {
+func (h *Hub[K, V]) Subscribe(ctx context.Context, screen Screen[V], keys ...K) (*Subscription[V], error) {
 	// Each key may send its current state at once, before the subscriber can read.
 	inbox := make(chan V, maxBacklog+len(keys))
 	s := &subscriber[K, V]{Subscription: Subscription[V]{Messages: inbox}, inbox: inbox, feeds: map[*Feed[K, V]]struct{}{}}
+	s.screen, s.joining = screen, true
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, key := range keys {
@@ -70,7 +88,8 @@ func (h *Hub[K, V]) Subscribe(ctx context.Context, keys ...K) (*Subscription[V],
 		}
 		feed.add(s)
 	}
-	if len(keys) == 0 {
+	s.joining = false
+	if len(s.feeds) == 0 {
 		s.end(nil)
 	}
 	context.AfterFunc(ctx, func() {
@@ -96,14 +115,24 @@ func (h *Hub[K, V]) feed(key K) (feed *Feed[K, V], err error) {
 	return feed, nil
 }
 
-func (s *subscriber[K, V]) deliver(message V) {
+func (s *subscriber[K, V]) deliver(from *Feed[K, V], shared V) {
 	if s.ended {
 		return
 	}
-	select {
-	case s.inbox <- message:
-	default:
-		s.end(errTooSlow)
+	message, verdict := s.screen(shared)
+	if verdict == Send || verdict == SendAndLeave {
+		select {
+		case s.inbox <- message:
+		default:
+			s.end(errTooSlow)
+			return
+		}
+	}
+	if verdict == SendAndLeave || verdict == Leave {
+		from.remove(s)
+		if len(s.feeds) == 0 && !s.joining {
+			s.end(nil)
+		}
 	}
 }
 

@@ -34,7 +34,7 @@ func start() *fixture {
 }
 
 func (f *fixture) follow(t *testing.T, keys ...int) *live.Subscription[int] {
-	subscription, err := f.Subscribe(t.Context(), keys...)
+	subscription, err := f.Subscribe(t.Context(), func(n int) (int, live.Verdict) { return n, live.Send }, keys...)
 	require.NoError(t, err)
 	return subscription
 }
@@ -82,4 +82,22 @@ func TestFailedFeedEndsItsSubscribersOtherFeeds(t *testing.T) {
 	f.feeds[1].End(io.EOF)
 	require.Len(t, f.stopped, 3)
 	require.ErrorIs(t, subscription.Err(), io.EOF)
+}
+
+func TestScreenDecidesForItsOwnSubscriberAlone(t *testing.T) {
+	f := start()
+	all := f.follow(t, 1, 2)
+	f.feeds[0].Set(int(live.Leave)) // A newcomer leaves this feed at once, and must still join the next.
+	screened, err := f.Subscribe(t.Context(), func(n int) (int, live.Verdict) { return 100 + n, live.Verdict(n) }, 1, 2)
+	require.NoError(t, err)
+	for _, verdict := range []live.Verdict{live.Skip, live.Send, live.SendAndLeave, live.Send} {
+		f.feeds[1].Send(int(verdict))
+	}
+	var got []int
+	for message := range screened.Messages {
+		got = append(got, message)
+	}
+	require.Equal(t, []int{100 + int(live.Send), 100 + int(live.SendAndLeave)}, got)
+	require.NoError(t, screened.Err())
+	require.Len(t, all.Messages, 5)
 }

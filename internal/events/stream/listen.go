@@ -28,7 +28,16 @@ func (b *Bus) Listen(signal Signal, about ids.ID, heard func()) (stop func(), er
 // Watch calls seen, which must not block, for each event of one shard as it is published. It does not consume
 // them.
 func Watch[T any](b *Bus, topic Topic[T], shard ids.ID, seen func(T)) (stop func(), err error) {
-	return b.subscribe(b.subject("events", topic.Name, shard.String()), func(message *nats.Msg) {
+	return watch(b, topic, shard.String(), seen)
+}
+
+// WatchAll is Watch for every shard.
+func WatchAll[T any](b *Bus, topic Topic[T], seen func(T)) (stop func(), err error) {
+	return watch(b, topic, "*", seen)
+}
+
+func watch[T any](b *Bus, topic Topic[T], shard string, seen func(T)) (stop func(), err error) {
+	return b.subscribe(b.subject("events", topic.Name, shard), func(message *nats.Msg) {
 		// Skip an event that does not decode. Its consumers will park it.
 		var event T
 		if json.Unmarshal(message.Data, &event) == nil {

@@ -62,21 +62,21 @@ func (s Schema) migrate(ctx context.Context, dialect string, pool *sql.DB) error
 	for {
 		_, err = migrator.Up(ctx)
 		failed, ok := errors.AsType[*goose.PartialError](err)
-		if !ok || !isDuplicateColumn(failed.Err) {
+		if !ok || !isAlreadyAdded(failed.Err) {
 			return err
 		}
 		// MySQL has no ADD COLUMN IF NOT EXISTS, and cannot roll it back. So it is a migration's last
-		// statement, and finding the column means that a run was cut short just before it was recorded.
+		// statement, and finding its column or index means that a run was cut short just before it was recorded.
 		if err := versions.Insert(ctx, pool, database.InsertRequest{Version: failed.Failed.Source.Version}); err != nil {
 			return err
 		}
 	}
 }
 
-func isDuplicateColumn(err error) bool {
-	const duplicateColumn = 1060
+func isAlreadyAdded(err error) bool {
+	const duplicateColumn, duplicateIndex = 1060, 1061
 	cause, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && cause.Number == duplicateColumn
+	return ok && (cause.Number == duplicateColumn || cause.Number == duplicateIndex)
 }
 
 // Missing returns the statements that would bring the database to the given model. It runs none.

@@ -20,6 +20,7 @@ func Subgraph() host.Subgraph {
 		Schema:   article.Schema,
 		Database: articledb.Definition,
 		Archive:  article.Archive,
+		Consumes: article.Consumers.Topics(),
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := article.New(ctx, h)
 			return NewExecutableSchema(Config{Resolvers: resolver{service}}), err

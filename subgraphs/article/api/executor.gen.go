@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/graph/present"
 	"madang/subgraphs/article"
@@ -51,7 +52,8 @@ type MutationResolver interface {
 	UpdateBoard(ctx context.Context, input UpdateBoardInput) (*BoardPayload, error)
 	CreateArticle(ctx context.Context, input CreateArticleInput) (*ArticlePayload, error)
 	UpdateArticle(ctx context.Context, input UpdateArticleInput) (*ArticlePayload, error)
-	DeleteArticle(ctx context.Context, id string) (*graph.DeletePayload, error)
+	MoveArticle(ctx context.Context, articleID string, boardID string) (*ArticlePayload, error)
+	DeleteArticle(ctx context.Context, id string) (*DeletePayload, error)
 }
 type QueryResolver interface {
 	RenderMarkdown(ctx context.Context, body string) (*string, error)
@@ -220,12 +222,6 @@ type PageLinks @shareable {
   "True when there are pages past the current ten."
   hasNextBlock: Boolean!
 }
-
-"What a delete returns, also when it is repeated."
-type DeletePayload @shareable {
-  "The ID that was given, for a client to drop from its cache."
-  deletedId: ID!
-}
 `, BuiltIn: false},
 	{Name: "../schema.graphqls", Input: `type Query {
   """
@@ -277,6 +273,18 @@ type Mutation {
     input: UpdateArticleInput!
   ): ArticlePayload
   """
+  Moves an article to another board. It keeps its ID, time, version, comments, likes and views, and from now
+  on has the other board's readers. The two boards' lists and counts follow a moment later.
+
+  Access: moderators and admins, unless banned.
+  """
+  moveArticle(
+    "The article to move."
+    articleId: ID!
+    "The board to move it to."
+    boardId: ID!
+  ): ArticlePayload
+  """
   Deletes an article for good, with its comments. Repeating it changes nothing.
 
   Access: the article's author, moderators and admins, unless banned.
@@ -293,6 +301,26 @@ type Board @key(fields: "id", resolvable: false) {
   name: String! @external
   description: String @external
   maxCommentDepth: Int! @external
+  readers: Audience! @external
+}
+
+"Who may do something."
+enum Audience {
+  "Guests too."
+  EVERYONE
+  "Whoever is signed in."
+  MEMBERS
+  "Moderators and admins."
+  STAFF
+}
+
+type Comment @key(fields: "id", resolvable: false) {
+  id: ID!
+}
+
+type DeletePayload @shareable {
+  deletedId: ID!
+  placeholder: Comment
 }
 
 type Article @key(fields: "id", resolvable: false) {
@@ -328,6 +356,8 @@ input CreateBoardInput {
   description: String
   "The levels that a thread may have: 1 to 50. The default is 10."
   maxCommentDepth: Int
+  "Who may read the board. The default is EVERYONE."
+  readers: Audience
 }
 
 "A change to a board. An omitted field keeps its value. Null clears the description, and is refused elsewhere."
@@ -340,6 +370,8 @@ input UpdateBoardInput {
   description: String
   "1 to 50. Comments that are already deeper stay where they are."
   maxCommentDepth: Int
+  "Who may read the board. Those who no longer may lose sight of all that is in it."
+  readers: Audience
 }
 
 "An image to show with an article."
@@ -387,10 +419,10 @@ input UpdateArticleInput {
 "What creating or changing a board returns."
 type BoardPayload {
   "The board, as it was saved."
-  board: Board @provides(fields: "slug name description maxCommentDepth")
+  board: Board @provides(fields: "slug name description maxCommentDepth readers")
 }
 
-"What posting or editing an article returns."
+"What posting, editing or moving an article returns."
 type ArticlePayload {
   "The article, as it was saved."
   article: Article
@@ -451,7 +483,7 @@ type ArticlePayload {
 `, BuiltIn: true},
 	{Name: "federation/entity.graphql", Input: `
 # a union of all types that use the @key directive
-union _Entity = Article | Board | User
+union _Entity = Article | Board | Comment | User
 
 type _Service {
   sdl: String
@@ -527,6 +559,8 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_description(ctx, field)
 	case "maxCommentDepth":
 		return ec.fieldContext_Board_maxCommentDepth(ctx, field)
+	case "readers":
+		return ec.fieldContext_Board_readers(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Board", field.Name)
 }
@@ -539,10 +573,20 @@ func (ec *executionContext) childFields_BoardPayload(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type BoardPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Comment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Comment_id(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Comment", field.Name)
+}
+
 func (ec *executionContext) childFields_DeletePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "deletedId":
 		return ec.fieldContext_DeletePayload_deletedId(ctx, field)
+	case "placeholder":
+		return ec.fieldContext_DeletePayload_placeholder(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeletePayload", field.Name)
 }
@@ -718,6 +762,28 @@ func (ec *executionContext) field_Mutation_deleteArticle_args(ctx context.Contex
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_moveArticle_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "articleId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["articleId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "boardId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["boardId"] = arg1
 	return args, nil
 }
 
@@ -1338,6 +1404,29 @@ func (ec *executionContext) fieldContext_Board_maxCommentDepth(_ context.Context
 	return graphql.NewScalarFieldContext("Board", field, true, false, "Int")
 }
 
+func (ec *executionContext) _Board_readers(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_readers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Readers(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_readers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
+}
+
 func (ec *executionContext) _BoardPayload_board(ctx context.Context, field graphql.CollectedField, obj *BoardPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1370,7 +1459,30 @@ func (ec *executionContext) fieldContext_BoardPayload_board(_ context.Context, f
 	return fc, nil
 }
 
-func (ec *executionContext) _DeletePayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *graph.DeletePayload) (ret graphql.Marshaler) {
+func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DeletePayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *DeletePayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -1391,6 +1503,38 @@ func (ec *executionContext) _DeletePayload_deletedId(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_DeletePayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DeletePayload", field, false, false, "ID")
+}
+
+func (ec *executionContext) _DeletePayload_placeholder(ctx context.Context, field graphql.CollectedField, obj *DeletePayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DeletePayload_placeholder(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Placeholder, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *Comment) graphql.Marshaler {
+			return ec.marshalOComment2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐComment(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DeletePayload_placeholder(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "DeletePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Comment(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Mutation_createBoard(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -1569,6 +1713,50 @@ func (ec *executionContext) fieldContext_Mutation_updateArticle(ctx context.Cont
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_moveArticle(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_moveArticle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().MoveArticle(ctx, fc.Args["articleId"].(string), fc.Args["boardId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
+			return ec.marshalOArticlePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticlePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_moveArticle(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticlePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_moveArticle_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_deleteArticle(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1582,8 +1770,8 @@ func (ec *executionContext) _Mutation_deleteArticle(ctx context.Context, field g
 			return ec.Resolvers.Mutation().DeleteArticle(ctx, fc.Args["id"].(string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *graph.DeletePayload) graphql.Marshaler {
-			return ec.marshalODeletePayload2ᚖmadangᚋgraphᚐDeletePayload(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *DeletePayload) graphql.Marshaler {
+			return ec.marshalODeletePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐDeletePayload(ctx, selections, v)
 		},
 		true,
 		false,
@@ -3196,7 +3384,7 @@ func (ec *executionContext) unmarshalInputCreateBoardInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"slug", "name", "description", "maxCommentDepth"}
+	fieldsInOrder := [...]string{"slug", "name", "description", "maxCommentDepth", "readers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -3231,6 +3419,13 @@ func (ec *executionContext) unmarshalInputCreateBoardInput(ctx context.Context, 
 				return it, err
 			}
 			it.MaxCommentDepth = data
+		case "readers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("readers"))
+			data, err := ec.unmarshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Readers = data
 		}
 	}
 	return it, nil
@@ -3329,7 +3524,7 @@ func (ec *executionContext) unmarshalInputUpdateBoardInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "description", "maxCommentDepth"}
+	fieldsInOrder := [...]string{"id", "name", "description", "maxCommentDepth", "readers"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -3364,6 +3559,13 @@ func (ec *executionContext) unmarshalInputUpdateBoardInput(ctx context.Context, 
 				return it, err
 			}
 			it.MaxCommentDepth = graphql.OmittableOf(data)
+		case "readers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("readers"))
+			data, err := ec.unmarshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Readers = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -3396,6 +3598,13 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 			return graphql.Null
 		}
 		return ec._User(ctx, sel, obj)
+	case Comment:
+		return ec._Comment(ctx, sel, &obj)
+	case *Comment:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Comment(ctx, sel, obj)
 	case Board:
 		return ec._Board(ctx, sel, &obj)
 	case *Board:
@@ -3614,6 +3823,11 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "readers":
+			out.Values[i] = ec._Board_readers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -3664,9 +3878,42 @@ func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var commentImplementors = []string{"Comment", "_Entity"}
+
+func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *Comment) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Comment")
+		case "id":
+			out.Values[i] = ec._Comment_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var deletePayloadImplementors = []string{"DeletePayload"}
 
-func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *graph.DeletePayload) graphql.Marshaler {
+func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *DeletePayload) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3678,6 +3925,11 @@ func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.Selectio
 		case "deletedId":
 			out.Values[i] = ec._DeletePayload_deletedId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "placeholder":
+			out.Values[i] = ec._DeletePayload_placeholder(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -3740,6 +3992,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "updateArticle":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_updateArticle(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "moveArticle":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_moveArticle(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -4375,6 +4634,20 @@ func (ec *executionContext) unmarshalNAttachmentInput2madangᚋsubgraphsᚋartic
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, v any) (visibility.Audience, error) {
+	res, err := graph.UnmarshalAudience(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, sel ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalAudience(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Audience!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
 	res, err := graphql.UnmarshalBoolean(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -4886,6 +5159,24 @@ func (ec *executionContext) unmarshalOAttachmentInput2ᚕmadangᚋsubgraphsᚋar
 	return res, nil
 }
 
+func (ec *executionContext) unmarshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, v any) (*visibility.Audience, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graph.UnmarshalAudience(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, sel ast.SelectionSet, v *visibility.Audience) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graph.MarshalAudience(*v)
+	return res
+}
+
 func (ec *executionContext) marshalOBoard2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐBoard(ctx context.Context, sel ast.SelectionSet, v *Board) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -4930,6 +5221,13 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 	return res
 }
 
+func (ec *executionContext) marshalOComment2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐComment(ctx context.Context, sel ast.SelectionSet, v *Comment) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Comment(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalODateTime2ᚖtimeᚐTime(ctx context.Context, v any) (*time.Time, error) {
 	if v == nil {
 		return nil, nil
@@ -4948,7 +5246,7 @@ func (ec *executionContext) marshalODateTime2ᚖtimeᚐTime(ctx context.Context,
 	return res
 }
 
-func (ec *executionContext) marshalODeletePayload2ᚖmadangᚋgraphᚐDeletePayload(ctx context.Context, sel ast.SelectionSet, v *graph.DeletePayload) graphql.Marshaler {
+func (ec *executionContext) marshalODeletePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐDeletePayload(ctx context.Context, sel ast.SelectionSet, v *DeletePayload) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -2,7 +2,7 @@
 
 package api
 
-// What posting or editing an article returns.
+// What posting, editing or moving an article returns.
 type ArticlePayload struct {
 	// The article, as it was saved.
 	Article *Article `json:"article,omitempty"`
@@ -12,6 +12,17 @@ type ArticlePayload struct {
 type BoardPayload struct {
 	// The board, as it was saved.
 	Board *Board `json:"board,omitempty"`
+}
+
+type Comment struct {
+	ID string `json:"id"`
+}
+
+func (Comment) IsEntity() {}
+
+type DeletePayload struct {
+	DeletedID   string   `json:"deletedId"`
+	Placeholder *Comment `json:"placeholder,omitempty"`
 }
 
 type User struct {

@@ -49,7 +49,7 @@ func articlePayload(change *event.ArticleChange) *ArticlePayload {
 	a := &change.Article
 	return &ArticlePayload{Article: &Article{
 		ArticleFields: present.Article(a), Body: change.Body,
-		Board: &Board{present.Board(&event.Board{ID: a.Board})}, Author: &User{ID: graph.UserID(a.Author)},
+		Board: &Board{present.Board(&event.Board{ID: a.CurrentBoard()})}, Author: &User{ID: graph.UserID(a.Author)},
 	}}
 }
 

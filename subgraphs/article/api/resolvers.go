@@ -38,6 +38,11 @@ func (r resolver) UpdateArticle(ctx context.Context, input UpdateArticleInput) (
 	return graph.Present(edited, err, articlePayload)
 }
 
-func (r resolver) DeleteArticle(ctx context.Context, id string) (*graph.DeletePayload, error) {
-	return &graph.DeletePayload{DeletedID: id}, r.articles.Delete(ctx, viewer.From(ctx), graph.ParseArticleID(id))
+func (r resolver) MoveArticle(ctx context.Context, articleID, boardID string) (*ArticlePayload, error) {
+	moved, err := r.articles.Move(ctx, viewer.From(ctx), graph.ParseArticleID(articleID), graph.ParseBoardID(boardID))
+	return graph.Present(moved, err, articlePayload)
+}
+
+func (r resolver) DeleteArticle(ctx context.Context, id string) (*DeletePayload, error) {
+	return &DeletePayload{DeletedID: id}, r.articles.Delete(ctx, viewer.From(ctx), graph.ParseArticleID(id))
 }

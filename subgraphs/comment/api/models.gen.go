@@ -17,7 +17,7 @@ type CommentByIDsInput struct {
 	ID string `json:"ID"`
 }
 
-// What writing or editing a comment returns.
+// What writing, editing or liking a comment returns.
 type CommentPayload struct {
 	// The comment, as it was saved.
 	Comment *Comment `json:"comment,omitempty"`
@@ -37,6 +37,14 @@ type CreateCommentInput struct {
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
+// What a delete returns, also when it is repeated.
+type DeletePayload struct {
+	// The ID that was given, for a client to drop from its cache.
+	DeletedID string `json:"deletedId"`
+	// What stands in a deleted comment's place, if anything does.
+	Placeholder *Comment `json:"placeholder,omitempty"`
+}
+
 // An edit of a comment.
 type UpdateCommentInput struct {
 	// The comment to edit.
@@ -47,11 +55,9 @@ type UpdateCommentInput struct {
 	Body string `json:"body"`
 }
 
-type User struct {
-	ID string `json:"id"`
+type UserByIDsInput struct {
+	ID string `json:"ID"`
 }
-
-func (User) IsEntity() {}
 
 // What happened to a comment. Later releases may add kinds.
 type ChangeKind string

@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/subgraphs/comment"
@@ -18,8 +20,21 @@ type (
 	CommentPage       = graph.Page[Comment]
 )
 
-// Article is only a key here. Its fields have resolvers.
-type Article struct{ ID string }
+// User is only a key here. Its field has a resolver.
+type User struct{ ID string }
+
+// IsEntity marks the type for gqlgen.
+func (User) IsEntity() {}
+
+// Article is one that the viewer sees. Its fields have resolvers.
+type Article struct {
+	ID    string
+	state *call.ArticleState
+}
+
+func presentArticle(state *call.ArticleState) *Article {
+	return &Article{ID: graph.ArticleID(state.ArticleRef), state: state}
+}
 
 // IsEntity marks the type for gqlgen.
 func (Article) IsEntity() {}
@@ -57,23 +72,32 @@ func (c *Comment) PageNumber(ctx context.Context, size int) (*int, error) {
 	return &number, err
 }
 
-func present(c *comment.Comment) *Comment {
+// presenter shows comments to one viewer.
+type presenter struct{ by viewer.Viewer }
+
+func presenterOf(ctx context.Context) presenter { return presenter{viewer.From(ctx)} }
+
+func (p presenter) one(c *comment.Comment) *Comment {
 	shown := &Comment{
 		ID: graph.CommentID(event.CommentRef{ID: c.ID, Article: c.ArticleID}), Depth: path.Path(c.Path).Depth(),
-		Version: c.Version, Deleted: c.Deleted, CreatedAt: c.ID.Time(), EditedAt: c.EditedAt,
-		Article: &Article{ID: graph.ArticleID(c.Article)}, source: c,
+		Version: c.Version, Deleted: !c.IsWhole(p.by), CreatedAt: c.ID.Time(), EditedAt: c.EditedAt,
+		Article: presentArticle(c.Article), source: c,
 	}
 	if c.ParentID != 0 {
 		shown.ParentID = new(graph.CommentID(event.CommentRef{ID: c.ParentID, Article: c.ArticleID}))
 	}
-	if !c.Deleted {
+	if !shown.Deleted {
 		shown.Author = &User{ID: graph.UserID(c.AuthorID)}
 	}
 	return shown
 }
 
-func presentAll(comments []*comment.Comment) []batch.Result[Comment] {
-	return batch.Found(batch.Map(comments, present))
+func (p presenter) all(comments []*comment.Comment) []batch.Result[Comment] {
+	return batch.Found(batch.Map(comments, p.one))
+}
+
+func (p presenter) payload(c *comment.Comment) *CommentPayload {
+	return &CommentPayload{Comment: p.one(c)}
 }
 
 // CommentChange is one message of the subscription.
@@ -90,7 +114,5 @@ func presentChange(change *comment.Change) *CommentChange {
 // Comment resolves the field.
 func (c *CommentChange) Comment(ctx context.Context) (*Comment, error) {
 	current, err := c.source.Comment(ctx)
-	return graph.Present(current, err, present)
+	return graph.Present(current, err, presenterOf(ctx).one)
 }
-
-func payload(c *comment.Comment) *CommentPayload { return &CommentPayload{Comment: present(c)} }

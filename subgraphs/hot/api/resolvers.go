@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"madang/contract/call"
+	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/ids"
@@ -20,8 +22,8 @@ func (r resolver) HotArticles(ctx context.Context, date *time.Time, boardID *str
 	if boardID != nil {
 		board = new(graph.ParseBoardID(*boardID))
 	}
-	top, err := r.lists.Top(ctx, date, board, first)
-	if errors.Is(err, hot.ErrNoBoard) {
+	top, err := r.lists.Top(ctx, viewer.From(ctx), date, board, first)
+	if errors.Is(err, call.ErrNoBoard) {
 		return nil, nil
 	}
 	return &HotList{Nodes: batch.Map(top, func(ranked hot.Ranked) *HotArticle {

@@ -6,6 +6,14 @@ type ArticleByIDsInput struct {
 	ID string `json:"ID"`
 }
 
+type CommentByIDsInput struct {
+	ID string `json:"ID"`
+}
+
+type CommentPayload struct {
+	Comment *Comment `json:"comment,omitempty"`
+}
+
 // What liking or unliking returns.
 type LikePayload struct {
 	// The article, whose `likeCount` includes this change.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/graph/present"
 	"math"
@@ -31,6 +32,7 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	ArticleCounts() ArticleCountsResolver
 	Board() BoardResolver
 	Entity() EntityResolver
 	Query() QueryResolver
@@ -47,8 +49,11 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type ArticleCountsResolver interface {
+	Article(ctx context.Context, obj *ArticleCounts) (*Article, error)
+}
 type BoardResolver interface {
-	Articles(ctx context.Context, obj *Board, first int, after *string) (*graph.Connection[Article], error)
+	Articles(ctx context.Context, obj *Board, first int, after *string, order ArticleOrder) (*graph.Connection[Article], error)
 	ArticlePage(ctx context.Context, obj *Board, page int, size int) (*graph.Page[Article], error)
 }
 type EntityResolver interface {
@@ -60,8 +65,10 @@ type QueryResolver interface {
 	Boards(ctx context.Context, first int, after *string) (*graph.Connection[Board], error)
 	Board(ctx context.Context, slug string) (*Board, error)
 	Article(ctx context.Context, id string) (*Article, error)
+	LatestArticles(ctx context.Context, first int, after *string, order ArticleOrder) (*graph.Connection[Article], error)
 }
 type SubscriptionResolver interface {
+	ArticleCreated(ctx context.Context, boardID *string) (<-chan *Article, error)
 	ArticleCounts(ctx context.Context, articleIds []string) (<-chan *ArticleCounts, error)
 }
 
@@ -227,12 +234,6 @@ type PageLinks @shareable {
   "True when there are pages past the current ten."
   hasNextBlock: Boolean!
 }
-
-"What a delete returns, also when it is repeated."
-type DeletePayload @shareable {
-  "The ID that was given, for a client to drop from its cache."
-  deletedId: ID!
-}
 `, BuiltIn: false},
 	{Name: "../schema.graphqls", Input: `type Query {
   """
@@ -245,7 +246,7 @@ type DeletePayload @shareable {
     id: ID!
   ): Node
   """
-  All boards, in the site's order, which by default is that of the slugs.
+  The boards that the viewer may read, in the site's order, which by default is that of the slugs.
 
   Access: anyone.
   """
@@ -256,7 +257,7 @@ type DeletePayload @shareable {
     after: String
   ): BoardConnection @listSize(slicingArguments: ["first"], sizedFields: ["edges", "nodes"])
   """
-  Finds a board by its slug.
+  Finds a board by its slug. Null if the viewer may not read it.
 
   Access: anyone.
   """
@@ -265,7 +266,8 @@ type DeletePayload @shareable {
     slug: String!
   ): Board
   """
-  Finds an article. Null once it is deleted. Reading counts no view: that is ` + "`" + `recordView` + "`" + `.
+  Finds an article. Null once it is deleted, or if the viewer may not read its board. Reading counts no
+  view: that is ` + "`" + `recordView` + "`" + `.
 
   Access: anyone.
   """
@@ -273,9 +275,49 @@ type DeletePayload @shareable {
     "The article's ID."
     id: ID!
   ): Article
+  """
+  The articles of all boards that the viewer may read, however old. It follows changes a moment later.
+
+  Access: anyone.
+  """
+  latestArticles(
+    "How many articles to return: 1 to 100."
+    first: Int! = 30
+    "A cursor of this list, to continue after. Without one, the list starts at its beginning."
+    after: String
+    "A cursor works only in the order that it came from."
+    order: ArticleOrder! = NEWEST
+  ): ArticleConnection @listSize(slicingArguments: ["first"], sizedFields: ["edges", "nodes"])
+}
+
+"How a list of articles is ordered."
+enum ArticleOrder {
+  "By the time at which each was posted, the latest first."
+  NEWEST
+  """
+  By the time of each article's newest live comment, or else its own. It follows a moment later. A reader who
+  pages while articles move up meets none of those twice.
+  """
+  ACTIVE
+}
+
+enum Audience {
+  EVERYONE
+  MEMBERS
+  STAFF
 }
 
 type Subscription {
+  """
+  Each article that appears from now on, and on one board also each that is moved there. After a reconnect,
+  read the list again.
+
+  Access: anyone.
+  """
+  articleCreated(
+    "The board to watch. Without one, it is all that the viewer may read. One that does not exist is NOT_FOUND."
+    boardId: ID
+  ): Article
   """
   Each article's counts at once, and again when they change. Bursts are merged into four messages a
   second for each article at most, and the last one always holds the final counts. It ends when all the
@@ -301,7 +343,7 @@ one of them on both members must give it an alias on one.
 """
 union Post = Article | Comment
 
-"A place to post articles to. Anyone may read it."
+"A place to post articles to. For all but its ` + "`" + `readers` + "`" + `, neither it nor anything in it exists."
 type Board implements Node @key(fields: "id") {
   "Opaque and permanent. ` + "`" + `node` + "`" + ` finds the board by it."
   id: ID!
@@ -313,14 +355,18 @@ type Board implements Node @key(fields: "id") {
   description: String @shareable
   "The levels that a thread may have: 1 is flat, and 2 is comments with replies."
   maxCommentDepth: Int! @shareable
+  "Who may read it, post to it and comment in it. Writing always needs an account."
+  readers: Audience! @shareable
   "How many articles it has, without the deleted ones."
   articleCount: Int
-  "Its articles, newest first, by cursor."
+  "Its articles, by cursor."
   articles(
     "How many articles to return: 1 to 100."
     first: Int! = 30
     "A cursor of this list, to continue after. Without one, the list starts at its beginning."
     after: String
+    "A cursor works only in the order that it came from."
+    order: ArticleOrder! = NEWEST
   ): ArticleConnection @listSize(slicingArguments: ["first"], sizedFields: ["edges", "nodes"])
   "Its articles, newest first, by page number. Far pages cost more than cursors do."
   articlePage(
@@ -331,7 +377,7 @@ type Board implements Node @key(fields: "id") {
   ): ArticlePage @listSize(slicingArguments: ["size"], sizedFields: ["nodes"])
 }
 
-"What a user has posted to a board. Anyone may read it, until it is deleted."
+"What a user has posted to a board. The readers of its board may read it, until it is deleted."
 type Article implements Node @key(fields: "id") {
   "Opaque and permanent. ` + "`" + `article` + "`" + ` and ` + "`" + `node` + "`" + ` find the article by it."
   id: ID!
@@ -385,7 +431,9 @@ type Comment implements Node @key(fields: "id", resolvable: false) {
 type ArticleCounts {
   "The article whose counts these are."
   articleId: ID!
-  "True in the last message about an article that has been deleted. Its counts are then null."
+  "The article, so that a normalising cache updates it by itself. Null once it is deleted."
+  article: Article
+  "True in the last message about an article that has been deleted, or has left the viewer's sight. Its counts are then null."
   deleted: Boolean!
   "The current ` + "`" + `Article.likeCount` + "`" + `."
   likeCount: Int
@@ -395,7 +443,7 @@ type ArticleCounts {
   viewCount: Int
 }
 
-"A page of a board's articles, by cursor."
+"A page of a list of articles, by cursor."
 type ArticleConnection {
   "The articles, each with its cursor."
   edges: [ArticleEdge!]!
@@ -405,7 +453,7 @@ type ArticleConnection {
   pageInfo: PageInfo!
 }
 
-"One article in a page of a board's articles."
+"One article in a page of a list of articles."
 type ArticleEdge {
   "Pass it as ` + "`" + `after` + "`" + ` to continue behind this article."
   cursor: String!
@@ -413,7 +461,7 @@ type ArticleEdge {
   node: Article
 }
 
-"A page of a board's articles, by number."
+"A page of a list of articles, by number."
 type ArticlePage {
   "The articles. An item is null only if it was deleted, or its service failed, while the page was being read."
   nodes: [Article]!
@@ -573,6 +621,8 @@ func (ec *executionContext) childFields_ArticleCounts(ctx context.Context, field
 	switch field.Name {
 	case "articleId":
 		return ec.fieldContext_ArticleCounts_articleId(ctx, field)
+	case "article":
+		return ec.fieldContext_ArticleCounts_article(ctx, field)
 	case "deleted":
 		return ec.fieldContext_ArticleCounts_deleted(ctx, field)
 	case "likeCount":
@@ -627,6 +677,8 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_description(ctx, field)
 	case "maxCommentDepth":
 		return ec.fieldContext_Board_maxCommentDepth(ctx, field)
+	case "readers":
+		return ec.fieldContext_Board_readers(ctx, field)
 	case "articleCount":
 		return ec.fieldContext_Board_articleCount(ctx, field)
 	case "articles":
@@ -856,6 +908,14 @@ func (ec *executionContext) field_Board_articles_args(ctx context.Context, rawAr
 		return nil, err
 	}
 	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+		func(ctx context.Context, v any) (ArticleOrder, error) {
+			return ec.unmarshalNArticleOrder2madangᚋsubgraphsᚋreadᚋapiᚐArticleOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["order"] = arg2
 	return args, nil
 }
 
@@ -965,6 +1025,36 @@ func (ec *executionContext) field_Query_boards_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_latestArticles_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+		func(ctx context.Context, v any) (ArticleOrder, error) {
+			return ec.unmarshalNArticleOrder2madangᚋsubgraphsᚋreadᚋapiᚐArticleOrder(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["order"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_node_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -990,6 +1080,20 @@ func (ec *executionContext) field_Subscription_articleCounts_args(ctx context.Co
 		return nil, err
 	}
 	args["articleIds"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Subscription_articleCreated_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "boardId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["boardId"] = arg0
 	return args, nil
 }
 
@@ -1292,7 +1396,7 @@ func (ec *executionContext) _Article_board(ctx context.Context, field graphql.Co
 			return ec.fieldContext_Article_board(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Board()
+			return obj.Board(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *Board) graphql.Marshaler {
@@ -1356,7 +1460,7 @@ func (ec *executionContext) _Article_likeCount(ctx context.Context, field graphq
 			return ec.fieldContext_Article_likeCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LikeCount()
+			return obj.LikeCount(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
@@ -1379,7 +1483,7 @@ func (ec *executionContext) _Article_commentCount(ctx context.Context, field gra
 			return ec.fieldContext_Article_commentCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.CommentCount()
+			return obj.CommentCount(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
@@ -1510,6 +1614,38 @@ func (ec *executionContext) _ArticleCounts_articleId(ctx context.Context, field 
 }
 func (ec *executionContext) fieldContext_ArticleCounts_articleId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("ArticleCounts", field, false, false, "ID")
+}
+
+func (ec *executionContext) _ArticleCounts_article(ctx context.Context, field graphql.CollectedField, obj *ArticleCounts) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ArticleCounts_article(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.ArticleCounts().Article(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚖmadangᚋsubgraphsᚋreadᚋapiᚐArticle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ArticleCounts_article(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ArticleCounts",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _ArticleCounts_deleted(ctx context.Context, field graphql.CollectedField, obj *ArticleCounts) (ret graphql.Marshaler) {
@@ -1884,6 +2020,29 @@ func (ec *executionContext) fieldContext_Board_maxCommentDepth(_ context.Context
 	return graphql.NewScalarFieldContext("Board", field, true, false, "Int")
 }
 
+func (ec *executionContext) _Board_readers(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_readers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Readers(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_readers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
+}
+
 func (ec *executionContext) _Board_articleCount(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1893,7 +2052,7 @@ func (ec *executionContext) _Board_articleCount(ctx context.Context, field graph
 			return ec.fieldContext_Board_articleCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.ArticleCount()
+			return obj.ArticleCount(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
@@ -1917,7 +2076,7 @@ func (ec *executionContext) _Board_articles(ctx context.Context, field graphql.C
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Board().Articles(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Board().Articles(ctx, obj, fc.Args["first"].(int), fc.Args["after"].(*string), fc.Args["order"].(ArticleOrder))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *graph.Connection[Article]) graphql.Marshaler {
@@ -2167,29 +2326,6 @@ func (ec *executionContext) _Comment_id(ctx context.Context, field graphql.Colle
 }
 func (ec *executionContext) fieldContext_Comment_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "ID")
-}
-
-func (ec *executionContext) _DeletePayload_deletedId(ctx context.Context, field graphql.CollectedField, obj *graph.DeletePayload) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_DeletePayload_deletedId(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.DeletedID, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
-			return ec.marshalNID2string(ctx, selections, v)
-		},
-		true,
-		true,
-	)
-}
-func (ec *executionContext) fieldContext_DeletePayload_deletedId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("DeletePayload", field, false, false, "ID")
 }
 
 func (ec *executionContext) _Entity_findManyArticleByIDs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -2594,6 +2730,50 @@ func (ec *executionContext) fieldContext_Query_article(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_latestArticles(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_latestArticles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().LatestArticles(ctx, fc.Args["first"].(int), fc.Args["after"].(*string), fc.Args["order"].(ArticleOrder))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *graph.Connection[Article]) graphql.Marshaler {
+			return ec.marshalOArticleConnection2ᚖmadangᚋgraphᚐConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_latestArticles(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticleConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_latestArticles_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2742,6 +2922,50 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields___Schema(ctx, field)
 		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Subscription_articleCreated(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
+	return graphql.ResolveFieldStream(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Subscription_articleCreated(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Subscription().ArticleCreated(ctx, fc.Args["boardId"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚖmadangᚋsubgraphsᚋreadᚋapiᚐArticle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Subscription_articleCreated(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Subscription",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Subscription_articleCreated_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -4179,15 +4403,17 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "likeCount":
-			out.Values[i] = ec._Article_likeCount(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_likeCount(ctx, field, obj)
+				})
 		case "commentCount":
-			out.Values[i] = ec._Article_commentCount(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
-				atomic.AddUint32(&out.Invalids, 1)
-			}
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_commentCount(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -4263,27 +4489,33 @@ func (ec *executionContext) _ArticleCounts(ctx context.Context, sel ast.Selectio
 		case "articleId":
 			out.Values[i] = ec._ArticleCounts_articleId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "article":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._ArticleCounts_article(ctx, field, obj)
+				})
 		case "deleted":
 			out.Values[i] = ec._ArticleCounts_deleted(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "likeCount":
 			out.Values[i] = ec._ArticleCounts_likeCount(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "commentCount":
 			out.Values[i] = ec._ArticleCounts_commentCount(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "viewCount":
 			out.Values[i] = ec._ArticleCounts_viewCount(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -4453,11 +4685,17 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
-		case "articleCount":
-			out.Values[i] = ec._Board_articleCount(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
+		case "readers":
+			out.Values[i] = ec._Board_readers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "articleCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Board_articleCount(ctx, field, obj)
+				})
 		case "articles":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -4582,39 +4820,6 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			out.Values[i] = graphql.MarshalString("Comment")
 		case "id":
 			out.Values[i] = ec._Comment_id(ctx, field, obj)
-			if out.Values[i] == graphql.Null {
-				out.Invalids++
-			}
-		default:
-			panic("unknown field " + strconv.Quote(field.Name))
-		}
-	}
-	out.Dispatch(ctx)
-	if out.Invalids > 0 {
-		return graphql.Null
-	}
-
-	if n := len(deferred.Defers); n > 0 {
-		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
-		ec.ProcessDeferredGroup(deferred)
-	}
-
-	return out
-}
-
-var deletePayloadImplementors = []string{"DeletePayload"}
-
-func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *graph.DeletePayload) graphql.Marshaler {
-	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
-
-	out := graphql.NewFieldSet(fields)
-	deferred := graphql.NewDeferredGroup(ctx)
-	for i, field := range fields {
-		switch field.Name {
-		case "__typename":
-			out.Values[i] = graphql.MarshalString("DeletePayload")
-		case "deletedId":
-			out.Values[i] = ec._DeletePayload_deletedId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -4812,6 +5017,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_article(ctx, field)
 				})
+		case "latestArticles":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_latestArticles(ctx, field)
+				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, true,
@@ -4868,6 +5079,8 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	}
 
 	switch fields[0].Name {
+	case "articleCreated":
+		return ec._Subscription_articleCreated(ctx, fields[0])
 	case "articleCounts":
 		return ec._Subscription_articleCounts(ctx, fields[0])
 	default:
@@ -5359,6 +5572,16 @@ func (ec *executionContext) marshalNArticleEdge2ᚖmadangᚋgraphᚐEdge(ctx con
 	return ec._ArticleEdge(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNArticleOrder2madangᚋsubgraphsᚋreadᚋapiᚐArticleOrder(ctx context.Context, v any) (ArticleOrder, error) {
+	var res ArticleOrder
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNArticleOrder2madangᚋsubgraphsᚋreadᚋapiᚐArticleOrder(ctx context.Context, sel ast.SelectionSet, v ArticleOrder) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) marshalNAttachment2madangᚋgraphᚋpresentᚐAttachment(ctx context.Context, sel ast.SelectionSet, v present.Attachment) graphql.Marshaler {
 	return ec._Attachment(ctx, sel, &v)
 }
@@ -5377,6 +5600,20 @@ func (ec *executionContext) marshalNAttachment2ᚕmadangᚋgraphᚋpresentᚐAtt
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, v any) (visibility.Audience, error) {
+	res, err := graph.UnmarshalAudience(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx context.Context, sel ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalAudience(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Audience!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNBoard2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐBoard(ctx context.Context, sel ast.SelectionSet, v []*Board) graphql.Marshaler {
@@ -6054,6 +6291,24 @@ func (ec *executionContext) marshalODateTime2ᚖtimeᚐTime(ctx context.Context,
 	_ = sel
 	_ = ctx
 	res := graph.MarshalDateTime(*v)
+	return res
+}
+
+func (ec *executionContext) unmarshalOID2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOID2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

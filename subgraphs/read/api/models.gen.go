@@ -2,6 +2,13 @@
 
 package api
 
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+)
+
 // Something that `node` finds by its ID, as Relay's object identification has it.
 type Node interface {
 	IsNode()
@@ -38,3 +45,62 @@ type User struct {
 func (User) IsNode() {}
 
 func (User) IsEntity() {}
+
+// How a list of articles is ordered.
+type ArticleOrder string
+
+const (
+	// By the time at which each was posted, the latest first.
+	ArticleOrderNewest ArticleOrder = "NEWEST"
+	// By the time of each article's newest live comment, or else its own. It follows a moment later. A reader who
+	// pages while articles move up meets none of those twice.
+	ArticleOrderActive ArticleOrder = "ACTIVE"
+)
+
+var AllArticleOrder = []ArticleOrder{
+	ArticleOrderNewest,
+	ArticleOrderActive,
+}
+
+func (e ArticleOrder) IsValid() bool {
+	switch e {
+	case ArticleOrderNewest, ArticleOrderActive:
+		return true
+	}
+	return false
+}
+
+func (e ArticleOrder) String() string {
+	return string(e)
+}
+
+func (e *ArticleOrder) UnmarshalGQL(v any) error {
+	str, ok := v.(string)
+	if !ok {
+		return fmt.Errorf("enums must be strings")
+	}
+
+	*e = ArticleOrder(str)
+	if !e.IsValid() {
+		return fmt.Errorf("%s is not a valid ArticleOrder", str)
+	}
+	return nil
+}
+
+func (e ArticleOrder) MarshalGQL(w io.Writer) {
+	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+}
+
+func (e *ArticleOrder) UnmarshalJSON(b []byte) error {
+	s, err := strconv.Unquote(string(b))
+	if err != nil {
+		return err
+	}
+	return e.UnmarshalGQL(s)
+}
+
+func (e ArticleOrder) MarshalJSON() ([]byte, error) {
+	var buf bytes.Buffer
+	e.MarshalGQL(&buf)
+	return buf.Bytes(), nil
+}

@@ -29,12 +29,12 @@ func presentArticle(a *read.Article) *Article {
 	return &Article{ArticleFields: present.Article(a.Article), Author: &User{ID: graph.UserID(a.Author)}, source: a}
 }
 
-func (Article) IsEntity()                      {}
-func (a *Article) LikeCount() (*int, error)    { return a.source.Likes() }
-func (a *Article) CommentCount() (*int, error) { return a.source.Comments() }
+func (Article) IsEntity()                                         {}
+func (a *Article) LikeCount(ctx context.Context) (*int, error)    { return a.source.Likes(ctx) }
+func (a *Article) CommentCount(ctx context.Context) (*int, error) { return a.source.Comments(ctx) }
 
 func (a *Article) Body(ctx context.Context) (string, error) {
-	body, err := a.source.Body()
+	body, err := a.source.Body(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -42,17 +42,14 @@ func (a *Article) Body(ctx context.Context) (string, error) {
 }
 
 func (a *Article) BodyHTML(ctx context.Context) (string, error) {
-	body, err := a.source.Body()
+	body, err := a.source.Body(ctx)
 	if err != nil {
 		return "", err
 	}
 	return graph.HTML(ctx, body)
 }
 
-func (a *Article) Board() (*Board, error) {
-	board, err := a.source.OnBoard()
-	return graph.Present(board, err, presentBoard)
-}
+func (a *Article) Board() *Board { return presentBoard(a.source.On) }
 
 // Board is a board as the API shows it.
 type Board struct {
@@ -64,8 +61,8 @@ func presentBoard(b *read.Board) *Board {
 	return &Board{BoardFields: present.Board(b.Board), source: b}
 }
 
-func (Board) IsEntity()                      {}
-func (b *Board) ArticleCount() (*int, error) { return b.source.ArticleCount() }
+func (Board) IsEntity()                                         {}
+func (b *Board) ArticleCount(ctx context.Context) (*int, error) { return b.source.ArticleCount(ctx) }
 
 // ArticleCounts is one message of the subscription.
 type ArticleCounts struct {

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"madang/contract/viewer"
 	"madang/graph"
 )
 
@@ -17,7 +18,7 @@ func (r queryResolver) Node(ctx context.Context, id string) (Node, error) {
 		return r.Article(ctx, id)
 	}
 	if board := graph.ParseBoardID(id); board != 0 {
-		found, err := r.reads.Board(ctx, board)
+		found, err := r.reads.Board(ctx, viewer.From(ctx), board)
 		return graph.Present(found, err, presentBoard)
 	}
 	if user := graph.ParseUserID(id); user != 0 {
@@ -25,7 +26,7 @@ func (r queryResolver) Node(ctx context.Context, id string) (Node, error) {
 		return nodeIf(exists, &User{ID: graph.UserID(user)}), err
 	}
 	if comment := graph.ParseCommentID(id); comment.ID != 0 {
-		exists, err := r.reads.CommentExists(ctx, comment)
+		exists, err := r.reads.SeesComment(ctx, viewer.From(ctx), comment)
 		return nodeIf(exists, &Comment{ID: graph.CommentID(comment)}), err
 	}
 	return nil, nil

@@ -3,7 +3,6 @@ package api
 import (
 	"madang/contract/event"
 	"madang/graph"
-	"madang/internal/batch"
 	"madang/subgraphs/timeline"
 )
 
@@ -24,11 +23,5 @@ type Article struct{ ID string }
 func (Article) IsEntity() {}
 
 func connect(slice graph.Slice, page timeline.Page) *TimelineConnection {
-	connection := graph.Connect(slice,
-		batch.Map(page.Articles, func(ref event.ArticleRef) string { return ref.ID.String() }),
-		batch.Found(batch.Map(page.Articles, func(ref event.ArticleRef) *Article { return &Article{ID: graph.ArticleID(ref)} })))
-	if page.GaveUpAt != "" {
-		connection.PageInfo.HasNextPage, connection.PageInfo.EndCursor = true, new(timeline.List.Cursor(page.GaveUpAt))
-	}
-	return connection
+	return graph.ConnectFilled(slice, page, func(ref *event.ArticleRef) *Article { return &Article{ID: graph.ArticleID(*ref)} })
 }

@@ -35,6 +35,6 @@ func (r resolver) Articles(ctx context.Context, user *User, first int, after *st
 	if err != nil {
 		return nil, err
 	}
-	page, err := r.timelines.ByAuthor(ctx, graph.ParseUserID(user.ID), slice)
+	page, err := r.timelines.ByAuthor(ctx, viewer.From(ctx), graph.ParseUserID(user.ID), slice)
 	return connect(slice, page), err
 }

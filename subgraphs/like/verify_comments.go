@@ -1,0 +1,89 @@
+package like
+
+import (
+	"cmp"
+	"context"
+
+	"madang/contract/call"
+	"madang/contract/event"
+	"madang/contract/walk"
+	"madang/ent/likedb"
+	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
+	"madang/graph"
+	"madang/internal/admin/verify"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// commentPurgeCheck starts from the likes, since a removed comment is in no walk of the comments.
+func (s *Service) commentPurgeCheck() verify.Check[event.CommentRef] {
+	likes := verify.Keyset(func(row *likedb.CommentLike) ids.ID { return row.ID }, func(ctx context.Context, after ids.ID) ([]*likedb.CommentLike, error) {
+		return s.db.Read.CommentLike.Query().Where(commentlike.IDGT(after)).Order(commentlike.ByID()).Limit(verify.PageSize).All(ctx)
+	})
+	return verify.Check[event.CommentRef]{
+		What: "likes of deleted comment", Stage: verify.Owned, FinishesImport: true, Compare: s.findLikedButDeleted,
+		Walk: verify.Keys(likes, func(row *likedb.CommentLike) event.CommentRef {
+			return event.CommentRef{ID: row.CommentID, Article: row.ArticleID}
+		}),
+		Repair: func(ctx context.Context, deleted []event.CommentRef) error {
+			return verify.Each(ctx, deleted, func(ctx context.Context, ref event.CommentRef) error { return commentPurge.Finish(ctx, s.db, ref) })
+		},
+	}
+}
+
+func (s *Service) findLikedButDeleted(ctx context.Context, refs []event.CommentRef) (suspects []verify.Suspect[event.CommentRef], err error) {
+	refs = batch.Distinct(refs)
+	states, badStates := call.CommentStates.Do(ctx, s.peers, refs)
+	left, badLeft := countCommentRows(ctx, s.db.Read, refs)
+	if err := cmp.Or(badStates, badLeft); err != nil {
+		return nil, err
+	}
+	for i, ref := range refs {
+		if states[i].IsFinal() && left[i] > 0 {
+			suspects = append(suspects, verify.Differs(ref, graph.CommentID(ref), left[i], 0))
+		}
+	}
+	return suspects, nil
+}
+
+func (s *Service) commentCountCheck() verify.Check[event.CommentRef] {
+	return verify.Counter[*likedb.Client, event.CommentRef]{
+		What: "comment's like count", DB: s.db, Walk: walk.Comments(s.peers), ID: graph.CommentID,
+		Stored: storedCommentCounts, Rows: countCommentRows, Fill: fillCommentCounts,
+		Lock: func(ctx context.Context, tx *transaction, ref event.CommentRef) error {
+			_, err := lockCommentCount(ctx, tx, ref)
+			return err
+		},
+		// No event is needed, as nobody keeps a copy of these counts.
+		Set: func(ctx context.Context, tx *transaction, ref event.CommentRef, count int) error {
+			return tx.DB.CommentLikeCount.Update().Where(countsOf(ref)).SetLikes(count).AddVersion(1).Exec(ctx)
+		},
+	}.Check()
+}
+
+func storedCommentCounts(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
+	rows, err := db.CommentLikeCount.Query().Where(countsOf(refs...)).All(ctx)
+	return verify.Values(refs, rows, func(row *likedb.CommentLikeCount) (event.CommentRef, int) {
+		if row.Closed {
+			return countedComment(row), verify.Closed
+		}
+		return countedComment(row), row.Likes
+	}), err
+}
+
+func countCommentRows(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
+	type group struct {
+		Comment ids.ID `sql:"comment_id"`
+		Count   int
+	}
+	var groups []group
+	err := db.CommentLike.Query().Where(ofComments(refs...)).GroupBy(commentlike.FieldCommentID).Aggregate(likedb.Count()).Scan(ctx, &groups)
+	return verify.Values(event.CommentIDs(refs), groups, func(g group) (ids.ID, int) { return g.Comment, g.Count }), err
+}
+
+func fillCommentCounts(ctx context.Context, db *likedb.Client, counts []verify.Change[event.CommentRef, int]) error {
+	return db.CommentLikeCount.MapCreateBulk(counts, func(row *likedb.CommentLikeCountCreate, i int) {
+		row.SetID(counts[i].Key.ID).SetArticleID(counts[i].Key.Article).SetLikes(counts[i].Want).SetVersion(1)
+	}).OnConflictColumns(commentlikecount.FieldID).UpdateLikes().Exec(ctx)
+}
