@@ -1,25 +1,23 @@
 package like
 
 import (
-	"cmp"
 	"context"
 
 	"entgo.io/ent/dialect"
 
-	"madang/contract/call"
 	"madang/ent/likedb"
+	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"madang/internal/admin/archive"
 	"madang/internal/batch"
 	"madang/internal/ids"
-	"madang/internal/store/sqldb"
 )
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records: []archive.Record{&Record{}},
-	Tables:  []string{like.Table},
+	Records: []archive.Record{&Record{}, &CommentLikeRecord{}},
+	Tables:  []string{like.Table, commentlike.Table},
 	Export:  exportRecords,
 	Import:  importRecords,
 }
@@ -38,8 +36,34 @@ func (*Record) RecordType() string { return "like" }
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
 
+// CommentLikeRecord is a like of a comment in an archive.
+type CommentLikeRecord struct {
+	ID      ids.ID `json:"id"`
+	Article ids.ID `json:"article"`
+	Comment ids.ID `json:"comment"`
+	User    ids.ID `json:"user"`
+}
+
+// RecordType implements archive.Record.
+func (*CommentLikeRecord) RecordType() string { return "commentLike" }
+
+// RowID implements archive.Record.
+func (r *CommentLikeRecord) RowID() ids.ID { return r.ID }
+
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 	db := likedb.Connect(driver)
+	if err := exportLikes(ctx, db, to); err != nil {
+		return err
+	}
+	return archive.Each(func(after *likedb.CommentLike) ([]*likedb.CommentLike, error) {
+		return db.CommentLike.Query().Where(commentlike.IDGT(after.ID), commentlike.IDLTE(to.LastID)).
+			Order(commentlike.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *likedb.CommentLike) error {
+		return to.Write(&CommentLikeRecord{ID: row.ID, Article: row.ArticleID, Comment: row.CommentID, User: row.UserID})
+	})
+}
+
+func exportLikes(ctx context.Context, db *likedb.Client, to *archive.Writer) error {
 	boards := map[ids.ID]ids.ID{} // Of the page's articles, unless they are deleted.
 	return archive.Each(func(after *likedb.Like) ([]*likedb.Like, error) {
 		likes, err := db.Like.Query().Where(like.IDGT(after.ID), like.IDLTE(to.LastID)).Order(like.ByID()).Limit(archive.PageSize).All(ctx)
@@ -62,35 +86,16 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
-	likes := into.Table(like.Table)
-	counts := into.Table(likecount.Table).Summing(likecount.FieldLikes, likecount.FieldVersion, likecount.FieldClosed)
-	return archive.Loader{
-		Load: func(record archive.Record) error {
-			switch r := record.(type) {
-			case call.ArchivedArticle:
-				if article := r.State(); article.Deleted {
-					counts.Add(archive.Row{
-						likecount.FieldID: article.ID, likecount.FieldBoardID: article.Board, likecount.FieldVersion: 1, likecount.FieldClosed: 1,
-					})
-				}
-			case *Record:
-				likes.Add(archive.Row{like.FieldID: r.ID, like.FieldArticleID: r.Article, like.FieldUserID: r.User})
-				counts.Add(archive.Row{likecount.FieldID: r.Article, likecount.FieldBoardID: r.Board, likecount.FieldLikes: 1, likecount.FieldVersion: 1})
-			}
-			return nil
-		},
-		Finish: func(ctx context.Context) error { return purgeClosed(ctx, likedb.Connect(into.DB)) },
-	}, nil
-}
-
-// purgeClosed drops the likes of deleted articles. An archive has some if it was exported after an article's
-// delete, but before this subgraph had handled that event.
-func purgeClosed(ctx context.Context, db *likedb.Client) error {
-	return archive.Each(func(after *likedb.LikeCount) ([]*likedb.LikeCount, error) {
-		return db.LikeCount.Query().Where(likecount.IDGT(after.ID), likecount.Closed(true), likecount.LikesGT(0)).
-			Order(likecount.ByID()).Limit(archive.PageSize).All(ctx)
-	}, func(closed *likedb.LikeCount) error {
-		err := sqldb.Drain(func(limit int) (int, error) { return deleteLikes(ctx, db, closed.ID, limit) })
-		return cmp.Or(err, db.LikeCount.Update().Where(likecount.ID(closed.ID)).SetLikes(0).Exec(ctx))
-	})
+	likes, commentLikes := into.Table(like.Table), into.Table(commentlike.Table)
+	return archive.Loader{Load: func(record archive.Record) error {
+		switch r := record.(type) {
+		case *Record:
+			likes.Add(archive.Row{like.FieldID: r.ID, like.FieldArticleID: r.Article, like.FieldUserID: r.User})
+		case *CommentLikeRecord:
+			commentLikes.Add(archive.Row{
+				commentlike.FieldID: r.ID, commentlike.FieldArticleID: r.Article, commentlike.FieldCommentID: r.Comment, commentlike.FieldUserID: r.User,
+			})
+		}
+		return nil
+	}}, nil
 }

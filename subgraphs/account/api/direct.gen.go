@@ -13,8 +13,6 @@ import (
 
 func isPlain(object, field string) bool {
 	switch object {
-	case "DeletePayload":
-		return field == "deletedId"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -31,17 +29,6 @@ func isPlain(object, field string) bool {
 		return field == "sdl"
 	}
 	return false
-}
-
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
-	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
-		switch f.Name {
-		case "deletedId":
-			v := obj.DeletedID
-			return w.String(v)
-		}
-		panic("the field is not plain")
-	})
 }
 
 func (ec *executionContext) writePageInfo(w *direct.Writer, s *direct.Selection, obj *graph.PageInfo) bool {

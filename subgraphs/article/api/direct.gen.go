@@ -20,11 +20,13 @@ func isPlain(object, field string) bool {
 	case "Attachment":
 		return field == "url" || field == "alt"
 	case "Board":
-		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth"
+		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers"
 	case "BoardPayload":
 		return field == "board"
+	case "Comment":
+		return field == "id"
 	case "DeletePayload":
-		return field == "deletedId"
+		return field == "deletedId" || field == "placeholder"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -124,6 +126,9 @@ func (ec *executionContext) writeBoard(w *direct.Writer, s *direct.Selection, ob
 		case "maxCommentDepth":
 			v := obj.MaxCommentDepth()
 			return w.Int(v)
+		case "readers":
+			v := obj.Readers()
+			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
 		}
 		panic("the field is not plain")
 	})
@@ -140,12 +145,26 @@ func (ec *executionContext) writeBoardPayload(w *direct.Writer, s *direct.Select
 	})
 }
 
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
+func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, obj *Comment) bool {
+	return w.Object(s, commentImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "id":
+			v := obj.ID
+			return w.String(v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *DeletePayload) bool {
 	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
 		switch f.Name {
 		case "deletedId":
 			v := obj.DeletedID
 			return w.String(v)
+		case "placeholder":
+			v := obj.Placeholder
+			return v != nil && ec.writeComment(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})
@@ -216,6 +235,10 @@ func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, 
 		return ec.writeUser(w, s, &obj)
 	case *User:
 		return obj != nil && ec.writeUser(w, s, obj)
+	case Comment:
+		return ec.writeComment(w, s, &obj)
+	case *Comment:
+		return obj != nil && ec.writeComment(w, s, obj)
 	case Board:
 		return ec.writeBoard(w, s, &obj)
 	case *Board:

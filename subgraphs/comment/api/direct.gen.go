@@ -27,7 +27,7 @@ func isPlain(object, field string) bool {
 	case "CommentPayload":
 		return field == "comment"
 	case "DeletePayload":
-		return field == "deletedId"
+		return field == "deletedId" || field == "placeholder"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -159,12 +159,15 @@ func (ec *executionContext) writeCommentPayload(w *direct.Writer, s *direct.Sele
 	})
 }
 
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
+func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *DeletePayload) bool {
 	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
 		switch f.Name {
 		case "deletedId":
 			v := obj.DeletedID
 			return w.String(v)
+		case "placeholder":
+			v := obj.Placeholder
+			return v != nil && ec.writeComment(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})
@@ -257,6 +260,8 @@ func (ec *executionContext) resolveRepresentations(ctx context.Context, represen
 		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyArticleByIDs)
 	case "Comment":
 		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyCommentByIDs)
+	case "User":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyUserByIDs)
 	}
 	return ec.__resolve_entities(ctx, batch.Representations())
 }

@@ -12,8 +12,6 @@ import (
 
 func isPlain(object, field string) bool {
 	switch object {
-	case "DeletePayload":
-		return field == "deletedId"
 	case "FollowPayload":
 		return field == "user"
 	case "PageInfo":
@@ -30,17 +28,6 @@ func isPlain(object, field string) bool {
 		return field == "sdl"
 	}
 	return false
-}
-
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
-	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
-		switch f.Name {
-		case "deletedId":
-			v := obj.DeletedID
-			return w.String(v)
-		}
-		panic("the field is not plain")
-	})
 }
 
 func (ec *executionContext) writeFollowPayload(w *direct.Writer, s *direct.Selection, obj *FollowPayload) bool {

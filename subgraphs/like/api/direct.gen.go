@@ -14,8 +14,10 @@ func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
 		return field == "id" || field == "viewerHasLiked" || field == "likeCount"
-	case "DeletePayload":
-		return field == "deletedId"
+	case "Comment":
+		return field == "id" || field == "likeCount" || field == "viewerHasLiked"
+	case "CommentPayload":
+		return field == "comment"
 	case "LikePayload":
 		return field == "article"
 	case "PageInfo":
@@ -45,12 +47,29 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 	})
 }
 
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
-	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
+func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, obj *Comment) bool {
+	return w.Object(s, commentImplementors, func(f *direct.Field) bool {
 		switch f.Name {
-		case "deletedId":
-			v := obj.DeletedID
+		case "id":
+			v := obj.ID
 			return w.String(v)
+		case "likeCount":
+			v, err := obj.LikeCount()
+			return w.Check(err) && v != nil && w.Int(*v)
+		case "viewerHasLiked":
+			v, err := obj.ViewerHasLiked()
+			return w.Check(err) && v != nil && w.Boolean(*v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeCommentPayload(w *direct.Writer, s *direct.Selection, obj *CommentPayload) bool {
+	return w.Object(s, commentPayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "comment":
+			v := obj.Comment
+			return v != nil && ec.writeComment(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})
@@ -117,6 +136,10 @@ func (ec *executionContext) write_Service(w *direct.Writer, s *direct.Selection,
 
 func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, obj fedruntime.Entity) bool {
 	switch obj := obj.(type) {
+	case Comment:
+		return ec.writeComment(w, s, &obj)
+	case *Comment:
+		return obj != nil && ec.writeComment(w, s, obj)
 	case Article:
 		return ec.writeArticle(w, s, &obj)
 	case *Article:
@@ -133,6 +156,8 @@ func (ec *executionContext) resolveRepresentations(ctx context.Context, represen
 	switch batch.Type {
 	case "Article":
 		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyArticleByIDs)
+	case "Comment":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyCommentByIDs)
 	}
 	return ec.__resolve_entities(ctx, batch.Representations())
 }

@@ -26,15 +26,13 @@ func isPlain(object, field string) bool {
 	case "Attachment":
 		return field == "url" || field == "alt"
 	case "Board":
-		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "articleCount"
+		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "articleCount"
 	case "BoardConnection":
 		return field == "edges" || field == "pageInfo"
 	case "BoardEdge":
 		return field == "cursor" || field == "node"
 	case "Comment":
 		return field == "id"
-	case "DeletePayload":
-		return field == "deletedId"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -81,16 +79,16 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 			v := obj.EditedAt()
 			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
 		case "board":
-			v, err := obj.Board()
-			return w.Check(err) && v != nil && ec.writeBoard(w, &f.Selection, v)
+			v := obj.Board()
+			return v != nil && ec.writeBoard(w, &f.Selection, v)
 		case "author":
 			v := obj.Author
 			return v != nil && ec.writeUser(w, &f.Selection, v)
 		case "likeCount":
-			v, err := obj.LikeCount()
+			v, err := obj.LikeCount(w.Context())
 			return w.Check(err) && v != nil && w.Int(*v)
 		case "commentCount":
-			v, err := obj.CommentCount()
+			v, err := obj.CommentCount(w.Context())
 			return w.Check(err) && v != nil && w.Int(*v)
 		}
 		panic("the field is not plain")
@@ -194,8 +192,11 @@ func (ec *executionContext) writeBoard(w *direct.Writer, s *direct.Selection, ob
 		case "maxCommentDepth":
 			v := obj.MaxCommentDepth()
 			return w.Int(v)
+		case "readers":
+			v := obj.Readers()
+			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
 		case "articleCount":
-			v, err := obj.ArticleCount()
+			v, err := obj.ArticleCount(w.Context())
 			return w.Check(err) && v != nil && w.Int(*v)
 		}
 		panic("the field is not plain")
@@ -238,17 +239,6 @@ func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, 
 		switch f.Name {
 		case "id":
 			v := obj.ID
-			return w.String(v)
-		}
-		panic("the field is not plain")
-	})
-}
-
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
-	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
-		switch f.Name {
-		case "deletedId":
-			v := obj.DeletedID
 			return w.String(v)
 		}
 		panic("the field is not plain")

@@ -14,8 +14,6 @@ func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
 		return field == "id"
-	case "DeletePayload":
-		return field == "deletedId"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -37,17 +35,6 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 		switch f.Name {
 		case "id":
 			v := obj.ID
-			return w.String(v)
-		}
-		panic("the field is not plain")
-	})
-}
-
-func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *graph.DeletePayload) bool {
-	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
-		switch f.Name {
-		case "deletedId":
-			v := obj.DeletedID
 			return w.String(v)
 		}
 		panic("the field is not plain")
