@@ -13,9 +13,10 @@ import (
 	"madang/graph"
 )
 
-// The web app's queries, with the __typename that its client adds to each selection.
+// The web app's queries, with the __typename that its client adds to each selection. A board's page also
+// asks for viewerHasLiked, which the app shows only on an article's.
 const (
-	personFragment  = ` fragment Person on User { id handle displayName __typename }`
+	personFragment  = ` fragment Person on User { id handle displayName role __typename }`
 	summaryFragment = ` fragment ArticleSummary on Article { id title excerpt createdAt likeCount commentCount viewCount viewerHasLiked
 		author { ...Person __typename } board { id slug name __typename } __typename }` + personFragment
 	appLinks = `links { pages hasNextBlock __typename }`
@@ -24,11 +25,12 @@ const (
 		nodes { ...ArticleSummary __typename } ` + appLinks + ` __typename } __typename } }` + summaryFragment
 	appScrollQuery = `query BoardByCursor($slug: String!, $after: String) { board(slug: $slug) { id articles(after: $after) {
 		nodes { ...ArticleSummary __typename } pageInfo { hasNextPage endCursor __typename } __typename } __typename } }` + summaryFragment
-	appArticleQuery = `query Article($id: ID!) { article(id: $id) { ...ArticleSummary bodyHtml editedAt
+	appArticleQuery = `query Article($id: ID!) { article(id: $id) { ...ArticleSummary bodyHtml version editedAt
 		attachments { url alt __typename } board { id maxCommentDepth __typename } __typename } }` + summaryFragment
 	appThreadQuery = `query Thread($id: ID!, $page: Int!, $size: Int!) { article(id: $id) { id commentPage(page: $page, size: $size) {
 		nodes { ...CommentFields __typename } ` + appLinks + ` __typename } __typename } }
-		fragment CommentFields on Comment { id depth deleted body bodyHtml version createdAt editedAt author { ...Person __typename } __typename }` + personFragment
+		fragment CommentFields on Comment { id parentId depth deleted bodyHtml version createdAt editedAt likeCount viewerHasLiked
+		author { ...Person __typename } __typename }` + personFragment
 )
 
 // screen is the requests that fill one page of a client.
@@ -54,17 +56,22 @@ func (c *community) threadScreens() []screen {
 	for number := range screens {
 		id := graph.ArticleID(c.Discussion(number))
 		screens[number] = screen{id, []load.Request{
-			unedited(askAbout(id, 0, appArticleQuery, "bodyHtml")),
-			unedited(ask(0, appThreadQuery, arguments{"id": id, "page": 1, "size": dataset.PageSize}, `"bodyHtml":`, dataset.PageSize)),
+			withRightNulls(askAbout(id, 0, appArticleQuery, "bodyHtml")),
+			withRightNulls(ask(0, appThreadQuery, arguments{"id": id, "page": 1, "size": dataset.PageSize}, `"bodyHtml":`, dataset.PageSize)),
 		}}
 	}
 	return screens
 }
 
-// unedited lets the response have the one null that is right.
-func unedited(r load.Request) load.Request {
+// withRightNulls lets a response say that a post was not edited, or is no reply.
+func withRightNulls(r load.Request) load.Request {
 	check := r.Check
-	r.Check = func(response []byte) error { return check(bytes.ReplaceAll(response, []byte(`"editedAt":null`), nil)) }
+	r.Check = func(response []byte) error {
+		for _, field := range []string{"editedAt", "parentId"} {
+			response = bytes.ReplaceAll(response, []byte(`"`+field+`":null`), nil)
+		}
+		return check(response)
+	}
 	return r
 }
 
