@@ -65,7 +65,7 @@ func (b *bench) measurePageCosts(ctx context.Context, s site, articles int) (cos
 	order := rand.Perm((articles - windowArticles) / dataset.PageSize)
 	old := func(number int) load.Request {
 		above := (order[number] + 1) * dataset.PageSize
-		cursor := read.ArticleList.Cursor(started.Article(above).ID.String())
+		cursor := read.List{Board: started.Board(0)}.Cursors().Cursor(started.Article(above).ID.String())
 		return askPageFrom(started.Article(above-1), 0, appScrollQuery, arguments{"slug": dataset.HistorySlug, "after": cursor})
 	}
 	if _, err := started.cpuPerPage(ctx, warmUpPages, old); err != nil {

@@ -2,13 +2,6 @@
 
 package plain
 
-import (
-	"bytes"
-	"fmt"
-	"io"
-	"strconv"
-)
-
 type Article struct {
 	ID             string        `json:"id"`
 	Title          *string       `json:"title,omitempty"`
@@ -78,62 +71,5 @@ type User struct {
 	ID          string `json:"id"`
 	Handle      string `json:"handle"`
 	DisplayName string `json:"displayName"`
-	Role        Role   `json:"role"`
-}
-
-type Role string
-
-const (
-	RoleMember    Role = "MEMBER"
-	RoleModerator Role = "MODERATOR"
-	RoleAdmin     Role = "ADMIN"
-)
-
-var AllRole = []Role{
-	RoleMember,
-	RoleModerator,
-	RoleAdmin,
-}
-
-func (e Role) IsValid() bool {
-	switch e {
-	case RoleMember, RoleModerator, RoleAdmin:
-		return true
-	}
-	return false
-}
-
-func (e Role) String() string {
-	return string(e)
-}
-
-func (e *Role) UnmarshalGQL(v any) error {
-	str, ok := v.(string)
-	if !ok {
-		return fmt.Errorf("enums must be strings")
-	}
-
-	*e = Role(str)
-	if !e.IsValid() {
-		return fmt.Errorf("%s is not a valid Role", str)
-	}
-	return nil
-}
-
-func (e Role) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
-}
-
-func (e *Role) UnmarshalJSON(b []byte) error {
-	s, err := strconv.Unquote(string(b))
-	if err != nil {
-		return err
-	}
-	return e.UnmarshalGQL(s)
-}
-
-func (e Role) MarshalJSON() ([]byte, error) {
-	var buf bytes.Buffer
-	e.MarshalGQL(&buf)
-	return buf.Bytes(), nil
+	Role        string `json:"role"`
 }
