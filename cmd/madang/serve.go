@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 
@@ -35,6 +36,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(c.MemoryTarget())
+	}
+	if c.Telemetry.MetricsListen == "" {
+		runtime.MemProfileRate = 0 // Nobody could read the heap profile, and sampling it is not free.
 	}
 	// The ports come first, so that a clash leaves no half-made site behind.
 	listeners, err := c.listen(ctx)

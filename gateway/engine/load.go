@@ -58,6 +58,8 @@ func (r *result) load(ctx context.Context) error {
 }
 
 func (e *Engine) sendAll(ctx context.Context, header http.Header, calls []*call) {
+	ctx, cancel := context.WithTimeout(ctx, e.config.FetchTimeout)
+	defer cancel()
 	var others sync.WaitGroup
 	defer others.Wait()
 	for _, c := range calls[1:] {

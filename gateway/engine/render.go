@@ -53,8 +53,9 @@ func (e *Engine) newRenderer(ctx context.Context) *renderer {
 	return &renderer{data: []byte{'{'}, limit: e.config.MaxResponseBytes, ctx: ctx}
 }
 
-// add writes a step's root fields, and reports whether the response still has data.
+// add writes a step's root fields, and reports whether the response still has data. It releases the result.
 func (r *renderer) add(result *result) bool {
+	defer result.release()
 	expected := min(result.size+min(result.size/4, usualTypenames), r.limit)
 	if !r.allow(len(r.data) + r.spent + expected) {
 		return false

@@ -21,10 +21,20 @@ type result struct {
 	lost map[*jsontree.Value]gqlerror.List
 	// size is that of the answers, which is a fair guess at that of the response.
 	size int
+	// arenas hold the tree until it has been rendered.
+	arenas []*jsontree.Arena
 }
 
 func (e *Engine) newResult(s *step) *result {
 	return &result{engine: e, step: s, root: jsontree.Object(), lost: map[*jsontree.Value]gqlerror.List{}}
+}
+
+// release ends the use of the tree.
+func (r *result) release() {
+	for _, arena := range r.arenas {
+		arena.Release()
+	}
+	r.root, r.arenas = nil, nil
 }
 
 func (r *result) isLost(value *jsontree.Value) bool {
@@ -35,6 +45,9 @@ func (r *result) isLost(value *jsontree.Value) bool {
 // absorb adds a call's answer to the objects that wait for it.
 func (r *result) absorb(c *call) {
 	r.size += c.answer.size
+	if c.answer.arena != nil {
+		r.arenas = append(r.arenas, c.answer.arena)
+	}
 	general, bySlot := c.sortErrors()
 	for i, slot := range c.answer.slots {
 		// An error that names no field is about the slot as a whole.

@@ -10,7 +10,6 @@ import (
 	"maps"
 	"net/http"
 	"slices"
-	"sync"
 
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
@@ -28,26 +27,21 @@ type answer struct {
 	slots  []*jsontree.Value
 	errors gqlerror.List
 	size   int
+	// arena holds the slots. It is nil if they need no release.
+	arena *jsontree.Arena
 }
-
-// buffers receive answers.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
-const maxPooledBytes = 256 << 10
 
 // send makes a call. If there is no usable answer, it makes one up that says so.
 func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
 	a, err := panics.CatchResult(func() (answer, error) {
-		received := buffers.Get().(*[]byte)
-		body, err := e.exchange(ctx, header, c, (*received)[:0])
-		if cap(body) <= maxPooledBytes {
-			*received = body
-			defer buffers.Put(received)
-		}
+		body, err := e.exchange(ctx, header, c)
 		if err != nil {
 			return e.outage(ctx, c, err), nil
 		}
-		return e.readAnswer(ctx, c, body), nil
+		arena := jsontree.NewArena()
+		a := e.readAnswer(ctx, c, arena, body)
+		a.arena = arena
+		return a, nil
 	})
 	if err != nil {
 		return e.failure(ctx, c, err)
@@ -55,51 +49,52 @@ func (e *Engine) send(ctx context.Context, header http.Header, c *call) answer {
 	return a
 }
 
-func (e *Engine) exchange(ctx context.Context, header http.Header, c *call, buffer []byte) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, e.config.FetchTimeout)
-	defer cancel()
-	response, hangUp, err := e.post(ctx, header, c, "application/json") //nolint:bodyclose // hangUp closes it.
+func (e *Engine) exchange(ctx context.Context, header http.Header, c *call) (string, error) {
+	response, err := e.post(ctx, header, c, acceptJSON)
 	if err != nil {
-		return buffer, err
+		return "", err
 	}
-	defer hangUp()
-	return budget.ReadResponse(ctx, response, buffer, e.config.MaxResponseBytes)
+	defer response.Body.Close()
+	if _, inMemory := response.Body.(budget.Text); !inMemory {
+		defer closeWith(ctx, response)()
+	}
+	return budget.ReadText(ctx, response, e.config.MaxResponseBytes)
 }
 
-// post returns a subgraph's answer. The end of ctx closes its body, which also frees a blocked
-// reader, so the caller must cancel ctx. hangUp closes it sooner, and saves the goroutine that would.
-func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept string) (_ *http.Response, hangUp func(), _ error) {
+// closeWith has the end of ctx close a body, which frees a blocked reader.
+func closeWith(ctx context.Context, response *http.Response) (stop func() bool) {
+	return context.AfterFunc(ctx, func() { _ = response.Body.Close() })
+}
+
+// Requests share these, and nothing changes them.
+var (
+	acceptJSON   = []string{"application/json"}
+	acceptEvents = []string{"text/event-stream"}
+)
+
+func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept []string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+c.subgraph+"/graphql", bytes.NewReader(c.body))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	maps.Copy(request.Header, header)
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Accept", accept)
+	request.Header["Content-Type"], request.Header["Accept"] = acceptJSON, accept
 	if !c.mutates {
 		peers.Repeatable(request)
 	}
 	response, err := e.config.Transport.RoundTrip(request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	stop := context.AfterFunc(ctx, func() { _ = response.Body.Close() })
 	if response.StatusCode != http.StatusOK {
-		return nil, nil, fmt.Errorf("status %d", response.StatusCode)
+		_ = response.Body.Close()
+		return nil, fmt.Errorf("status %d", response.StatusCode)
 	}
-	return response, func() {
-		if stop() {
-			_ = response.Body.Close()
-		}
-	}, nil
+	return response, nil
 }
 
-func (e *Engine) readAnswer(ctx context.Context, c *call, body []byte) answer {
-	// The answer points into a copy of the body.
-	if err := budget.Spend(ctx, len(body)); err != nil {
-		return e.failure(ctx, c, err)
-	}
-	parsed, err := jsontree.Parse(string(body))
+func (e *Engine) readAnswer(ctx context.Context, c *call, arena *jsontree.Arena, body string) answer {
+	parsed, err := arena.Parse(body)
 	if err != nil {
 		return e.outage(ctx, c, errors.New("the answer is not JSON"))
 	}

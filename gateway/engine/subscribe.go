@@ -11,6 +11,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"madang/internal/budget"
+	"madang/internal/jsontree"
 )
 
 // usualEventBytes is the buffer that each subscriber keeps. A longer event is gathered in the
@@ -51,7 +52,7 @@ func (s *subscription) next(ctx context.Context) (response *graphql.Response, mo
 	result := s.engine.newResult(s.step)
 	c := result.newCall(s.step.plan.stream)
 	var (
-		event []byte
+		event string
 		err   error
 	)
 	if s.lines == nil {
@@ -68,7 +69,7 @@ func (s *subscription) next(ctx context.Context) (response *graphql.Response, mo
 	case err != nil:
 		c.answer = s.engine.outage(ctx, c, err)
 	default:
-		c.answer = s.engine.readAnswer(ctx, c, event)
+		c.answer = s.engine.readAnswer(ctx, c, new(jsontree.Arena), event)
 	}
 	result.absorb(c)
 	if len(s.step.plan.waves) > 0 && err == nil {
@@ -94,10 +95,11 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 	ctx, s.stop = context.WithCancel(ctx)
 	// The deadline is for the start of the stream, which may then be quiet for as long as it likes.
 	defer time.AfterFunc(s.engine.config.FetchTimeout, s.stop).Stop()
-	response, _, err := s.engine.post(ctx, header, c, "text/event-stream") //nolint:bodyclose // The end of ctx closes it.
+	response, err := s.engine.post(ctx, header, c, acceptEvents) //nolint:bodyclose // The end of ctx closes it.
 	if err != nil {
 		return err
 	}
+	closeWith(ctx, response)
 	s.lines = bufio.NewReaderSize(response.Body, usualEventBytes)
 	return nil
 }
@@ -105,30 +107,31 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 var errComplete = errors.New("the subgraph completed the subscription")
 
 // receive returns the data of the next server-sent event.
-func (s *subscription) receive(ctx context.Context) (data []byte, _ error) {
+func (s *subscription) receive(ctx context.Context) (string, error) {
+	var data []byte
 	// A line that is longer than the buffer comes in parts.
 	for inLine, inData := false, false; ; {
 		part, err := s.lines.ReadSlice('\n')
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, io.ErrUnexpectedEOF
+			return "", io.ErrUnexpectedEOF
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return nil, err
+			return "", err
 		}
 		if !inLine {
 			name, value, _ := bytes.Cut(part, []byte(":"))
 			switch {
 			case len(bytes.TrimSpace(part)) == 0 && data != nil:
-				return data, nil
+				return budget.CopyText(ctx, data)
 			case string(name) == "event" && string(bytes.TrimSpace(value)) == "complete":
-				return nil, errComplete
+				return "", errComplete
 			}
 			part, inData = value, string(name) == "data"
 		}
 		inLine = err != nil
 		if inData {
 			if data, err = budget.Grow(ctx, data, len(part)); err != nil {
-				return nil, err
+				return "", err
 			}
 			data = append(data, part...)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"sync"
 )
 
 // ErrTooLong means that there was more to read than the caller's limit.
@@ -37,6 +38,42 @@ func ReadResponse(ctx context.Context, response *http.Response, buffer []byte, l
 		return buffer, err
 	}
 	return readAll(response.Body, buffer, limit, func(bytes int) error { return Spend(ctx, bytes) })
+}
+
+// Text is a response's body that is in memory already, and so need not be copied.
+type Text interface{ Text() string }
+
+// maxPooledBytes holds an ordinary page.
+const maxPooledBytes = 256 * KiB
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// ReadText is ReadResponse for a caller who keeps the body as a string.
+func ReadText(ctx context.Context, response *http.Response, limit int) (string, error) {
+	if whole, ok := response.Body.(Text); ok {
+		if len(whole.Text()) > limit {
+			return "", ErrTooLong
+		}
+		return whole.Text(), Spend(ctx, len(whole.Text()))
+	}
+	buffer := buffers.Get().(*[]byte)
+	body, err := ReadResponse(ctx, response, (*buffer)[:0], limit)
+	if cap(body) <= maxPooledBytes {
+		*buffer = body
+		defer buffers.Put(buffer)
+	}
+	if err != nil {
+		return "", err
+	}
+	return CopyText(ctx, body)
+}
+
+// CopyText is a conversion to a string, paid for.
+func CopyText(ctx context.Context, data []byte) (string, error) {
+	if err := Spend(ctx, len(data)); err != nil {
+		return "", err
+	}
+	return string(data), nil
 }
 
 func readAll(from io.Reader, buffer []byte, limit int, pay func(bytes int) error) (_ []byte, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"time"
 
 	"madang/internal/batch"
@@ -21,6 +22,7 @@ const absent = "null"
 type column struct {
 	store *Store
 	name  string
+	of    reflect.Type
 	// index is the part's place in a row.
 	index int
 	meter *Meter
@@ -33,8 +35,8 @@ type slot struct {
 	// position is where the key is among those that the caller asked for.
 	position int
 	failure  error
-	// known is a value that this reader has in decoded form already.
-	known loaded
+	// loaded is the origin's answer, if this reader asked for it.
+	loaded loaded
 }
 
 func rowKeysOf(slots []*slot) []string {
@@ -54,6 +56,55 @@ type origin func(context.Context, []*slot) ([]loaded, error)
 func (c *column) keep(s *slot, held Entry) State {
 	s.Entry = held
 	return c.store.StateOf(held.FreshUntil)
+}
+
+// take gives the part of each row: a pointer to a value that is shared, or nil, or a failure.
+func (c *column) take(ctx context.Context, rows []*held, from origin, give func(position int, value any, err error)) {
+	if size, ready := c.readyBytes(rows); ready && budget.Spend(ctx, size) == nil {
+		c.meter[Fresh].Add(float64(len(rows)))
+		for i, row := range rows {
+			value, err := decode(c.of, row.entries[c.index].JSON)
+			give(i, value, err)
+		}
+		return
+	}
+	slots := make([]*slot, len(rows))
+	for i, row := range rows {
+		slots[i] = &slot{rowKey: row.rowKey, position: i}
+		if row.entries != nil {
+			slots[i].Entry = row.entries[c.index]
+		}
+	}
+	err := c.resolve(ctx, slots, from)
+	for i, s := range slots {
+		value, failure := s.value(c.of, err)
+		give(i, value, failure)
+	}
+}
+
+// readyBytes finds the usual case, in which every value is fresh and at hand, and adds up their sizes.
+func (c *column) readyBytes(rows []*held) (size int, ready bool) {
+	now := c.store.now()
+	for _, row := range rows {
+		if row.entries == nil || row.entries[c.index].JSON == "" || stateAt(now, row.entries[c.index].FreshUntil) != Fresh {
+			return 0, false
+		}
+		size += len(row.entries[c.index].JSON)
+	}
+	return size, true
+}
+
+// value prefers an old value to the origin's failure.
+func (s *slot) value(of reflect.Type, refusal error) (any, error) {
+	switch {
+	case refusal != nil:
+		return nil, refusal
+	case s.JSON == "":
+		return nil, s.failure
+	case s.JSON == s.loaded.json:
+		return s.loaded.value, nil
+	}
+	return decode(of, s.JSON)
 }
 
 // resolve takes a slot for each of a caller's keys, and gives each its value or its failure. The slots
@@ -139,9 +190,9 @@ func (c *column) load(ctx context.Context, slots []*slot, token string, from ori
 			if err != nil {
 				return nil, err
 			}
-			s.known = answers[i]
-			s.known.json = string(encoded)
-			put.JSON, put.Version = s.known.json, s.known.version
+			s.loaded = answers[i]
+			s.loaded.json = string(encoded)
+			put.JSON, put.Version = s.loaded.json, s.loaded.version
 			put.KeptFor, put.FreshUntil = KeptFor, c.store.FreshUntil(FreshFor)
 		}
 		puts[i], s.Entry = put, Entry{JSON: put.JSON}

@@ -22,30 +22,24 @@ type encoding struct {
 	json string
 }
 
-// decode returns a pointer to the slot's value, which is shared and must not be changed. It prefers an
-// old value to the origin's failure, and is nil if the key names nothing.
-func (s *slot) decode(of reflect.Type) (any, error) {
-	switch {
-	case s.JSON == "":
-		return nil, s.failure
-	case s.JSON == absent:
+// decode returns a pointer to a value, which is shared and must not be changed. It is nil for a key that
+// names nothing.
+func decode(of reflect.Type, text string) (any, error) {
+	if text == absent {
 		return nil, nil
-	case s.JSON == s.known.json:
-		return s.known.value, nil
 	}
-	key, isShort := encoding{of, s.JSON}, len(s.JSON) <= LongValue
+	key, isShort := encoding{of, text}, len(text) <= LongValue
 	if isShort {
 		if value, ok := decoded.Get(key); ok {
-			s.known = loaded{value: value, json: s.JSON}
 			return value, nil
 		}
 	}
 	value := reflect.New(of).Interface()
-	if err := json.Unmarshal([]byte(s.JSON), value); err != nil {
+	if err := json.Unmarshal([]byte(text), value); err != nil {
 		return nil, err
 	}
 	if isShort {
-		decoded.Add(key, value, int(of.Size())+decodedGrowth*len(s.JSON))
+		decoded.Add(key, value, int(of.Size())+decodedGrowth*len(text))
 	}
 	return value, nil
 }

@@ -21,7 +21,7 @@ type Part[K comparable, V any] struct {
 
 // NewPart adds a part to a table that is not in use yet.
 func NewPart[K comparable, V any](table *Table[K], name string, version func(*V) int, load Loader[K, V]) *Part[K, V] {
-	c := &column{store: table.store, name: name, index: len(table.parts), meter: NewMeter(name)}
+	c := &column{store: table.store, name: name, of: reflect.TypeFor[V](), index: len(table.parts), meter: NewMeter(name)}
 	table.parts = append(table.parts, name)
 	return &Part[K, V]{table: table, column: c, version: version, load: load}
 }
@@ -42,25 +42,14 @@ func (p *Part[K, V]) Get(ctx context.Context, keys []K) []batch.Result[V] {
 // From takes the part out of rows, and fills what is not fresh with one call to the origin. Each
 // value is the caller's own, but the lists and pointers inside it are shared, and must not be changed.
 func (p *Part[K, V]) From(ctx context.Context, rows []Row[K]) []batch.Result[V] {
-	held, slots := make([]slot, len(rows)), make([]*slot, len(rows))
-	for i, row := range rows {
-		held[i], slots[i] = slot{rowKey: row.rowKey, position: i}, &held[i]
-		if row.entries != nil {
-			held[i].Entry = row.entries[p.column.index]
-		}
-	}
-	err := p.column.resolve(ctx, slots, p.origin(func(position int) K { return rows[position].Key }))
 	values, results := make([]V, len(rows)), make([]batch.Result[V], len(rows))
-	for i, s := range slots {
-		if results[i].Err = err; err != nil {
-			continue
-		}
-		var shared any
-		if shared, results[i].Err = s.decode(reflect.TypeFor[V]()); shared != nil {
+	from := p.origin(func(position int) K { return rows[position].Key })
+	p.column.take(ctx, batch.Map(rows, func(row Row[K]) *held { return row.held }), from, func(i int, shared any, err error) {
+		if results[i].Err = err; shared != nil {
 			values[i] = *shared.(*V)
 			results[i].Value = &values[i]
 		}
-	}
+	})
 	return results
 }
 

@@ -3,7 +3,6 @@ package cache
 import (
 	"context"
 
-	"madang/internal/batch"
 	"madang/internal/budget"
 )
 
@@ -27,7 +26,12 @@ func (t *Table[K]) rowKey(key K) string { return t.store.Key(t.kind, t.id(key)) 
 
 // Row is what the cache held for a key when it was read.
 type Row[K comparable] struct {
-	Key     K
+	Key K
+	*held
+}
+
+// held is a row without its key's type. Its entries are nil if they were not read.
+type held struct {
 	rowKey  string
 	entries []Entry
 }
@@ -36,17 +40,20 @@ type Row[K comparable] struct {
 // their parts will come from the origins.
 func (t *Table[K]) Read(ctx context.Context, keys []K) []Row[K] {
 	// A page's articles often share their board, or an author.
-	places, rowKeys := make(map[K]int, len(keys)), make([]string, 0, len(keys))
-	for _, key := range keys {
-		if _, known := places[key]; !known {
-			places[key], rowKeys = len(rowKeys), append(rowKeys, t.rowKey(key))
+	rows, distinct := make([]Row[K], len(keys)), make([]held, len(keys))
+	byKey, rowKeys := make(map[K]*held, len(keys)), make([]string, 0, len(keys))
+	for i, key := range keys {
+		row := byKey[key]
+		if row == nil {
+			row = &distinct[len(rowKeys)]
+			byKey[key], rowKeys = row, append(rowKeys, t.rowKey(key))
 		}
+		rows[i] = Row[K]{key, row}
 	}
-	entries := t.store.readRows(ctx, rowKeys, t.parts)
-	return batch.Map(keys, func(key K) Row[K] {
-		place := places[key]
-		return Row[K]{Key: key, rowKey: rowKeys[place], entries: entries[place]}
-	})
+	for i, entries := range t.store.readRows(ctx, rowKeys, t.parts) {
+		distinct[i] = held{rowKeys[i], entries}
+	}
+	return rows
 }
 
 // readRows charges what it reads to the operation's memory budget. If that is spent already the rows

@@ -28,7 +28,9 @@ func FuzzAgreesWithStandardLibrary(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		tree, badTree := jsontree.Parse(text)
+		arena := jsontree.NewArena()
+		defer arena.Release()
+		tree, badTree := arena.Parse(text)
 		decoded, badDecoded := jsontree.Decode(text, nil)
 		if !json.Valid([]byte(text)) {
 			require.ErrorIs(t, badTree, jsontree.ErrMalformed)
@@ -44,13 +46,15 @@ func FuzzAgreesWithStandardLibrary(f *testing.F) {
 }
 
 func TestEndlessNestingIsRefused(t *testing.T) {
-	_, err := jsontree.Parse(strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000))
+	_, err := new(jsontree.Arena).Parse(strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000))
 	assert.ErrorIs(t, err, jsontree.ErrMalformed)
 }
 
 func TestAddingToAnObjectLeavesItsNeighbourAlone(t *testing.T) {
-	tree, err := jsontree.Parse(`[{"a":1},{"b":2}]`)
+	tree, err := new(jsontree.Arena).Parse(`[{"a":1},{"b":2}]`)
 	require.NoError(t, err)
-	tree.Items()[0].Value.Set("c", jsontree.Bool(true))
-	assert.JSONEq(t, `[{"a":1,"c":true},{"b":2}]`, string(tree.AppendTo(nil)))
+	for _, key := range []string{"c", "d", "e", "f", "g"} {
+		tree.Items()[0].Value.Set(key, jsontree.Null)
+	}
+	assert.JSONEq(t, `[{"a":1,"c":null,"d":null,"e":null,"f":null,"g":null},{"b":2}]`, tree.JSON())
 }

@@ -1,63 +1,89 @@
 package jsontree
 
-import "encoding/json"
-
-const (
-	// A block has room for about as many values as the rest of the text holds, and for maxBlock at most.
-	bytesPerValue = 24
-	maxBlock      = 256
+import (
+	"encoding/json"
+	"sync"
 )
 
-// Parse reads a text into a tree.
-func Parse(text string) (*Value, error) {
-	p := parser{scanner: scanner{text: text}, open: make([]Member, 0, min(48, len(text)/bytesPerValue))}
-	root := p.value()
-	return root, p.finish()
-}
+const (
+	// A first block has room for about as many values as the text holds.
+	bytesPerValue = 16
+	maxBlock      = 2048
+	// spareFields is the room in each object for what other subgraphs add.
+	spareFields = 3
+)
 
-type parser struct {
+// Arena is the memory of one tree. The zero Arena is ready for use, and needs no Release.
+type Arena struct {
 	scanner
-	// freeValues and freeMembers are what is left of the current blocks.
-	freeValues  []Value
-	freeMembers []Member
+	values  block[Value]
+	members block[Member]
 	// open holds the members of all the objects and arrays that have not ended.
 	open []Member
 }
 
-func (p *parser) value() *Value {
-	if first := p.peek(); first != '{' && first != '[' {
-		if raw := p.scalar(); raw != "null" {
-			return p.newValue(raw, nil)
+var arenas = sync.Pool{New: func() any { return new(Arena) }}
+
+// NewArena returns one that may have been used before.
+func NewArena() *Arena { return arenas.Get().(*Arena) }
+
+// Release ends the use of the arena and of every value in it.
+func (a *Arena) Release() {
+	if max(cap(a.values), cap(a.members), cap(a.open)) <= maxBlock {
+		clear(a.values)
+		clear(a.members)
+		clear(a.open[:cap(a.open)])
+		*a = Arena{values: a.values[:0], members: a.members[:0], open: a.open[:0]}
+		arenas.Put(a)
+	}
+}
+
+// Parse reads a text into a tree.
+func (a *Arena) Parse(text string) (*Value, error) {
+	a.scanner = scanner{text: text}
+	root := a.value()
+	return root, a.finish()
+}
+
+func (a *Arena) value() *Value {
+	first := a.peek()
+	if first != '{' && first != '[' {
+		if raw := a.scalar(); raw != "null" {
+			return a.newValue(raw, nil)
 		}
 		return Null
 	}
-	bracket, start := p.text[p.at:p.at+1], len(p.open)
-	p.members(func(key string) {
-		value := p.value()
-		p.open = append(p.open, Member{key, value})
+	bracket, start := a.text[a.at:a.at+1], len(a.open)
+	a.eachMember(func(key string) {
+		value := a.value()
+		a.open = append(a.open, Member{key, value})
 	})
-	members := cut(&p.freeMembers, len(p.open)-start, p.blockSize())
-	copy(members, p.open[start:])
-	p.open = p.open[:start]
-	return p.newValue(bracket, members)
+	room := len(a.open) - start
+	if first == '{' {
+		room += spareFields
+	}
+	members := append(a.members.cut(room, len(a.text))[:0], a.open[start:]...)
+	a.open = a.open[:start]
+	return a.newValue(bracket, members)
 }
 
-func (p *parser) newValue(raw string, members []Member) *Value {
-	value := &cut(&p.freeValues, 1, p.blockSize())[0]
+func (a *Arena) newValue(raw string, members []Member) *Value {
+	value := &a.values.cut(1, len(a.text))[0]
 	value.raw, value.members = raw, members
 	return value
 }
 
-func (p *parser) blockSize() int { return min(maxBlock, 4+(len(p.text)-p.at)/bytesPerValue) }
+// block is in use up to its length.
+type block[T any] []T
 
-// cut takes n elements off a block, and starts a new block if there are too few.
-func cut[T any](free *[]T, n, blockSize int) []T {
-	if len(*free) < n {
-		*free = make([]T, max(n, blockSize))
+// cut takes n elements, and starts a larger block if too few are left.
+func (b *block[T]) cut(n, textBytes int) []T {
+	if cap(*b)-len(*b) < n {
+		*b = make([]T, 0, max(n, min(maxBlock, max(2*cap(*b), textBytes/bytesPerValue))))
 	}
-	taken := (*free)[:n:n]
-	*free = (*free)[n:]
-	return taken
+	start := len(*b)
+	*b = (*b)[:start+n]
+	return (*b)[start : start+n : start+n]
 }
 
 // Shortcut may decode a field's value in a way of its own. It gets the key, and the text from the value
@@ -80,11 +106,11 @@ func (d *decoder) value() any {
 	switch d.peek() {
 	case '{':
 		object := map[string]any{}
-		d.members(func(key string) { object[key] = d.field(key) })
+		d.eachMember(func(key string) { object[key] = d.field(key) })
 		return object
 	case '[':
 		array := []any{}
-		d.members(func(string) { array = append(array, d.value()) })
+		d.eachMember(func(string) { array = append(array, d.value()) })
 		return array
 	}
 	switch raw := d.scalar(); raw[0] {

@@ -46,8 +46,8 @@ func (s *scanner) take(c byte) bool {
 	return true
 }
 
-// members reads the object or the array that comes next. visit must read each member's value.
-func (s *scanner) members(visit func(key string)) {
+// eachMember reads the object or the array that comes next. visit must read each member's value.
+func (s *scanner) eachMember(visit func(key string)) {
 	bracket := s.peek()
 	s.at++
 	if s.depth++; s.depth > maxDepth {

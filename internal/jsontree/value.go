@@ -2,8 +2,8 @@
 // what a page costs.
 //
 // General parsers allocate for each value, and unescape strings that the gateway would only escape again.
-// Here a scalar stays a slice of the text that it came from, and values are allocated in blocks. So a tree
-// keeps all of its text alive.
+// Here a scalar stays a slice of the text that it came from, and values are allocated in blocks that are used
+// again. So a tree keeps all of its text alive.
 package jsontree
 
 import (

@@ -8,7 +8,14 @@ const usualBytes = 20 << 10
 // it doubles, and adjusts every frame in it. Here there are hardly any frames yet, and it grows only once.
 //
 //go:noinline
-func Reserve() { keep(new([usualBytes]byte)) }
+func Reserve() {
+	// The array sets the size of the frame. It is never made, which would mean clearing it.
+	if never {
+		keep(new([usualBytes]byte))
+	}
+}
+
+var never bool
 
 //go:noinline
 func keep(*[usualBytes]byte) {}

@@ -29,6 +29,8 @@ var (
 	}, []string{"subgraph"})
 )
 
+var canonicalParent = http.CanonicalHeaderKey(parentHeader)
+
 type subgraphKey struct{}
 
 // Serve measures and traces one kind of request to a subgraph.
@@ -38,7 +40,7 @@ func Serve(subgraph, kind string, next http.Handler) http.Handler {
 	failures.WithLabelValues(subgraph, string(fault.Internal))
 	failures.WithLabelValues(subgraph, string(fault.Unavailable))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, span := Start(Resume(r.Context(), r.Header.Get(parentHeader)), name, trace.SpanKindServer)
+		ctx, span := Start(Resume(r.Context(), r.Header.Get(canonicalParent)), name, trace.SpanKindServer)
 		defer span.End()
 		if r.Header.Get("Accept") != "text/event-stream" {
 			defer func(began time.Time) { seconds.Observe(time.Since(began).Seconds()) }(time.Now())
@@ -69,7 +71,7 @@ func NewTransport(next http.RoundTripper, subgraphs []string) Transport {
 // RoundTrip implements http.RoundTripper. It adds a header, so the request must be the caller's own.
 func (t Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if parent := Parent(request.Context()); parent != "" {
-		request.Header.Set(parentHeader, parent)
+		request.Header[canonicalParent] = []string{parent}
 	}
 	response, err := t.next.RoundTrip(request)
 	if err != nil && !errors.Is(request.Context().Err(), context.Canceled) {

@@ -48,12 +48,30 @@ func RequestID(ctx context.Context) string {
 
 // Parent is the current span in W3C form, for work that goes on elsewhere or later.
 func Parent(ctx context.Context) string {
-	carrier := propagation.MapCarrier{}
-	propagation.TraceContext{}.Inject(ctx, carrier)
-	return carrier[parentHeader]
+	var carried carrier
+	propagation.TraceContext{}.Inject(ctx, &carried)
+	return carried.parent
 }
 
 // Resume makes ctx part of the request that a Parent came from.
 func Resume(ctx context.Context, parent string) context.Context {
-	return propagation.TraceContext{}.Extract(ctx, propagation.MapCarrier{parentHeader: parent})
+	return propagation.TraceContext{}.Extract(ctx, &carrier{parent})
 }
+
+// carrier holds the one header. The library's own would make a map for each call between subgraphs.
+type carrier struct{ parent string }
+
+func (c *carrier) Get(key string) string {
+	if key == parentHeader {
+		return c.parent
+	}
+	return ""
+}
+
+func (c *carrier) Set(key, value string) {
+	if key == parentHeader {
+		c.parent = value
+	}
+}
+
+func (*carrier) Keys() []string { return []string{parentHeader} }

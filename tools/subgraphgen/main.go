@@ -44,6 +44,9 @@ func generate(subgraph string) error {
 	if err := api.Generate(settings, api.AddPlugin(&writers)); err != nil {
 		return err
 	}
+	if err := amendModels(settings.Model.Filename); err != nil {
+		return err
+	}
 	return amendExecutor(settings.Exec.Filename, writers.calls)
 }
 
@@ -51,6 +54,16 @@ var (
 	listCall      = regexp.MustCompile(`graphql\.MarshalSliceConcurrently\(ctx, len\(v\), 0, false,`)
 	functionStart = regexp.MustCompile(`(?m)^func \(ec \*executionContext\) ([^(]+)\(.*\{\n`)
 )
+
+// amendModels writes enums without package fmt. Their names need no escaping.
+func amendModels(models string) error {
+	source, err := os.ReadFile(models)
+	if err != nil {
+		return err
+	}
+	source = bytes.ReplaceAll(source, []byte("fmt.Fprint(w, strconv.Quote(e.String()))"), []byte("io.WriteString(w, `\"`+e.String()+`\"`)"))
+	return os.WriteFile(models, source, 0o644)
+}
 
 // amendExecutor changes what gqlgen has no setting for. Objects, lists and entities try package direct first,
 // other lists are run by graph.MarshalList, and a subscription lets go of its buffer, which would stay as

@@ -13,9 +13,14 @@ import (
 // a cluster, one silent node would hold up callers who need nothing from it.
 type sharedReads struct {
 	client *redis.Client
-	reads  coalesce.Reads[[]redis.Cmder, struct{}]
+	reads  coalesce.Reads[sharedRead, struct{}]
 	// timeout covers a caller's wait for its turn too, so that a silent server costs it no more than one.
 	timeout time.Duration
+}
+
+type sharedRead struct {
+	commands []redis.Cmder
+	began    time.Time
 }
 
 func newSharedReads(client *redis.Client) *sharedReads {
@@ -25,24 +30,18 @@ func newSharedReads(client *redis.Client) *sharedReads {
 }
 
 // send leaves errors in the commands, since one caller's is not another's.
-func (s *sharedReads) send(ctx context.Context, callers [][]redis.Cmder) ([]struct{}, error) {
-	pipe := s.client.Pipeline()
-	for _, commands := range callers {
-		_ = pipe.BatchProcess(ctx, commands...) // It only queues them.
-	}
-	_, _ = pipe.Exec(ctx)
-	return make([]struct{}, len(callers)), nil
-}
-
-// do sends the commands. If it fails they may still be in use, and must not be read.
-func (s *sharedReads) do(ctx context.Context, commands []redis.Cmder) error {
+func (s *sharedReads) send(ctx context.Context, reads []sharedRead) ([]struct{}, error) {
 	if s.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, s.timeout)
+		ctx, cancel = context.WithDeadline(ctx, reads[0].began.Add(s.timeout))
 		defer cancel()
 	}
-	_, err := s.reads.Do(ctx, commands)
-	return outage(err)
+	pipe := s.client.Pipeline()
+	for _, read := range reads {
+		_ = pipe.BatchProcess(ctx, read.commands...) // It only queues them.
+	}
+	_, _ = pipe.Exec(ctx)
+	return make([]struct{}, len(reads)), nil
 }
 
 // readShared is readEach for commands that change nothing. The results of a failed read may be zero.
@@ -52,8 +51,8 @@ func readShared[T any](ctx context.Context, s server, count int, queue func(pipe
 	}
 	pipe := s.client.Pipeline()
 	takers := queueEach(pipe, count, queue)
-	if err := s.shared.do(ctx, pipe.Cmds()); err != nil {
-		return make([]T, count), err
+	if _, err := s.shared.reads.Do(ctx, sharedRead{pipe.Cmds(), time.Now()}); err != nil {
+		return make([]T, count), outage(err) // The commands may still be in use.
 	}
 	return takeEach(takers), firstOutage(pipe.Cmds())
 }

@@ -3,12 +3,12 @@
 package inprocess
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	"madang/internal/budget"
@@ -59,7 +59,7 @@ func (e exchange) buffered(caller context.Context) (*http.Response, error) {
 	ctx, repay := budget.Lend(e.request.Context(), caller)
 	defer repay()
 	e.request = e.request.WithContext(ctx)
-	var body bytes.Buffer
+	var body strings.Builder
 	w := newWriter(&body)
 	if err := e.serve(w); err != nil {
 		return nil, err
@@ -67,8 +67,17 @@ func (e exchange) buffered(caller context.Context) (*http.Response, error) {
 	if err := caller.Err(); err != nil {
 		return nil, err
 	}
-	return w.response(io.NopCloser(&body), body.Len()), nil
+	return w.response(&wholeBody{*strings.NewReader(body.String()), body.String()}, body.Len()), nil
 }
+
+// wholeBody implements budget.Text.
+type wholeBody struct {
+	strings.Reader
+	text string
+}
+
+func (b *wholeBody) Text() string { return b.text }
+func (*wholeBody) Close() error   { return nil }
 
 func (e exchange) streamed(caller context.Context) (*http.Response, error) {
 	body, pipe := io.Pipe()

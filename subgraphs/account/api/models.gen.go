@@ -104,7 +104,7 @@ func (e *Role) UnmarshalGQL(v any) error {
 }
 
 func (e Role) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+	_, _ = io.WriteString(w, `"`+e.String()+`"`)
 }
 
 func (e *Role) UnmarshalJSON(b []byte) error {

@@ -103,7 +103,7 @@ func (e *ChangeKind) UnmarshalGQL(v any) error {
 }
 
 func (e ChangeKind) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+	_, _ = io.WriteString(w, `"`+e.String()+`"`)
 }
 
 func (e *ChangeKind) UnmarshalJSON(b []byte) error {
