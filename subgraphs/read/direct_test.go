@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"madang/contract/call"
 	"madang/contract/event"
 )
 
@@ -22,8 +23,9 @@ func TestDirectWritersAnswerAsGqlgenDoes(t *testing.T) {
 		a.Version, a.Title, a.EditedAt = 2, "a \"title\"\t마당", new(s.Clock.Now())
 		a.Attachments = []event.Attachment{{URL: "https://example.com/a.png"}, {URL: "https://example.com/b.png", Alt: new("b")}}
 	}))
-	// Nobody answers for bodies, so those fail. That nulls their articles, since a body cannot be null.
-	for fields, failures := range map[string]int{"excerpt": 0, "text: body": 4} {
+	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body { return make([]*call.Body, len(wanted)) })
+	// The edited article has lost its body. That nulls the article, since a body cannot be null.
+	for fields, failures := range map[string]int{"excerpt": 0, "text: body": 2} {
 		article := `{ __typename id title version createdAt editedAt likeCount commentCount ` + fields + `
 			attachments { __typename url alt } author { __typename id } board { __typename slug description readers } }`
 		query := `{ board(slug: "general") { articles { __typename nodes ` + article + ` edges { __typename cursor node ` + article + ` } } } }`
