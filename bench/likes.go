@@ -13,11 +13,13 @@ import (
 	"madang/internal/ids"
 )
 
+const bareOutbox = "CREATE TABLE outbox (id bigint PRIMARY KEY, shard_key bigint NOT NULL, topic varchar(255) NOT NULL, payload mediumblob NOT NULL)"
+
 var bareLikeTables = []string{
 	"DROP TABLE IF EXISTS likes, like_counts, outbox",
 	"CREATE TABLE likes (id bigint PRIMARY KEY, article_id bigint NOT NULL, user_id bigint NOT NULL, UNIQUE (article_id, user_id))",
 	"CREATE TABLE like_counts (id bigint PRIMARY KEY, likes bigint NOT NULL, version bigint NOT NULL)",
-	"CREATE TABLE outbox (id bigint PRIMARY KEY, shard_key bigint NOT NULL, topic varchar(255) NOT NULL, payload mediumblob NOT NULL)",
+	bareOutbox,
 }
 
 func (b *bench) likesVsSQL(ctx context.Context) ([]reading, error) {
@@ -59,7 +61,12 @@ func (b *bench) likeInSQL(ctx context.Context) (perSecond float64, err error) {
 		return 0, err
 	}
 	run, err := load.Times(ctx, workers, b.size.likes, func(ctx context.Context, user int) error {
-		return b.stores.commitLike(ctx, int64(article), int64(user), payload)
+		id := int64(article) + int64(user)
+		return b.stores.commit(ctx,
+			statement{"INSERT INTO likes VALUES (?, ?, ?)", []any{id, int64(article), user}},
+			statement{"INSERT INTO outbox VALUES (?, ?, ?, ?)", []any{id, int64(article), event.LikesChanged.Name, payload}},
+			// Last, so that the lock is held for the shortest time.
+			statement{"UPDATE like_counts SET likes = likes + 1, version = version + 1 WHERE id = ?", []any{int64(article)}})
 	})
 	if err != nil {
 		return 0, err
@@ -72,21 +79,22 @@ func (b *bench) likeInSQL(ctx context.Context) (perSecond float64, err error) {
 	return run.PerSecond(), err
 }
 
-func (s *stores) commitLike(ctx context.Context, article, user int64, payload []byte) error {
+type statement struct {
+	text string
+	args []any
+}
+
+// commit runs statements in one transaction.
+func (s *stores) commit(ctx context.Context, statements ...statement) error {
 	tx, err := s.sql.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // It does nothing after a commit.
-	if _, err := tx.ExecContext(ctx, "INSERT INTO likes VALUES (?, ?, ?)", article+user, article, user); err != nil {
-		return err
-	}
-	if _, err := tx.ExecContext(ctx, "INSERT INTO outbox VALUES (?, ?, ?, ?)", article+user, article, event.LikesChanged.Name, payload); err != nil {
-		return err
-	}
-	// Last, so that the lock is held for the shortest time.
-	if _, err := tx.ExecContext(ctx, "UPDATE like_counts SET likes = likes + 1, version = version + 1 WHERE id = ?", article); err != nil {
-		return err
+	for _, one := range statements {
+		if _, err := tx.ExecContext(ctx, one.text, one.args...); err != nil {
+			return err
+		}
 	}
 	return tx.Commit()
 }

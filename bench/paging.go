@@ -100,9 +100,9 @@ func (b *bench) threadLastPage(ctx context.Context) ([]reading, error) {
 		return nil, err
 	}
 	pagesBefore := (c.Comments - 1) / dataset.PageSize
-	given := arguments{"id": graph.ArticleID(c.LongThread()), "page": pagesBefore + 1}
-	page := ask(0, threadQuery, given, `"depth":`, c.Comments-pagesBefore*dataset.PageSize)
-	latencies, err := repeat(1+max(rounds, b.size.slowSamples), func() (float64, error) { return c.Latency(ctx, page) })
-	detail := fmt.Sprintf("page %d of %d comments; %.2f ms the first time", pagesBefore+1, c.Comments, latencies[0])
-	return []reading{{load.Median(latencies[1:]), detail}}, err
+	read := func(number, comments int) side {
+		page := ask(0, threadQuery, arguments{"id": graph.ArticleID(c.LongThread()), "page": number}, `"depth":`, comments)
+		return func() (float64, error) { return c.Latency(ctx, page) }
+	}
+	return ratio("ms", b.size.samples, read(pagesBefore+1, c.Comments-pagesBefore*dataset.PageSize), read(1, dataset.PageSize))
 }

@@ -168,9 +168,12 @@ func TestOpenSubscriptionsAndWritesLoseWhatGoesOutOfSight(t *testing.T) {
 			assert.False(t, comments.Next().Exists())
 			secret := admin.Comment(article, "", "secret")
 			assert.Equal(t, secret, staffComments.Next().Get("data.commentChanged.commentId").Str)
-			admin.Post(staffRoom, "secret")
+			draft := admin.Post(staffRoom, "secret")
 			open := admin.Post(site.General(), "open")
 			assert.Equal(t, open, created.Next().Get("data.articleCreated.id").Str)
+			admin.Ask(moveArticle, st.Vars{"id": open, "to": admin.NewBoard("other")}) // It was in sight already.
+			admin.Ask(moveArticle, st.Vars{"id": draft, "to": site.General()})
+			assert.Equal(t, draft, created.Next().Get("data.articleCreated.id").Str)
 
 			assert.False(t, member.Subscribe(liveCounts, st.Vars{"ids": []string{article}}).Next().Exists())
 			assert.Equal(t, "NO_ARTICLE", member.Subscribe(commentChanges, about).Next().Get("errors.0.extensions.reason").Str)

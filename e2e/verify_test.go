@@ -29,6 +29,8 @@ type derivedSite struct {
 	// star is merged on read. reader follows both authors, and fan only the star.
 	author, star, reader, fan *st.Client
 	board, article, doomed    string
+	// moved came to the board from another. comment is liked, and has a reply.
+	moved, comment string
 }
 
 func startWithDerivedData(t *testing.T, flags ...string) *derivedSite {
@@ -45,6 +47,11 @@ func startWithDerivedData(t *testing.T, flags ...string) *derivedSite {
 		}
 	}
 	s.star.Post(s.board, "famous")
+	admin := s.Admin()
+	s.moved, s.comment = admin.Post(admin.NewBoard("other"), "moved"), admin.Comment(s.article, "", "liked")
+	admin.Ask(moveArticle, st.Vars{"id": s.moved, "to": s.board})
+	admin.Comment(s.article, s.comment, "reply")
+	admin.Ask(`mutation($id: ID!) { likeComment(commentId: $id) { __typename } }`, st.Vars{"id": s.comment})
 	s.reader.Ask(st.View, st.Vars{"id": s.article})
 	s.SaveViews(s.article, 1)
 	s.answers()
@@ -55,6 +62,8 @@ func startWithDerivedData(t *testing.T, flags ...string) *derivedSite {
 const derivedData = `{
 	boards { nodes { name } }
 	board(slug: "general") { articleCount articles { nodes { body likeCount commentCount viewCount author { displayName } } } }
+	latestArticles { nodes { body comments { nodes { replyCount likeCount pageNumber(size: 1) } } } }
+	active: board(slug: "general") { articles(order: ACTIVE) { nodes { body } } }
 	hotArticles { nodes { score article { body } } }
 	homeTimeline { nodes { body } }
 	viewer { followingCount }
@@ -111,31 +120,44 @@ func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 	articleKey, today := ":article:{"+ref.ID.String(), ref.ID.Time().Format(time.DateOnly)
 
 	damage := map[string]func(){
-		"article count " + s.board:                     inSQL("article", "UPDATE board_counts SET articles = 9"),
-		"page index " + s.board:                        inSQL("article", "UPDATE spans SET articles = 9 WHERE shift = 48"),
-		"like count " + s.article:                      inSQL("like", "UPDATE like_counts SET likes = 9"),
-		"comment count " + s.article:                   inSQL("comment", "UPDATE threads SET comments = 0"),
-		"following count " + s.reader.ID:               inSQL("follow", "UPDATE follow_counts SET following = 9 WHERE id = ?", reader),
-		"follower count " + s.author.ID:                inSQL("follow", "UPDATE follow_counts SET followers = 9 WHERE id = ?", author),
-		"follow " + s.author.ID + " by " + s.reader.ID: inSQL("follow", "UPDATE followers SET since = 0, version = 99 WHERE user_id = ?", author),
-		"hot tally " + s.article:                       inSQL("hot", "UPDATE tallies SET likes = 9, likes_version = 99, views = 9, deleted = 1"),
-		"merged author " + s.star.ID:                   inSQL("timeline", "DELETE FROM merged_authors"),
-		"cached profile " + s.author.ID:                forged("account", author.String(), "profile", text),
-		"cached board " + s.board:                      forged("read", ":board:", "settings", text),
-		"cached article count " + s.board:              forged("read", ":board:", "articles", count),
-		"cached slug general":                          forged("read", ":slug:", "board", `"00000000001"`),
-		"cached page of boards first":                  forged("read", ":directory:", "boards", `[]`),
-		"cached article " + s.article:                  forged("read", articleKey, "summary", text),
-		"cached body " + s.article:                     forged("read", ":markdown:{"+ref.ID.String(), "body", text),
-		"cached like count " + s.article:               forged("read", articleKey, "likes", count),
-		"cached comment count " + s.article:            forged("read", articleKey, "comments", count),
-		"cached merged authors " + s.reader.ID:         forged("timeline", ":reader:{"+reader.String(), "merged", `[]`),
-		"cached hot rank " + ref.ID.String():           forged("hot", ":rank:.*"+ref.ID.String(), "rank", `{"Revision":99}`),
-		"cached board list " + s.board:                 inRedis("read", ":articles:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
-		"cached hot list " + today:                     inRedis("hot", ":top:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
-		"cached home timeline " + s.reader.ID:          inRedis("timeline", ":home:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
-		"cached author's list " + s.author.ID:          inRedis("timeline", ":posts:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
-		"view count " + s.article:                      inRedis("view", ref.ID.String()+":count$", "SET", 0),
+		"article count " + s.board:           inSQL("article", "UPDATE board_counts SET articles = 9"),
+		"page index " + s.board:              inSQL("article", "UPDATE spans SET articles = 9 WHERE shift = 48"),
+		"moved article's arrival " + s.moved: inSQL("article", "DELETE FROM arrivals"),
+		"article's listing " + s.article:     inSQL("article", "UPDATE listings SET readers = 2"),
+		"article's activity " + s.article:    inSQL("article", "UPDATE listings SET active = id"),
+		"reply count " + s.comment:           inSQL("comment", "UPDATE comments SET replies = 7"),
+		"thread's page index " + s.article: func() {
+			s.Insert("comment", "blocks (id, article_id, last_path, size)", [][]any{{1, ref.ID, "00000", 9}})
+		},
+		"comment's like count " + s.comment: inSQL("like", "UPDATE comment_like_counts SET likes = 9"),
+		"likes of deleted comment " + graph.CommentID(event.CommentRef{ID: 1, Article: ref.ID}): func() {
+			s.Insert("like", "comment_likes (id, article_id, comment_id, user_id)", [][]any{{1, ref.ID, 1, reader}})
+		},
+		"cached site list EVERYONE-newest":               inRedis("article", ":recent:{EVERYONE-newest}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"cached list by activity " + s.board + "-active": inRedis("article", ":recent:{b_.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"like count " + s.article:                        inSQL("like", "UPDATE like_counts SET likes = 9"),
+		"comment count " + s.article:                     inSQL("comment", "UPDATE threads SET comments = 0"),
+		"following count " + s.reader.ID:                 inSQL("follow", "UPDATE follow_counts SET following = 9 WHERE id = ?", reader),
+		"follower count " + s.author.ID:                  inSQL("follow", "UPDATE follow_counts SET followers = 9 WHERE id = ?", author),
+		"follow " + s.author.ID + " by " + s.reader.ID:   inSQL("follow", "UPDATE followers SET since = 0, version = 99 WHERE user_id = ?", author),
+		"hot tally " + s.article:                         inSQL("hot", "UPDATE tallies SET likes = 9, likes_version = 99, views = 9, deleted = 1"),
+		"merged author " + s.star.ID:                     inSQL("timeline", "DELETE FROM merged_authors"),
+		"cached profile " + s.author.ID:                  forged("account", author.String(), "profile", text),
+		"cached board " + s.board:                        forged("read", ":board:", "settings", text),
+		"cached article count " + s.board:                forged("read", ":board:", "articles", count),
+		"cached slug general":                            forged("read", ":slug:", "board", `"00000000001"`),
+		"cached page of boards first":                    forged("read", ":directory:", "boards", `[]`),
+		"cached article " + s.article:                    forged("read", articleKey, "summary", text),
+		"cached body " + s.article:                       forged("read", ":markdown:{"+ref.ID.String(), "body", text),
+		"cached like count " + s.article:                 forged("read", articleKey, "likes", count),
+		"cached comment count " + s.article:              forged("read", articleKey, "comments", count),
+		"cached merged authors " + s.reader.ID:           forged("timeline", ":reader:{"+reader.String(), "merged", `[]`),
+		"cached hot rank " + ref.ID.String():             forged("hot", ":rank:.*"+ref.ID.String(), "rank", `{"Revision":99}`),
+		"cached board list " + s.board:                   inRedis("read", ":articles:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"cached hot list " + today:                       inRedis("hot", ":top:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"cached home timeline " + s.reader.ID:            inRedis("timeline", ":home:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"cached author's list " + s.author.ID:            inRedis("timeline", ":posts:.*}$", "ZREMRANGEBYLEX", "[e", "+"),
+		"view count " + s.article:                        inRedis("view", ref.ID.String()+":count$", "SET", 0),
 		"unfollow " + s.fan.ID + " by " + s.author.ID: func() {
 			s.Insert("follow", "followers (id, user_id, follower_id, since, version)", [][]any{{1, graph.ParseUserID(s.fan.ID), author, 1, 99}})
 		},

@@ -1,12 +1,19 @@
 package graph
 
-import "madang/internal/batch"
+import (
+	"context"
+
+	"madang/internal/batch"
+	"madang/internal/budget"
+)
 
 const (
 	// A page that is left short is topped up, by twice as many entries each time.
 	firstTopUp, largestTopUp = 250, 2000
 	// maxScanned bounds the entries that one page goes through.
 	maxScanned = 50_000
+	// entryBytes is what an entry of a top-up is charged, so that one operation cannot have many such pages.
+	entryBytes = 128
 )
 
 // Stretch is what a viewer gets of some consecutive entries of a list.
@@ -34,9 +41,14 @@ func NextAfter(positions []string, limit int) string {
 
 // Fill reads a page of a list that may hold entries which the viewer does not get. read goes through up to
 // limit entries. If very many are left out, the page is short, and its cursor leads past them.
-func Fill[T any](slice Slice, read func(after string, limit int) (Stretch[T], error)) (page Stretch[T], err error) {
+func Fill[T any](ctx context.Context, slice Slice, read func(after string, limit int) (Stretch[T], error)) (page Stretch[T], err error) {
 	page.Next = slice.After
 	for scanned, limit := 0, slice.Limit(); scanned < maxScanned; limit = min(max(2*limit, firstTopUp), largestTopUp) {
+		if scanned > 0 {
+			if err := budget.Spend(ctx, limit*entryBytes); err != nil {
+				return Stretch[T]{}, err
+			}
+		}
 		more, err := read(page.Next, limit)
 		if err != nil {
 			return Stretch[T]{}, err

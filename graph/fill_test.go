@@ -27,7 +27,7 @@ func TestPageGivesUpAfterBoundedWorkAndTheNextGoesOnFromThere(t *testing.T) {
 	read := func(after *string) *Connection[ids.ID] {
 		slice, err := list.Slice(10, after)
 		require.NoError(t, err)
-		page, err := Fill(slice, onlyTheOldestShows)
+		page, err := Fill(t.Context(), slice, onlyTheOldestShows)
 		require.NoError(t, err)
 		return ConnectFilled(slice, page, func(id *ids.ID) *ids.ID { return id })
 	}

@@ -97,6 +97,10 @@ func (s *server) wearIn(admin, member string) (w wear) {
 	s.mutate(member, `deleteComment(id: %q) { __typename }`, w.placeholder)
 	s.mutate(member, `deleteComment(id: %q) { __typename }`, w.removed)
 	s.mutate(member, `deleteArticle(id: %q) { __typename }`, gone)
+	club := s.mutate(admin, `createBoard(input: {slug: "club", name: "Club", readers: MEMBERS}) { made: board { id } }`)
+	s.mutate(admin, `moveArticle(articleId: %q, boardId: %q) { __typename }`, s.mutate(member, create, board, "Moved"), club)
+	s.mutate(member, `likeComment(commentId: %q) { __typename }`, edited)
+	s.mutate(member, `deleteComment(id: %q) { __typename }`, s.reply(member, w.kept, s.reply(member, w.kept, "", "loses its reply"), "goes"))
 	w.banned = s.mutate("", `signUp(input: {handle: "Spammer", password: "long enough"}) { made: user { id } }`)
 	s.mutate(admin, `setUserBanned(userId: %q, banned: true) { __typename }`, w.banned)
 	s.mutate(admin, `followUser(userId: %q) { __typename }`, s.ask(member, `{ viewer { id } }`).Get("viewer.id").Str)
@@ -108,20 +112,22 @@ func (s *server) wearIn(admin, member string) (w wear) {
 // survey asks about everything that a viewer can reach.
 func (s *server) survey(token string) []string {
 	data := s.ask(token, `{
-		viewer { id handle } boards { edges { cursor } nodes { id slug name description maxCommentDepth articleCount
+		viewer { id handle } boards { edges { cursor } nodes { id slug name description maxCommentDepth readers articleCount
+		active: articles(first: 20, order: ACTIVE) { edges { cursor } }
 		articles(first: 20) { edges { cursor } nodes { id author { handle } } } } } }`)
 	answers := []string{data.Raw, s.ask(token, `{ homeTimeline { edges { cursor } nodes { id } } hotArticles { nodes { score article { id } } } }`).Raw}
+	answers = append(answers, s.ask(token, `{ latestArticles { nodes { id } } active: latestArticles(order: ACTIVE) { edges { cursor } } }`).Raw)
 	handles := []string{"admin", "spammer"}
 	for _, article := range data.Get("boards.nodes.#.articles.nodes|@flatten").Array() {
 		handles = append(handles, article.Get("author.handle").Str)
 		answers = append(answers, s.ask(token, `{ article(id: "`+article.Get("id").Str+`") {
 			title body bodyHtml excerpt attachments { url alt } version createdAt editedAt likeCount commentCount viewCount viewerHasLiked
-			comments { edges { cursor } nodes { id parentId depth deleted body version createdAt editedAt author { id } } } } }`).Raw)
+			comments { edges { cursor } nodes { id parentId depth deleted body version createdAt editedAt author { id } replyCount likeCount viewerHasLiked } } } }`).Raw)
 	}
 	slices.Sort(handles)
 	for _, handle := range slices.Compact(handles) {
 		answers = append(answers, s.ask(token, `{ user(handle: "`+handle+`") {
-			id handle displayName bio role banned createdAt followerCount followingCount viewerFollows articles { nodes { id } }
+			id handle displayName bio role banned createdAt followerCount followingCount viewerFollows articles { nodes { id } } comments { nodes { id } }
 			followers { edges { cursor node { id } } } following { edges { cursor node { id } } } } }`).Raw)
 	}
 	return answers

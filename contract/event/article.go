@@ -90,4 +90,4 @@ const (
 )
 
 // ArticleChanged is sharded by board.
-var ArticleChanged = stream.Topic[ArticleChange]{Name: "article_changed", Projector: "read"}
+var ArticleChanged = stream.Topic[ArticleChange]{Name: "article_changed", Projector: "read", Batched: true, Large: true}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/commentdb/block"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
@@ -75,6 +76,7 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			block.Table:     block.ValidColumn,
 			comment.Table:   comment.ValidColumn,
 			thread.Table:    thread.ValidColumn,
 			tombstone.Table: tombstone.ValidColumn,

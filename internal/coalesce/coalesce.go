@@ -15,14 +15,17 @@ import (
 )
 
 const (
-	batchSize    = 256
-	maxWaiting   = 16 * batchSize
+	batchSize  = 256
+	maxWaiting = 16 * batchSize
+	// crowded is a batch so large that events may be waiting to be handled, which no pause should slow.
+	crowded      = 24
 	batchTimeout = 8 * time.Second
 )
 
 // Queue runs one batch at a time for each key.
 type Queue[K comparable, Request, Result any] struct {
 	work func(context.Context, K, []Request) ([]Result, error)
+	gap  time.Duration
 
 	mu sync.Mutex
 	// queues has an entry for each key whose batch is running.
@@ -49,6 +52,16 @@ func WithoutResults[K comparable, Request any](work func(context.Context, K, []R
 	})
 }
 
+// paceGap is too short for a person to notice, and long enough to gather many events on a busy site.
+const paceGap = 20 * time.Millisecond
+
+// Paced spaces out the starts of a key's batches, so that steady traffic makes a few large ones. A request on
+// a quiet site still runs at once. It is for work that nobody is waiting for.
+func (q *Queue[K, Request, Result]) Paced() *Queue[K, Request, Result] {
+	q.gap = paceGap
+	return q
+}
+
 // Do returns the request's result. If ctx ends first, the work may still be done.
 func (q *Queue[K, Request, Result]) Do(ctx context.Context, key K, request Request) (none Result, err error) {
 	w := &waiter[Request, Result]{caller: ctx, request: request, done: make(chan struct{})}
@@ -73,7 +86,11 @@ func (q *Queue[K, Request, Result]) Do(ctx context.Context, key K, request Reque
 
 func (q *Queue[K, Request, Result]) runUntilEmpty(key K) {
 	for batch := q.nextBatch(key); len(batch) > 0; batch = q.nextBatch(key) {
+		began := time.Now()
 		q.runAndReply(key, batch)
+		if len(batch) < crowded {
+			time.Sleep(q.gap - time.Since(began))
+		}
 	}
 }
 

@@ -58,11 +58,15 @@ func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, err
 	if err != nil {
 		return none, err
 	}
+	var handed []func()
 	for i, message := range tx.messages {
 		s.db.outbox.Committed(message)
 		if projector := tx.events[i].Projector; projector != "" {
-			s.db.projectors.Deliver(ctx, projector, message)
+			handed = append(handed, s.db.projectors.Deliver(ctx, projector, message))
 		}
+	}
+	for _, wait := range handed {
+		wait()
 	}
 	return result, nil
 }
@@ -92,12 +96,9 @@ func Exec[C any](ctx context.Context, s *Store[C], work func(*Tx[C]) error) erro
 // beforeCommit adds the emitted events to the outbox, and checks that the lease still covers the IDs that
 // were made.
 func (tx *Tx[C]) beforeCommit(ctx context.Context) error {
-	for _, event := range tx.events {
-		message, err := outbox.Add(ctx, tx.base, tx.NewID(), event)
-		if err != nil {
-			return err
-		}
-		tx.messages = append(tx.messages, message)
+	var err error
+	if tx.messages, err = outbox.Add(ctx, tx.base, tx.NewID, tx.events...); err != nil {
+		return err
 	}
 	if !tx.lease.Covers(tx.lastID) {
 		return errLeaseEnded

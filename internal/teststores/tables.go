@@ -65,3 +65,9 @@ func (ts *Tables) Plan(statement string) (plan string) {
 	require.NoError(ts.t, steps.Err())
 	return plan
 }
+
+// Text runs a query that gives one value.
+func (ts *Tables) Text(query string, args ...any) (text string) {
+	require.NoError(ts.t, ts.db.QueryRowContext(ts.t.Context(), query, args...).Scan(&text))
+	return text
+}

@@ -82,7 +82,7 @@ func setArrivals(ctx context.Context, tx *transaction, board ids.ID, listed map[
 	for ref, isListed := range listed {
 		gain, err := setArrival(ctx, tx, board, ref, isListed)
 		if gain != 0 && err == nil {
-			count, err = addToBoard(ctx, tx, board, ref.ID, gain)
+			count, err = addToBoard(ctx, tx, board, gain, ref.ID)
 		}
 		if err != nil {
 			return err

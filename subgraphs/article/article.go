@@ -30,6 +30,7 @@ import (
 	"madang/internal/clock"
 	"madang/internal/coalesce"
 	"madang/internal/host"
+	"madang/internal/ids"
 	"madang/internal/rpc"
 	"madang/internal/store"
 )
@@ -53,6 +54,7 @@ type Service struct {
 	peers           *rpc.Client
 	unsavedExcerpts chan remadeExcerpt
 
+	posts  *coalesce.Queue[ids.ID, post, posted]
 	recent *window.Windows[recentList]
 	// These gather the articles of the events that are being handled, to derive them together.
 	toPlace, toDate *coalesce.Queue[struct{}, event.ArticleRef, struct{}]
@@ -63,6 +65,7 @@ type transaction = store.Tx[*articledb.Client]
 // New starts the service.
 func New(ctx context.Context, h *host.Host) (*Service, error) {
 	s := &Service{db: store.New(h.Database, articledb.Connect), now: h.Now, peers: h.Peers, unsavedExcerpts: make(chan remadeExcerpt, maxUnsavedExcerpts)}
+	s.posts = coalesce.New(s.createAll)
 	s.recent = window.New(h.Cache, "recent", recentSize, s.loadRecent)
 	s.toPlace, s.toDate = derivedTogether(s, s.placements()), derivedTogether(s, s.activity())
 	call.LoadArticles.Serve(h.Calls, s.loadArticles)

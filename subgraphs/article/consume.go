@@ -39,7 +39,7 @@ func (s *Service) followThread(ctx context.Context, change event.ThreadChange) e
 func derivedTogether[V comparable](s *Service, table verify.Table[event.ArticleRef, V]) *coalesce.Queue[struct{}, event.ArticleRef, struct{}] {
 	return coalesce.WithoutResults(func(ctx context.Context, _ struct{}, refs []event.ArticleRef) error {
 		return s.withWindows(ctx, batch.Distinct(refs), table.Derive)
-	})
+	}).Paced()
 }
 
 // relistBoard gives a board's listings its new readers. Until it has, readers leave out what they may not see.

@@ -16,12 +16,12 @@ func lockCount(ctx context.Context, tx *transaction, board ids.ID) error {
 		Update(func(u *articledb.BoardCountUpsert) { u.SetIgnore(boardcount.FieldVersion) }).Exec(ctx)
 }
 
-// addToBoard counts an article into a board's list, or with -1 out of it. The board's count must be locked.
-func addToBoard(ctx context.Context, tx *transaction, board, article ids.ID, by int) (*event.Count, error) {
-	if err := countInSpans(ctx, tx, event.ArticleRef{ID: article, Board: board}, by); err != nil {
+// addToBoard counts articles into a board's list, or with -1 out of it. The board's count must be locked.
+func addToBoard(ctx context.Context, tx *transaction, board ids.ID, by int, articles ...ids.ID) (*event.Count, error) {
+	if err := countInSpans(ctx, tx, board, by, articles); err != nil {
 		return nil, err
 	}
-	count, err := tx.DB.BoardCount.UpdateOneID(board).AddArticles(by).AddVersion(1).Save(ctx)
+	count, err := tx.DB.BoardCount.UpdateOneID(board).AddArticles(by * len(articles)).AddVersion(1).Save(ctx)
 	if err != nil {
 		return nil, err
 	}

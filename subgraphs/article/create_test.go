@@ -1,6 +1,7 @@
 package article_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -37,4 +38,25 @@ func TestIdempotencyKeyHoldsForOneUserBoardAndDay(t *testing.T) {
 
 	f.admin.Ask(deleteArticle, vars{"id": second})
 	assert.Equal(t, "NOT_FOUND", f.admin.Refusal(createArticle, vars{"input": draft}), "a late retry must not post it again")
+}
+
+func TestPostsThatShareATransactionEachGetTheirOwnAnswer(t *testing.T) {
+	t.Parallel()
+	f := start(t)
+	users := []*hosttest.User{f.Member(), f.Member(), f.Member(), f.Member()}
+	users[0].Banned = true
+	create(users[1], vars{"boardId": f.general, "body": "first", "idempotencyKey": "used"})
+	apitest.Together(60, func(i int) {
+		input := vars{"boardId": f.general, "body": fmt.Sprint("post ", i)}
+		if i%4 == 1 {
+			input["idempotencyKey"] = "used"
+		}
+		answer := users[i%4].Send(`mutation($input: CreateArticleInput!) { it: createArticle(input: $input) { article { body author { id } } } }`, vars{"input": input})
+		if assert.Equal(t, []string{"BANNED", "KEY_REUSED", "", ""}[i%4], answer.Get("errors.0.extensions.reason").Str) && i%4 > 1 {
+			assert.JSONEq(t, fmt.Sprintf(`{"body":%q,"author":{"id":%q}}`, input["body"], users[i%4].ID), answer.Get("data.it.article").Raw)
+		}
+	})
+	assert.Equal(t, 31, f.count(f.general))
+	assert.Len(t, hosttest.Published(f.Host, event.ArticleChanged), 31)
+	assert.Equal(t, "31", f.Text("SELECT SUM(articles) FROM spans WHERE shift = 42"))
 }

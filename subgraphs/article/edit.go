@@ -13,6 +13,7 @@ import (
 	"madang/ent/articledb/article"
 	"madang/graph"
 	"madang/internal/fault"
+	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/store/sqldb"
 	"madang/internal/text/markdown"
@@ -59,7 +60,7 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 		if row, err = save(ctx, tx, ref, update.AddVersion(1)); err != nil {
 			return nil, err
 		}
-		return emitChange(tx, by, changeOf(row)), nil
+		return emitChange(tx, by.User, changeOf(row)), nil
 	})
 }
 
@@ -72,8 +73,8 @@ func save(ctx context.Context, tx *transaction, ref event.ArticleRef, update *ar
 	return find(ctx, tx.DB, ref)
 }
 
-func emitChange(tx *transaction, by viewer.Viewer, change *event.ArticleChange) *event.ArticleChange {
-	change.Actor = by.User
+func emitChange(tx *transaction, actor ids.ID, change *event.ArticleChange) *event.ArticleChange {
+	change.Actor = actor
 	tx.Emit(event.ArticleChanged.Event(change.Article.Board, *change))
 	return change
 }

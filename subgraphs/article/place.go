@@ -38,11 +38,11 @@ func (s *Service) changePlace(ctx context.Context, by viewer.Viewer, ref event.A
 		change := changeOf(row)
 		change.Before = &before
 		if gain := listedAtHome(row) - listedAtHome(old); gain != 0 {
-			if change.BoardCount, err = addToBoard(ctx, tx, ref.Board, ref.ID, gain); err != nil {
+			if change.BoardCount, err = addToBoard(ctx, tx, ref.Board, gain, ref.ID); err != nil {
 				return nil, err
 			}
 		}
-		return emitChange(tx, by, change), nil
+		return emitChange(tx, by.User, change), nil
 	})
 }
 

@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -131,12 +132,10 @@ func (s *Service) withWindows(ctx context.Context, refs []event.ArticleRef, chan
 	if err != nil {
 		return err
 	}
-	if err := change(ctx, refs); err != nil {
-		return err
-	}
+	failure := change(ctx, refs) // It may have stored some rows all the same.
 	after, err := s.loadListings(ctx, refs)
 	if err != nil {
-		return err
+		return cmp.Or(failure, err)
 	}
 	changes, stays := entriesOf(after), map[window.Change[recentList]]bool{}
 	for _, entry := range changes {
@@ -148,7 +147,7 @@ func (s *Service) withWindows(ctx context.Context, refs []event.ArticleRef, chan
 			changes = append(changes, entry)
 		}
 	}
-	return s.recent.Apply(ctx, changes)
+	return cmp.Or(s.recent.Apply(ctx, changes), failure)
 }
 
 func entriesOf(rows []*articledb.Listing) (added []window.Change[recentList]) {

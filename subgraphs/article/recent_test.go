@@ -111,6 +111,8 @@ func TestOldEntryLeftInAWindowIsNotMetAgain(t *testing.T) {
 func TestPageBehindTheWindowIsOneRangeOfAnIndex(t *testing.T) {
 	t.Parallel()
 	f := start(t)
+	f.setReaders(f.general, "STAFF")
+	f.Settle()
 	articles := f.seed(1200)
 	f.setReaders(f.general, "EVERYONE") // The job that this starts lists the seeded rows, in several chunks.
 	f.Settle()

@@ -3,6 +3,8 @@ package article
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -12,6 +14,7 @@ import (
 	"madang/ent/articledb/span"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/store/sqldb"
 )
 
 // Spans make a deep page of a board cheap. With OFFSET alone, the database steps over every newer article. So
@@ -45,10 +48,18 @@ func (k spanKey) create(tx *transaction, articles int) *articledb.SpanCreate {
 	return tx.DB.Span.Create().SetID(k.String()).SetBoardID(k.board).SetShift(k.shift).SetPrefix(k.prefix).SetArticles(articles)
 }
 
-// countInSpans adds by to each of the article's spans. The caller must hold the lock on the board's count.
-func countInSpans(ctx context.Context, tx *transaction, article event.ArticleRef, by int) error {
-	return tx.DB.Span.CreateBulk(batch.Map(spansOf(article), func(k spanKey) *articledb.SpanCreate { return k.create(tx, by) })...).
-		OnConflictColumns(span.FieldID).Update(func(u *articledb.SpanUpsert) { u.AddArticles(by) }).Exec(ctx)
+// countInSpans adds by to each span of each article. The caller must hold the lock on the board's count.
+func countInSpans(ctx context.Context, tx *transaction, board ids.ID, by int, articles []ids.ID) error {
+	gains := map[spanKey]int{}
+	for _, article := range articles {
+		for _, key := range spansOf(event.ArticleRef{ID: article, Board: board}) {
+			gains[key] += by
+		}
+	}
+	rows := batch.Map(slices.Collect(maps.Keys(gains)), func(k spanKey) *articledb.SpanCreate { return k.create(tx, gains[k]) })
+	return tx.DB.Span.CreateBulk(rows...).OnConflict(sql.ConflictColumns(span.FieldID), sql.ResolveWith(func(u *sql.UpdateSet) {
+		u.Set(span.FieldArticles, sql.Expr(span.FieldArticles+" + "+sqldb.Inserted(u, span.FieldArticles)))
+	})).Exec(ctx)
 }
 
 // skipSpans turns a range with a large offset into the same range with an upper bound on its IDs and a small

@@ -73,7 +73,7 @@ func (i *importer) addComment(r *Record) error {
 		comment.FieldAuthorID:      r.Author,
 		comment.FieldPath:          string(r.Path),
 		comment.FieldRepliesIssued: r.RepliesIssued,
-		comment.FieldReplies:       nil, // The end of the import counts them.
+		comment.FieldReplies:       0, // The end of the import counts them.
 		comment.FieldVersion:       r.Version,
 		comment.FieldDeleted:       r.Deleted,
 		comment.FieldEditedAt:      archive.OptionalInstant(r.EditedAt),

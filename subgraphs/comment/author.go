@@ -21,7 +21,7 @@ var AuthorList = graph.ListByID("written")
 // ByAuthor reads those of a user's comments that are listed for the viewer, newest first. An index by author
 // is exact at once, and is one query on each shard at any depth.
 func (s *Service) ByAuthor(ctx context.Context, by viewer.Viewer, author ids.ID, slice graph.Slice) (graph.Stretch[Comment], error) {
-	return graph.Fill(slice, func(after string, limit int) (stretch graph.Stretch[Comment], err error) {
+	return graph.Fill(ctx, slice, func(after string, limit int) (stretch graph.Stretch[Comment], err error) {
 		before := ids.Max
 		if after != "" {
 			ids.Split(after, &before)

@@ -34,7 +34,7 @@ func (s *Service) ReplyCount(ctx context.Context, parent *Comment) (int, error) 
 	return countReplies(ctx, s.db.Read, parent.Comment)
 }
 
-// knownReplies is the stored count. A row from the first release, or from an import, has none until its backfill.
+// knownReplies is the stored count. A row from the first release has none until its backfill.
 func knownReplies(row *commentdb.Comment) (count int, isKnown bool) {
 	if row.Replies == nil {
 		return 0, row.RepliesIssued == 0

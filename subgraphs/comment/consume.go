@@ -5,6 +5,7 @@ import (
 
 	"madang/contract/event"
 	"madang/ent/commentdb"
+	"madang/ent/commentdb/block"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/events/jobs"
@@ -17,7 +18,7 @@ var purge = store.Purge[*commentdb.Client, event.ArticleRef]{
 	Job:    jobs.Kind[event.ArticleRef]{Name: "purge_comments"},
 	Shard:  func(article event.ArticleRef) ids.ID { return article.ID },
 	Close:  closeThread,
-	Delete: []func(context.Context, *commentdb.Client, event.ArticleRef, int) (int, error){deleteComments, deleteTombstones},
+	Delete: []func(context.Context, *commentdb.Client, event.ArticleRef, int) (int, error){deleteBlocks, deleteComments, deleteTombstones},
 }
 
 func (s *Service) purgeIfDeleted(ctx context.Context, change event.ArticleChange) error {
@@ -57,4 +58,12 @@ func deleteTombstones(ctx context.Context, db *commentdb.Client, article event.A
 		return 0, err
 	}
 	return db.Tombstone.Delete().Where(tombstone.ArticleID(article.ID), tombstone.IDIn(tombstones...)).Exec(ctx)
+}
+
+func deleteBlocks(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
+	blocks, err := blocksAfter(db, article.ID, "").Limit(limit).IDs(ctx)
+	if len(blocks) == 0 || err != nil {
+		return 0, err
+	}
+	return db.Block.Delete().Where(block.ArticleID(article.ID), block.IDIn(blocks...)).Exec(ctx)
 }

@@ -56,6 +56,9 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 		if err != nil {
 			return nil, err
 		}
+		if err := countInBlock(ctx, tx, thread, row.Path, +1); err != nil {
+			return nil, err
+		}
 		change, err := changeOf(ctx, tx, by, event.Created, article, row)
 		if err != nil {
 			return nil, err

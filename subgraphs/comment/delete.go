@@ -43,7 +43,7 @@ func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.Commen
 		if row, err = saveNextVersion(ctx, tx, ref, tx.DB.Comment.Update().SetDeleted(true).SetBody("")); err != nil {
 			return nil, err
 		}
-		removed, err := prune(ctx, tx, row)
+		removed, err := prune(ctx, tx, thread, row)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func deleteAgain(ctx context.Context, tx *transaction, by viewer.Viewer, ref eve
 
 // prune removes a placeholder that has no replies. That may leave its parent a placeholder without replies
 // too, so it goes on upwards.
-func prune(ctx context.Context, tx *transaction, row *commentdb.Comment) (removed []ids.ID, err error) {
+func prune(ctx context.Context, tx *transaction, thread *commentdb.Thread, row *commentdb.Comment) (removed []ids.ID, err error) {
 	for row != nil && stateOf(row).IsFinal() {
 		// It asks the rows and not their count, as a wrong count must not cut a branch off.
 		if hasReplies, err := inThread(tx.DB, row.ArticleID).Where(comment.ParentID(row.ID)).Exist(ctx); hasReplies || err != nil {
@@ -82,7 +82,7 @@ func prune(ctx context.Context, tx *transaction, row *commentdb.Comment) (remove
 		if err != nil {
 			return nil, err
 		}
-		if err := replaceWithTombstone(ctx, tx, row); err != nil {
+		if err := replaceWithTombstone(ctx, tx, thread, row); err != nil {
 			return nil, err
 		}
 		removed, row = append(removed, row.ID), parent
@@ -102,8 +102,11 @@ func leaveParent(ctx context.Context, tx *transaction, row *commentdb.Comment) (
 	return parent, addToReplies(ctx, tx, parent, -1)
 }
 
-func replaceWithTombstone(ctx context.Context, tx *transaction, row *commentdb.Comment) error {
+func replaceWithTombstone(ctx context.Context, tx *transaction, thread *commentdb.Thread, row *commentdb.Comment) error {
 	if err := tx.DB.Comment.DeleteOne(row).Where(comment.ArticleID(row.ArticleID)).Exec(ctx); err != nil {
+		return err
+	}
+	if err := countInBlock(ctx, tx, thread, row.Path, -1); err != nil {
 		return err
 	}
 	return tx.DB.Tombstone.Create().SetID(row.ID).SetArticleID(row.ArticleID).SetAuthorID(row.AuthorID).Exec(ctx)

@@ -26,8 +26,7 @@ func (s *Service) Slice(ctx context.Context, article *call.ArticleState, slice g
 // Page reads a numbered page: the index first, and then only the page's own rows.
 func (s *Service) Page(ctx context.Context, article *call.ArticleState, page graph.Numbered) ([]*Comment, *graph.PageLinks, error) {
 	offset, limit := page.Block()
-	block, err := inThread(s.db.Read, article.ID).Order(comment.ByPath()).Offset(offset).Limit(limit).
-		Select(comment.FieldPath).Strings(ctx)
+	block, err := pathsAt(ctx, s.db.Read, article.ID, offset, limit)
 	paths, links := graph.Cut(page, block)
 	if len(paths) == 0 || err != nil {
 		return nil, links, err

@@ -81,7 +81,7 @@ func (s *Service) commentOf(article *call.ArticleState, row *commentdb.Comment) 
 // commentsOf wraps rows, which must be consecutive in their thread.
 func (s *Service) commentsOf(article *call.ArticleState, rows []*commentdb.Comment) []*Comment {
 	shared := &sharedPosition{count: func(ctx context.Context) (int, error) {
-		return inThread(s.db.Read, article.ID).Where(comment.PathLT(rows[0].Path)).Count(ctx)
+		return offsetOf(ctx, s.db.Read, article.ID, rows[0].Path)
 	}}
 	comments := make([]*Comment, len(rows))
 	for i, row := range rows {

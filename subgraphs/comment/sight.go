@@ -27,9 +27,10 @@ func stateOf(row *commentdb.Comment) visibility.State {
 	return visibility.Live
 }
 
-// isListed selects the rows whose state is listed. It writes "deleted = 0", which can use an index. ent would
-// write "NOT deleted", which cannot.
-func isListed(query *sql.Selector) { query.Where(sql.EQ(query.C(comment.FieldDeleted), 0)) }
+// listedSQL selects the rows whose state is listed. It can use an index, which ent's "NOT deleted" cannot.
+const listedSQL = "deleted = 0"
+
+func isListed(query *sql.Selector) { query.Where(sql.ExprP(listedSQL)) }
 
 // sightOf applies the rule. Nobody sees more of a comment than of its article.
 func sightOf(by viewer.Viewer, article *call.ArticleState, row *commentdb.Comment) visibility.Sight {

@@ -79,8 +79,8 @@ func (s *Service) newestComments(ctx context.Context, refs []event.ArticleRef) (
 	articles := event.ArticleIDs(refs)
 	err := s.db.Read.Thread.Query().Where(thread.IDIn(articles...), thread.Closed(false)).Select(thread.FieldID).
 		Aggregate(func(*sql.Selector) string {
-			return "COALESCE((SELECT c.id FROM comments AS c WHERE c.article_id = threads.id AND c.deleted = 0 " +
-				"ORDER BY c.article_id DESC, c.deleted DESC, c.id DESC LIMIT 1), 0) AS newest"
+			return "COALESCE((SELECT id FROM comments WHERE article_id = threads.id AND " + listedSQL +
+				" ORDER BY article_id DESC, deleted DESC, id DESC LIMIT 1), 0) AS newest"
 		}).Scan(ctx, &threads)
 	return verify.Values(articles, threads, func(t found) (ids.ID, ids.ID) { return t.Article, t.Newest }), err
 }

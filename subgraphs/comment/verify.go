@@ -31,7 +31,7 @@ func (s *Service) declareChecks(h *host.Host) {
 				return countRows(ctx, db, event.ArticleIDs(refs), isListed)
 			},
 		}.Check(),
-		s.replyCounts().Check(),
+		s.replyCounts().Check(), s.blockCheck(),
 	)
 }
 

@@ -66,7 +66,7 @@ type Service struct {
 func New(h *host.Host, settings Settings) *Service {
 	w := settings.Weights
 	s := &Service{db: store.New(h.Database, hotdb.Connect), peers: h.Peers, weights: w, calendar: calendar{zone: settings.TimeZone, now: h.Now}}
-	s.changes = coalesce.WithoutResults(func(ctx context.Context, _ struct{}, changes []change) error { return s.updateAll(ctx, changes) })
+	s.changes = coalesce.WithoutResults(func(ctx context.Context, _ struct{}, changes []change) error { return s.updateAll(ctx, changes) }).Paced()
 	// With the weights in the key, lists that were scored by others are never read.
 	scoredBy := fmt.Sprintf("%d-%d-%d", w.Like, w.Comment, w.View)
 	s.tops = window.New(h.Cache, "top:"+scoredBy, topSize, s.loadList)

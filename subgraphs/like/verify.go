@@ -1,11 +1,15 @@
 package like
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"madang/contract/event"
 	"madang/contract/walk"
 	"madang/ent/likedb"
+	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"madang/graph"
@@ -31,8 +35,19 @@ func (s *Service) declareChecks(h *host.Host) {
 	)
 }
 
+// countLeft counts the rows of their comments too.
 func (s *Service) countLeft(ctx context.Context, deleted []event.ArticleRef) ([]int, error) {
-	return countRows(ctx, s.db.Read, deleted)
+	articles := event.ArticleIDs(deleted)
+	var liked, counted []rowsOfArticle
+	left, badLikes := countRows(ctx, s.db.Read, deleted)
+	badLiked := s.db.Read.CommentLike.Query().Where(commentlike.ArticleIDIn(articles...)).
+		GroupBy(commentlike.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &liked)
+	badCounted := s.db.Read.CommentLikeCount.Query().Where(commentlikecount.ArticleIDIn(articles...)).
+		GroupBy(commentlikecount.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &counted)
+	for _, group := range slices.Concat(liked, counted) {
+		left[slices.Index(articles, group.Article)] += group.Count
+	}
+	return left, cmp.Or(badLikes, badLiked, badCounted)
 }
 
 func storedCounts(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
@@ -46,15 +61,17 @@ func storedCounts(ctx context.Context, db *likedb.Client, refs []event.ArticleRe
 	}), err
 }
 
+// rowsOfArticle is one group of a count by article.
+type rowsOfArticle struct {
+	Article ids.ID `sql:"article_id"`
+	Count   int
+}
+
 func countRows(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
-	type group struct {
-		Article ids.ID `sql:"article_id"`
-		Count   int
-	}
-	var groups []group
+	var groups []rowsOfArticle
 	articles := event.ArticleIDs(refs)
 	err := db.Like.Query().Where(like.ArticleIDIn(articles...)).GroupBy(like.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(articles, groups, func(g group) (ids.ID, int) { return g.Article, g.Count }), err
+	return verify.Numbers(articles, groups, func(g rowsOfArticle) (ids.ID, int) { return g.Article, g.Count }), err
 }
 
 func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, count int) error {

@@ -97,7 +97,7 @@ func (s *Service) BoardBySlug(ctx context.Context, by viewer.Viewer, slug string
 
 // BoardSlice reads the viewer's boards from a cursor on.
 func (s *Service) BoardSlice(ctx context.Context, by viewer.Viewer, slice graph.Slice) (graph.Stretch[Board], error) {
-	return graph.Fill(slice, func(after string, limit int) (stretch graph.Stretch[Board], err error) {
+	return graph.Fill(ctx, slice, func(after string, limit int) (stretch graph.Stretch[Board], err error) {
 		entries, err := s.boardEntries(ctx, after, limit)
 		slugs := batch.Map(entries, func(e call.BoardEntry) string { return e.Slug })
 		for i, board := range s.Boards(ctx, by, batch.Map(entries, func(e call.BoardEntry) ids.ID { return e.ID })) {

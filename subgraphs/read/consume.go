@@ -7,7 +7,9 @@ import (
 	"madang/contract/event"
 	"madang/internal/batch"
 	"madang/internal/cache"
+	"madang/internal/cache/window"
 	"madang/internal/events/handoff"
+	"madang/internal/ids"
 )
 
 func (s *Service) applyBoard(ctx context.Context, change event.BoardChange) error {
@@ -31,31 +33,61 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		defer s.bus.Announce(event.CountsChanged, ref.ID)
 		defer s.bus.Announce(event.SightChanged, ref.ID)
 	}
-	if _, err := s.bodies.Put(ctx, ref, &call.Body{Version: change.Article.Version, Markdown: change.Body}); err != nil {
+	_, err := s.articleChanges.Do(ctx, lane{ref.Board, handoff.IsAwaited(ctx)}, change)
+	return err
+}
+
+// lane keeps a writer's event apart from the stream's, so that the writer does not wait behind a backlog.
+type lane struct {
+	board     ids.ID
+	isAwaited bool
+}
+
+// putArticles applies changes to the articles that were posted to one board.
+func (s *Service) putArticles(ctx context.Context, of lane, changes []event.ArticleChange) error {
+	refs := batch.Map(changes, func(c event.ArticleChange) event.ArticleRef { return c.Article.ArticleRef })
+	bodies := batch.Map(changes, func(c event.ArticleChange) *call.Body {
+		return &call.Body{Version: c.Article.Version, Markdown: c.Body}
+	})
+	if _, err := s.bodies.PutAll(ctx, refs, bodies); err != nil {
 		return err
 	}
-	// Adding before the summary is put, and mending after, leaves the window right however the create and
+	// Adding before the summaries are put, and mending after, leaves the window right however a create and
 	// later changes interleave.
-	if change.IsCreate() {
-		if err := s.newest.Add(ctx, refText(ref), ref.Board); err != nil {
-			return err
+	var created []window.Change[ids.ID]
+	var count *event.Count
+	for i, change := range changes {
+		if change.IsCreate() {
+			created = append(created, window.Change[ids.ID]{List: of.board, Entry: refText(refs[i]), Action: window.Added})
+		}
+		if change.BoardCount != nil && (count == nil || change.BoardCount.Version > count.Version) {
+			count = change.BoardCount
 		}
 	}
-	current, err := s.summaries.Put(ctx, ref, &change.Article)
-	if err != nil {
+	if err := s.newest.Apply(ctx, created); err != nil {
 		return err
 	}
-	switch {
-	case current.State().IsFinal():
-		err = s.newest.Remove(ctx, ref.Board, refText(ref))
-	case change.BoardCount != nil && current.Changes > 0:
-		// It may leave the list and come back, and those events could be applied in either order.
-		err = s.newest.Drop(ctx, ref.Board)
+	current, err := s.summaries.PutAll(ctx, refs, batch.Map(changes, func(c event.ArticleChange) *event.Article { return &c.Article }))
+	if err == nil {
+		err = s.mendWindow(ctx, of.board, changes, current)
 	}
-	if change.BoardCount != nil && err == nil {
-		_, err = s.articleCounts.Put(ctx, ref.Board, change.BoardCount)
+	if count != nil && err == nil {
+		_, err = s.articleCounts.Put(ctx, of.board, count)
 	}
 	return err
+}
+
+func (s *Service) mendWindow(ctx context.Context, board ids.ID, changes []event.ArticleChange, current []*event.Article) error {
+	var gone []string
+	for i, article := range current {
+		if article.State().IsFinal() {
+			gone = append(gone, refText(changes[i].Article.ArticleRef))
+		} else if changes[i].BoardCount != nil && article.Changes > 0 {
+			// It may leave the list and come back, and those events could be applied in either order.
+			return s.newest.Drop(ctx, board)
+		}
+	}
+	return s.newest.Remove(ctx, board, gone...)
 }
 
 func (s *Service) applyBoardList(ctx context.Context, change event.BoardListChange) error {

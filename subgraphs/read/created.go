@@ -8,6 +8,7 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/internal/batch"
 	"madang/internal/events/live"
 	"madang/internal/events/stream"
@@ -22,10 +23,19 @@ var errMissedArticles = fault.New(fault.Interrupted, "some articles may have bee
 // Appearance is a change that has put an article in a list.
 type Appearance struct {
 	article event.Article
-	// wasListed means that it has only moved, and so is new to its board but not to the site.
-	wasListed bool
+	// before is nil for a new article, and readersBefore is those of the board that it was on.
+	before        *event.Place
+	readersBefore visibility.Audience
 	// loaded is the article as it is now.
 	loaded *Article
+}
+
+// isNewTo reports whether the change itself added the article to a board's list, or to the viewer's of the site.
+func (a *Appearance) isNewTo(by viewer.Viewer, board ids.ID) bool {
+	if board != 0 {
+		return a.article.CurrentBoard() == board
+	}
+	return a.before == nil || visibility.Of(by, visibility.Post{Readers: a.readersBefore, State: a.before.State}) != visibility.Listed
 }
 
 // WatchCreated follows the articles that appear for the viewer: on one board, or on all if that is nil.
@@ -39,7 +49,7 @@ func (s *Service) WatchCreated(ctx context.Context, by viewer.Viewer, board *ids
 		on = found.ID
 	}
 	subscription, err := s.created.Subscribe(ctx, func(a *Appearance) (*Appearance, live.Verdict) {
-		if !a.loaded.state().IsListed(by, on) || on == 0 && a.wasListed {
+		if !a.loaded.state().IsListed(by, on) || !a.isNewTo(by, on) {
 			return nil, live.Skip
 		}
 		return a, live.Send
@@ -61,7 +71,7 @@ func (s *Service) watchCreated(to *live.Feed[struct{}, *Appearance]) (stop func(
 		Watch: func(seen func(Appearance)) (func(), error) {
 			return stream.WatchAll(s.bus, event.ArticleChanged, func(change event.ArticleChange) {
 				if change.Article.State().IsListed() && (change.IsCreate() || change.Before != nil) {
-					seen(Appearance{article: change.Article, wasListed: change.Before != nil && change.Before.State.IsListed()})
+					seen(Appearance{article: change.Article, before: change.Before})
 				}
 			})
 		},
@@ -69,6 +79,13 @@ func (s *Service) watchCreated(to *live.Feed[struct{}, *Appearance]) (stop func(
 		Handle: func(ctx context.Context, a Appearance) (err error) {
 			ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 			defer cancel()
+			if a.before != nil {
+				left, err := s.settings.One(ctx, a.before.Board)
+				if left == nil {
+					return err
+				}
+				a.readersBefore = left.Readers
+			}
 			// The event may be here before the projection has it. If the cache is down, the owner answers.
 			_, _ = s.summaries.Put(ctx, a.article.ArticleRef, &a.article)
 			if a.loaded, err = s.allArticles(ctx, []event.ArticleRef{a.article.ArticleRef})[0].Unpack(); a.loaded != nil {

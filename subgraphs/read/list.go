@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -43,7 +44,7 @@ func isRecentPosition(text string) bool {
 
 // ArticleSlice reads a list from a cursor on.
 func (s *Service) ArticleSlice(ctx context.Context, by viewer.Viewer, list List, slice graph.Slice) (graph.Stretch[Article], error) {
-	return graph.Fill(slice, func(after string, limit int) (graph.Stretch[Article], error) {
+	return graph.Fill(ctx, slice, func(after string, limit int) (graph.Stretch[Article], error) {
 		entries, err := s.entries(ctx, by, list, after, limit)
 		if err != nil {
 			return graph.Stretch[Article]{}, err
@@ -96,8 +97,9 @@ func (s *Service) narrow(ctx context.Context, list call.Recent, belongs func(*ca
 }
 
 // ArticlePage reads a numbered page of a board. Such a page cannot be topped up, so if the window is behind
-// and names articles that have left, it is loaded again.
+// and names articles that have left, it mends the window and reads again.
 func (s *Service) ArticlePage(ctx context.Context, by viewer.Viewer, board ids.ID, page graph.Numbered) ([]batch.Result[Article], *graph.PageLinks, error) {
+	var left []string
 	for attempt := 1; ; attempt++ {
 		block, err := s.block(ctx, board, page)
 		if err != nil {
@@ -105,10 +107,15 @@ func (s *Service) ArticlePage(ctx context.Context, by viewer.Viewer, board ids.I
 		}
 		entries, links := graph.Cut(page, block)
 		listed, err := s.keepListed(ctx, by, board, call.Recent{Articles: batch.Map(entries, refOf), Positions: entries})
-		if len(listed.Items) == len(entries) || attempt == pageAttempts {
+		if err != nil || len(listed.Items) == len(entries) {
 			return listed.Items, links, err
 		}
-		_ = s.newest.Drop(ctx, board) // If the cache is down, the next list comes from the owner.
+		leftBefore := left
+		left = slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return slices.Contains(listed.Positions, entry) })
+		if attempt == pageAttempts || slices.Equal(left, leftBefore) {
+			return listed.Items, links, nil // The owner is behind too.
+		}
+		_ = s.newest.Remove(ctx, board, left...) // If the cache is down, the next list comes from the owner.
 	}
 }
 

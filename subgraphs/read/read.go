@@ -51,6 +51,7 @@ type Service struct {
 	articles        *cache.Table[event.ArticleRef]
 	summaries       *cache.Part[event.ArticleRef, event.Article]
 	likes, comments countPart
+	articleChanges  *coalesce.Queue[lane, event.ArticleChange, struct{}]
 	countChanges    *coalesce.Queue[countPart, countChange, struct{}]
 	bodies          *cache.Part[event.ArticleRef, call.Body]
 
@@ -68,6 +69,7 @@ type Service struct {
 // New starts the service.
 func New(h *host.Host) *Service {
 	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, countChanges: coalesce.WithoutResults(putCounts)}
+	s.articleChanges = coalesce.WithoutResults(s.putArticles)
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
 	s.newest = window.New(h.Cache, "articles", windowSize, s.loadNewest)

@@ -8,6 +8,8 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/internal/batch"
+	"madang/internal/cache/window"
 	"madang/internal/events/jobs"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -39,10 +41,7 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		return nil // Rows hold no text, and deleted articles are left out on read.
 	}
 	entry := rows.Entry{Article: change.Article.ArticleRef, Author: change.Article.Author}
-	if err := s.addPosts(ctx, entry); err != nil {
-		return err
-	}
-	if err := s.deliver(ctx, entry, entry.Author); err != nil {
+	if followers, err := s.created.Do(ctx, struct{}{}, entry); followers == 0 || err != nil {
 		return err
 	}
 	if merged, err := s.isMerged(ctx, entry.Author); merged || err != nil {
@@ -53,9 +52,26 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		return err
 	}
 	return store.Exec(ctx, s.db, func(tx *transaction) error {
-		tx.Emit(fanOut.Start(entry.Author, *rest))
+		tx.Emit(fanOut.StartAs(entry.Article.ID, entry.Author, *rest))
 		return nil
 	})
+}
+
+// addOwn puts new articles in their authors' lists and home timelines. It returns each author's follower count.
+func (s *Service) addOwn(ctx context.Context, _ struct{}, entries []rows.Entry) ([]int, error) {
+	if err := s.addPosts(ctx, entries...); err != nil {
+		return nil, err
+	}
+	if err := s.rows.DeliverOwn(ctx, entries...); err != nil {
+		return nil, err
+	}
+	err := s.homes.Apply(ctx, batch.Map(entries, func(e rows.Entry) window.Change[ids.ID] {
+		return window.Change[ids.ID]{List: e.Author, Entry: encode(e), Action: window.Added}
+	}))
+	if err != nil {
+		return nil, err
+	}
+	return call.CountFollowers.Do(ctx, s.peers, batch.Map(entries, func(e rows.Entry) ids.ID { return e.Author }))
 }
 
 // serveFollowers does one chunk of a fan-out.

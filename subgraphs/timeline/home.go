@@ -29,7 +29,7 @@ func (s *Service) Home(ctx context.Context, by viewer.Viewer, slice graph.Slice)
 	return source{
 		read: func(before string, limit int) ([]rows.Entry, error) { return home.read(ctx, before, limit) },
 		keep: func(entries []rows.Entry) ([]rows.Entry, error) { return home.keep(ctx, entries) },
-	}.page(slice)
+	}.page(ctx, slice)
 }
 
 // homePageReader reads one page of a home timeline. An unfollow leaves the author's entries in the timeline,

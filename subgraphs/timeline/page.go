@@ -24,9 +24,9 @@ type source struct {
 	keep func([]rows.Entry) ([]rows.Entry, error)
 }
 
-func (from source) page(slice graph.Slice) (Page, error) {
+func (from source) page(ctx context.Context, slice graph.Slice) (Page, error) {
 	position := func(e rows.Entry) string { return e.Article.ID.String() }
-	return graph.Fill(slice, func(before string, limit int) (stretch Page, err error) {
+	return graph.Fill(ctx, slice, func(before string, limit int) (stretch Page, err error) {
 		entries, err := from.read(before, limit)
 		if err != nil {
 			return stretch, err
@@ -48,5 +48,5 @@ func (s *Service) ByAuthor(ctx context.Context, by viewer.Viewer, author ids.ID,
 			return batch.Map(entries, decode), err
 		},
 		keep: func(entries []rows.Entry) ([]rows.Entry, error) { return s.keepListed(ctx, by, entries) },
-	}.page(slice)
+	}.page(ctx, slice)
 }

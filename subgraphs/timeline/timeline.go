@@ -28,6 +28,7 @@ import (
 	"madang/internal/cache"
 	"madang/internal/cache/window"
 	"madang/internal/clock"
+	"madang/internal/coalesce"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/rpc"
@@ -69,9 +70,10 @@ type Service struct {
 	rows         rows.Store
 	homes, posts *window.Windows[ids.ID]
 	// merged lists, for each reader, the merged authors that they follow.
-	merged *cache.Part[ids.ID, []ids.ID]
-	peers  *rpc.Client
-	now    clock.Clock
+	merged  *cache.Part[ids.ID, []ids.ID]
+	created *coalesce.Queue[struct{}, rows.Entry, int]
+	peers   *rpc.Client
+	now     clock.Clock
 }
 
 type transaction = store.Tx[*timelinedb.Client]
@@ -85,6 +87,7 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	s.homes = window.New(h.Cache, "home", settings.Window, s.loadHome)
 	s.posts = window.New(h.Cache, "posts", settings.Window, s.loadPosts)
 	s.merged = cache.NewPart(cache.NewTable(h.Cache, "reader", ids.ID.String), "merged", cache.Unversioned, s.loadMerged)
+	s.created = coalesce.New(s.addOwn).Paced()
 	Consumers.Start(h, s)
 	s.declareChecks(h)
 	return s, nil

@@ -8,6 +8,18 @@ import (
 	"madang/ent/commentdb"
 )
 
+// The BlockFunc type is an adapter to allow the use of ordinary
+// function as Block mutator.
+type BlockFunc func(context.Context, *commentdb.BlockMutation) (commentdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f BlockFunc) Mutate(ctx context.Context, m commentdb.Mutation) (commentdb.Value, error) {
+	if mv, ok := m.(*commentdb.BlockMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *commentdb.BlockMutation", m)
+}
+
 // The CommentFunc type is an adapter to allow the use of ordinary
 // function as Comment mutator.
 type CommentFunc func(context.Context, *commentdb.CommentMutation) (commentdb.Value, error)

@@ -67,3 +67,16 @@ func (Tombstone) Fields() []ent.Field {
 func (Tombstone) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("article_id")}
 }
+
+// Block counts a run of a long thread's rows: those after the block before, up to last_path.
+type Block struct{ ent.Schema }
+
+// Fields of Block.
+func (Block) Fields() []ent.Field {
+	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.Key("last_path", 250), field.Int("size")}
+}
+
+// Indexes of Block.
+func (Block) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("article_id", "last_path").Unique()}
+}

@@ -12,6 +12,8 @@ import (
 // maxRounds bounds how often Derive stores a key whose source keeps changing.
 const maxRounds = 5
 
+var errUnsettled = errors.New("it keeps changing while it is derived")
+
 // Table is the one definition of some derived data that is stored: what each key should have, what it has,
 // and how to change that. Event handlers, verify, rebuild, the backfill and the end of an import all use it.
 type Table[K, V comparable] struct {
@@ -46,8 +48,17 @@ func (t Table[K, V]) Derive(ctx context.Context, keys []K) error {
 func (t Table[K, V]) Check() Check[K] {
 	return Check[K]{
 		What: t.What, Stage: t.Stage, Backfill: t.Backfill, Walk: t.Walk,
-		Compare: t.compare, Repair: t.Derive, Fill: t.fill, mend: t.derive,
+		Compare: t.compare, Repair: t.Derive, Fill: t.fill, mend: t.mend,
 	}
+}
+
+// mend passes a key that never holds still, such as a busy thread's. Its own events keep deriving it, and a
+// backfill must not wait for it to calm down.
+func (t Table[K, V]) mend(ctx context.Context, keys []K) (differed int, err error) {
+	if differed, err = t.derive(ctx, keys); errors.Is(err, errUnsettled) {
+		return differed, nil
+	}
+	return differed, err
 }
 
 func (t Table[K, V]) derive(ctx context.Context, keys []K) (differed int, err error) {
@@ -58,7 +69,7 @@ func (t Table[K, V]) derive(ctx context.Context, keys []K) (differed int, err er
 		}
 		if round == maxRounds {
 			// As an outage, this has an event delivered again.
-			return differed, fault.Outage("the "+t.What, errors.New("it keeps changing while it is derived"))
+			return differed, fault.Outage("the "+t.What, errUnsettled)
 		}
 		differed = max(differed, len(changes))
 		if err := t.Store(ctx, changes); err != nil {

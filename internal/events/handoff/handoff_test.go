@@ -2,6 +2,7 @@ package handoff_test
 
 import (
 	"context"
+	"io"
 	"testing"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"madang/internal/events/handoff"
 	"madang/internal/events/stream"
+	"madang/internal/fault"
 	"madang/internal/rpc"
 	"madang/internal/rpc/inprocess"
 	"madang/internal/rpc/signing"
@@ -17,17 +19,23 @@ import (
 
 var message = stream.Message{Topic: "numbers", Payload: []byte("7")}
 
+var key = signing.Key("key")
+
 func sender(t *testing.T, patience time.Duration, handle stream.Handler[int]) handoff.Sender {
-	key, transport := signing.Key("key"), &inprocess.Transport{}
 	server := rpc.NewServer(key, teststores.Log(t))
 	handoff.Serve(server, stream.Topic[int]{Name: message.Topic, Projector: "read"}, handle)
+	return senderTo(server, patience)
+}
+
+func senderTo(server *rpc.Server, patience time.Duration) handoff.Sender {
+	transport := &inprocess.Transport{}
 	transport.Mount("read", server)
 	return handoff.Sender{Peers: rpc.NewClient(transport, key), Patience: patience}
 }
 
 func TestWriterReturnsOnceTheEventIsApplied(t *testing.T) {
 	var applied int
-	sender(t, time.Hour, func(_ context.Context, n int) error { applied = n; return nil }).Deliver(t.Context(), "read", message)
+	sender(t, time.Hour, func(_ context.Context, n int) error { applied = n; return nil }).Deliver(t.Context(), "read", message)()
 	require.Equal(t, 7, applied)
 }
 
@@ -35,10 +43,30 @@ func TestHungProjectorDoesNotHoldTheWriter(t *testing.T) {
 	release, returned, applied := make(chan struct{}), make(chan struct{}), make(chan int)
 	hung := sender(t, time.Millisecond, func(_ context.Context, n int) error { <-release; applied <- n; return nil })
 	go func() {
-		hung.Deliver(t.Context(), "read", message)
+		hung.Deliver(t.Context(), "read", message)()
 		close(returned)
 	}()
 	teststores.Receive(t, returned)
 	close(release)
 	require.Equal(t, 7, teststores.Receive(t, applied))
+}
+
+func TestStreamPassesOverAHandedEventOnceAndOnlyIfItWasApplied(t *testing.T) {
+	server, calls := rpc.NewServer(key, teststores.Log(t)), 0
+	fromStream := handoff.Serve(server, stream.Topic[int]{Name: message.Topic, Projector: "read"}, func(context.Context, int) error {
+		if calls++; calls == 1 {
+			return fault.Outage("the cache", io.EOF)
+		}
+		return nil
+	})
+	writer := senderTo(server, time.Hour)
+	writer.Deliver(t.Context(), "read", message)()
+	require.NoError(t, fromStream(t.Context(), message.Payload))
+	require.Equal(t, 2, calls, "the handoff failed")
+
+	writer.Deliver(t.Context(), "read", message)()
+	require.NoError(t, fromStream(t.Context(), message.Payload))
+	require.Equal(t, 3, calls)
+	require.NoError(t, fromStream(t.Context(), message.Payload))
+	require.Equal(t, 4, calls)
 }

@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	handlersAtOnce, batchedAtOnce = 8, 128
+	handlersAtOnce, largeAtOnce, batchedAtOnce = 8, 32, 128
 
 	handlerTimeout = 8 * time.Second
 	// retriesBeforeParking applies to errors other than outages, which are retried for ever.
@@ -53,7 +53,10 @@ func Consumer[T any](bus *Bus, name string, topic Topic[T], handle Handler[T]) f
 		panic(fmt.Sprintf("%s consumes %s without declaring it", name, topic.Name))
 	}
 	atOnce := handlersAtOnce
-	if topic.Batched {
+	switch {
+	case topic.Batched && topic.Large:
+		atOnce = largeAtOnce
+	case topic.Batched:
 		atOnce = batchedAtOnce
 	}
 	c := consumer{bus: bus, name: name, topic: topic.Name, atOnce: atOnce, inOutage: new(atomic.Bool), retries: rate.NewLimiter(retriesPerSecond, 1)}

@@ -11,7 +11,11 @@
 // it makes from events.
 package stream
 
-import "madang/internal/ids"
+import (
+	"encoding/json"
+
+	"madang/internal/ids"
+)
 
 // Topic is a kind of event, with its payload's type.
 type Topic[T any] struct {
@@ -19,10 +23,13 @@ type Topic[T any] struct {
 	// Projector, if set, is the subgraph whose copy of the data answers queries. A writer waits for
 	// it, so that the writer's next query sees the write.
 	Projector string
-	// Batched means that its events are small, and that its handlers coalesce their writes. A consumer then
-	// handles many at once, so that there are writes to combine.
-	Batched bool
+	// Batched means that its handlers coalesce their writes. A consumer then handles many at once, so that
+	// there are writes to combine: fewer if the events can be Large, since it holds them in memory.
+	Batched, Large bool
 }
+
+// Undecoded is the same topic, for a consumer that wants each payload as it was sent.
+func (t Topic[T]) Undecoded() Topic[json.RawMessage] { return Topic[json.RawMessage](t) }
 
 // Event is an event that is yet to be stored in an outbox.
 type Event struct {

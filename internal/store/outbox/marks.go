@@ -99,11 +99,11 @@ func (o *Outbox) reportLoss(ctx context.Context, topic string, mark, last uint64
 		return err
 	}
 	loss := stream.Loss{Cause: fmt.Sprintf("the stream of %s went back from event %d to %d", topic, mark, last)}
-	message, err := Add(ctx, o.writes, lease.Next(), stream.Lost.Event(0, loss))
+	messages, err := Add(ctx, o.writes, lease.Next, stream.Lost.Event(0, loss))
 	if err != nil {
 		return err
 	}
-	o.Committed(message)
+	o.Committed(messages[0])
 	_, err = instance.SwapStamp(ctx, o.writes, markStamp(topic), markText(mark), markText(last))
 	return err
 }

@@ -39,10 +39,9 @@ func newIdleOutbox(t *testing.T) *idleOutbox {
 
 func (o *idleOutbox) add(count int, text string) (added []stream.Message) {
 	for range count {
-		o.lastID++
-		message, err := Add(o.t.Context(), o.writes, o.lastID, notes.Event(0, text))
+		messages, err := Add(o.t.Context(), o.writes, func() ids.ID { o.lastID++; return o.lastID }, notes.Event(0, text))
 		require.NoError(o.t, err)
-		added = append(added, message)
+		added = append(added, messages...)
 	}
 	return added
 }

@@ -25,6 +25,7 @@ import (
 
 	"madang/ent/basedb"
 	row "madang/ent/basedb/outbox"
+	"madang/internal/batch"
 	"madang/internal/clock"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
@@ -40,7 +41,9 @@ const (
 	// maxPayload leaves room for headers in the broker's limit of 1 MiB.
 	maxPayload = 1000 << 10
 	// relayInterval is also how long the relay leaves a new row to the process that wrote it.
-	relayInterval  = time.Second
+	relayInterval = time.Second
+	// publishGap spaces out batches, each of which costs the database two commits. A lone event does not wait.
+	publishGap     = 15 * time.Millisecond
 	publishTimeout = 10 * time.Second
 )
 
@@ -66,20 +69,30 @@ func Start(workers *worker.Group, reads, writes *basedb.Client, bus *stream.Bus,
 	return o
 }
 
-// Add stores an event in a transaction. Pass the message to Committed afterwards.
-func Add(ctx context.Context, tx *basedb.Client, id ids.ID, event stream.Event) (stream.Message, error) {
-	payload, err := json.Marshal(event.Payload)
-	if err != nil {
-		return stream.Message{}, err
+// Add stores events in a transaction. Pass the messages to Committed afterwards.
+func Add(ctx context.Context, tx *basedb.Client, newID func() ids.ID, events ...stream.Event) ([]stream.Message, error) {
+	messages, parent := make([]stream.Message, len(events)), telemetry.Parent(ctx)
+	for i, event := range events {
+		payload, err := json.Marshal(event.Payload)
+		if err != nil {
+			return nil, err
+		}
+		// Committing an event that the broker will never take would leave it stuck for good.
+		if len(payload) > maxPayload {
+			return nil, fmt.Errorf("a %s event of %d bytes is too large", event.Topic, len(payload))
+		}
+		messages[i] = stream.Message{ID: newID(), Topic: event.Topic, Shard: event.Shard, Payload: payload, Trace: parent}
 	}
-	// Committing an event that the broker will never take would leave it stuck for good.
-	if len(payload) > maxPayload {
-		return stream.Message{}, fmt.Errorf("a %s event of %d bytes is too large", event.Topic, len(payload))
+	for some := range batch.ChunkBy(messages, func(m stream.Message) int { return len(m.Payload) }, maxPayload) {
+		err := tx.Outbox.MapCreateBulk(some, func(row *basedb.OutboxCreate, i int) {
+			m := some[i]
+			row.SetTrace(parent).SetID(m.ID).SetShardKey(m.Shard).SetLane(m.Shard.Lane()).SetTopic(m.Topic).SetPayload(m.Payload).SetCreatedAt(clock.System())
+		}).Exec(ctx)
+		if err != nil {
+			return nil, err
+		}
 	}
-	parent := telemetry.Parent(ctx)
-	err = tx.Outbox.Create().SetTrace(parent).SetID(id).SetShardKey(event.Shard).SetLane(event.Shard.Lane()).
-		SetTopic(event.Topic).SetPayload(payload).SetCreatedAt(clock.System()).Exec(ctx)
-	return stream.Message{ID: id, Topic: event.Topic, Shard: event.Shard, Payload: payload, Trace: parent}, err
+	return messages, nil
 }
 
 // Committed publishes a message without making its writer wait. If the queue is full, the relay will.
@@ -96,11 +109,14 @@ func (o *Outbox) publishCommitted(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case first := <-o.committed:
-			batch := []stream.Message{first}
+			began, batch := time.Now(), []stream.Message{first}
 			for len(batch) < batchSize && len(o.committed) > 0 {
 				batch = append(batch, <-o.committed)
 			}
 			_ = o.publish(ctx, batch) // The relay tries again, and reports what it cannot send.
+			if len(o.committed) < batchSize/4 {
+				worker.Sleep(ctx, publishGap-time.Since(began))
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"entgo.io/ent/dialect"
+	"entgo.io/ent/dialect/sql"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -25,7 +26,7 @@ func TestLivingProcessesSplitAndRelayWhatADeadOneLeft(t *testing.T) {
 	db, bus := basedb.Connect(sql.Autocommit()), stores.OpenBus(t, stream.Topology{topic.Name: {"reader"}})
 	require.NoError(t, sql.Transact(ctx, func(tx dialect.Driver) error {
 		for n := 1; n <= events; n++ {
-			if _, err := outbox.Add(ctx, basedb.Connect(tx), ids.ID(n), topic.Event(ids.ID(n)<<22, n)); err != nil {
+			if _, err := outbox.Add(ctx, basedb.Connect(tx), func() ids.ID { return ids.ID(n) }, topic.Event(ids.ID(n)<<22, n)); err != nil {
 				return err
 			}
 		}

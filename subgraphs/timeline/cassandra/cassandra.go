@@ -90,13 +90,23 @@ func (s *Store) Posts(ctx context.Context, author ids.ID, wanted rows.Range) ([]
 
 // Deliver implements rows.Store.
 func (s *Store) Deliver(ctx context.Context, readers []ids.ID, entries []rows.Entry) error {
-	deliveries, oldest := make([]row, 0, len(readers)*len(entries)), s.retention.oldest()
+	return s.deliver(ctx, entries, func(rows.Entry) []ids.ID { return readers })
+}
+
+// DeliverOwn implements rows.Store.
+func (s *Store) DeliverOwn(ctx context.Context, entries ...rows.Entry) error {
+	return s.deliver(ctx, entries, rows.Entry.OwnReader)
+}
+
+func (s *Store) deliver(ctx context.Context, entries []rows.Entry, readersOf func(rows.Entry) []ids.ID) error {
+	var deliveries []row
+	oldest := s.retention.oldest()
 	for _, entry := range entries {
 		if entry.Article.ID < oldest {
 			continue
 		}
 		life := s.retention.lifetime(entry.Article.ID)
-		for _, reader := range readers {
+		for _, reader := range readersOf(entry) {
 			deliveries = append(deliveries, row{owner: reader, entry: entry, life: life})
 		}
 	}

@@ -14,6 +14,9 @@ type Entry struct {
 	Author  ids.ID
 }
 
+// OwnReader is the author, as the readers of DeliverOwn.
+func (e Entry) OwnReader() []ids.ID { return []ids.ID{e.Author} }
+
 // Range selects a timeline's entries by their articles' IDs, newest first.
 type Range struct {
 	// Before, unless zero, selects only lower IDs.
@@ -33,5 +36,7 @@ type Store interface {
 	// Deliver puts each entry in each reader's home timeline. The store may drop an entry once its
 	// article is older than the retention that the store was opened with.
 	Deliver(ctx context.Context, readers []ids.ID, entries []Entry) error
+	// DeliverOwn is Deliver of each entry to its own author.
+	DeliverOwn(ctx context.Context, entries ...Entry) error
 	Home(ctx context.Context, reader ids.ID, wanted Range) ([]Entry, error)
 }

@@ -62,10 +62,19 @@ func (s *Store) Posts(ctx context.Context, author ids.ID, wanted rows.Range) ([]
 
 // Deliver implements rows.Store.
 func (s *Store) Deliver(ctx context.Context, readers []ids.ID, entries []rows.Entry) error {
+	return s.deliver(ctx, entries, func(rows.Entry) []ids.ID { return readers })
+}
+
+// DeliverOwn implements rows.Store.
+func (s *Store) DeliverOwn(ctx context.Context, entries ...rows.Entry) error {
+	return s.deliver(ctx, entries, rows.Entry.OwnReader)
+}
+
+func (s *Store) deliver(ctx context.Context, entries []rows.Entry, readersOf func(rows.Entry) []ids.ID) error {
 	table := s.db.Autocommit.Delivery
 	var inserts []*timelinedb.DeliveryCreate
-	for _, reader := range readers {
-		for _, e := range entries {
+	for _, e := range entries {
+		for _, reader := range readersOf(e) {
 			inserts = append(inserts, table.Create().SetID(ids.Join(reader, e.Article.ID)).
 				SetReaderID(reader).SetArticleID(e.Article.ID).SetBoardID(e.Article.Board).SetAuthorID(e.Author))
 		}
