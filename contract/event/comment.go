@@ -17,6 +17,16 @@ func CommentIDs(refs []CommentRef) []ids.ID {
 	return batch.Map(refs, func(ref CommentRef) ids.ID { return ref.ID })
 }
 
+// ByThread makes something of each article and its comments, such as a condition. One list of all the articles
+// and one of all the comments would have a database look up every pairing of the two.
+func ByThread[T any](refs []CommentRef, of func(article ids.ID, comments []ids.ID) T) []T {
+	comments := map[ids.ID][]ids.ID{}
+	for _, ref := range refs {
+		comments[ref.Article] = append(comments[ref.Article], ref.ID)
+	}
+	return batch.Map(ThreadsOf(refs), func(article ids.ID) T { return of(article, comments[article]) })
+}
+
 // ThreadsOf is the comments' articles, each once.
 func ThreadsOf(refs []CommentRef) []ids.ID {
 	return batch.Distinct(batch.Map(refs, func(ref CommentRef) ids.ID { return ref.Article }))

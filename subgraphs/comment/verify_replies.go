@@ -7,6 +7,7 @@ import (
 	"madang/contract/event"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/predicate"
 	"madang/graph"
 	"madang/internal/admin/verify"
 	"madang/internal/batch"
@@ -49,10 +50,12 @@ func (s *Service) countedReplies(ctx context.Context, refs []event.CommentRef) (
 		Count  int
 	}
 	var groups []group
-	parents := event.CommentIDs(refs)
-	err := s.db.Read.Comment.Query().Where(comment.ArticleIDIn(event.ThreadsOf(refs)...), comment.ParentIDIn(parents...)).
+	branches := event.ByThread(refs, func(article ids.ID, parents []ids.ID) predicate.Comment {
+		return comment.And(comment.ArticleID(article), comment.ParentIDIn(parents...))
+	})
+	err := s.db.Read.Comment.Query().Where(comment.Or(branches...)).
 		GroupBy(comment.FieldParentID).Aggregate(commentdb.Count()).Scan(ctx, &groups)
-	return verify.Values(parents, groups, func(g group) (ids.ID, int) { return g.Parent, g.Count }), err
+	return verify.Values(event.CommentIDs(refs), groups, func(g group) (ids.ID, int) { return g.Parent, g.Count }), err
 }
 
 func (s *Service) storedReplies(ctx context.Context, refs []event.CommentRef) ([]int, error) {

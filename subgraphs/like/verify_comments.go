@@ -10,6 +10,7 @@ import (
 	"madang/ent/likedb"
 	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/commentlikecount"
+	"madang/ent/likedb/predicate"
 	"madang/graph"
 	"madang/internal/admin/verify"
 	"madang/internal/batch"
@@ -78,7 +79,10 @@ func countCommentRows(ctx context.Context, db *likedb.Client, refs []event.Comme
 		Count   int
 	}
 	var groups []group
-	err := db.CommentLike.Query().Where(ofComments(refs...)).GroupBy(commentlike.FieldCommentID).Aggregate(likedb.Count()).Scan(ctx, &groups)
+	threads := event.ByThread(refs, func(article ids.ID, comments []ids.ID) predicate.CommentLike {
+		return commentlike.And(commentlike.ArticleID(article), commentlike.CommentIDIn(comments...))
+	})
+	err := db.CommentLike.Query().Where(commentlike.Or(threads...)).GroupBy(commentlike.FieldCommentID).Aggregate(likedb.Count()).Scan(ctx, &groups)
 	return verify.Values(event.CommentIDs(refs), groups, func(g group) (ids.ID, int) { return g.Comment, g.Count }), err
 }
 
