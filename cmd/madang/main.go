@@ -3,6 +3,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -11,11 +12,13 @@ import (
 	_ "time/tzdata" // --time-zone must work on a machine that has no zone files.
 
 	"github.com/alecthomas/kong"
+
+	"madang/cmd/madang/site"
 )
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the site, or some of its services."`
-	Migrate migrateCommand `cmd:"" help:"Bring the databases up to this version, ahead of a rollout."`
+	Migrate migrateCommand `cmd:"" help:"Bring the databases up to this version. Stop the older version's processes first."`
 	Verify  verifyCommand  `cmd:"" help:"List the counts, caches, hot lists and timelines that differ from their sources."`
 	Rebuild rebuildCommand `cmd:"" help:"Repair what verify would list. The site may be running."`
 	Parked  parkedCommand  `cmd:"" help:"List, replay or discard the events that could not be handled."`
@@ -27,6 +30,11 @@ type commands struct {
 func main() {
 	if err := run(); err != nil {
 		fmt.Fprintln(os.Stderr, "madang:", strings.ReplaceAll(err.Error(), "\n", "; "))
+		if steps, ok := errors.AsType[site.StepsNeeded](err); ok {
+			for _, command := range steps.Commands {
+				fmt.Fprintln(os.Stderr, command)
+			}
+		}
 		os.Exit(1)
 	}
 }

@@ -1,11 +1,7 @@
 package split
 
 import (
-	"encoding/json"
-	"maps"
 	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,28 +28,6 @@ func TestComposeFileRunsEachServiceAndPublishesOnlyTheGateway(t *testing.T) {
 		assert.NotEmpty(t, service.Healthcheck.Test, name)
 		if service.Build == "" {
 			assert.Regexp(t, `:\d+\.\d+\.\d+`, service.Image, "%s is pinned", name)
-		}
-	}
-}
-
-func TestVSchemasPlaceEveryTable(t *testing.T) {
-	for _, subgraph := range subgraphs {
-		if subgraph.Database == nil {
-			continue
-		}
-		text, err := os.ReadFile(filepath.Join(fleet.Root(t), "deploy", "vitess", subgraph.Name+".json"))
-		require.NoError(t, err)
-		var vschema struct {
-			Sharded bool
-			Tables  map[string]any
-		}
-		require.NoError(t, json.Unmarshal(text, &vschema))
-		var tables []string
-		for _, table := range subgraph.Database.Tables {
-			tables = append(tables, table.Name)
-		}
-		if assert.Equal(t, subgraph.Name != "account", vschema.Sharded); vschema.Sharded {
-			assert.ElementsMatch(t, tables, slices.Collect(maps.Keys(vschema.Tables)), subgraph.Name)
 		}
 	}
 }

@@ -3,16 +3,16 @@
 # so it has a few lots of them, and each test borrows one.
 
 readonly vitess_version=v0.24.4
-readonly vitess_bin=$cache/vitess-$vitess_version/vtcombo
+readonly vitess_dir=$cache/vitess-$vitess_version
 readonly vitess_lots=(lot1 lot2 lot3 lot4)
 
 vitess_install() {
-  [[ -x $vitess_bin ]] && return
+  [[ -x $vitess_dir/vtcombo && -x $vitess_dir/vtctldclient ]] && return
   say "building Vitess $vitess_version, which takes some minutes"
   # go install refuses the module for its exclude directive. Without inlining it compiles faster.
   go -C / mod download "vitess.io/vitess@$vitess_version"
   CGO_ENABLED=0 go -C "$(go env GOMODCACHE)/vitess.io/vitess@$vitess_version" build \
-    -gcflags='all=-l -dwarf=false' -ldflags=-s -o "$vitess_bin" ./go/cmd/vtcombo
+    -gcflags='all=-l -dwarf=false' -ldflags=-s -o "$vitess_dir/" ./go/cmd/{vtcombo,vtctldclient}
 }
 
 vitess_port() { echo $((base_port + 5)); }
@@ -35,7 +35,7 @@ vitess_run() {
   done >databases.sql
   mysql_client <databases.sql
   # Vitess refuses to run as root. Its paths are relative, as the other user may not reach this folder.
-  cp "$vitess_bin" vtcombo
+  cp "$vitess_dir/vtcombo" vtcombo
   if ((EUID == 0)); then
     chown -R nobody .
     as=(setpriv --reuid=nobody --regid=nogroup --clear-groups)
@@ -45,6 +45,7 @@ vitess_run() {
     --db-filtered-user root --db-repl-user root --db-appdebug-user root --mycnf-server-id 1 \
     --mysql-auth-server-impl none --mysql-server-bind-address 127.0.0.1 --mysql-server-port "$(vitess_port)" \
     --bind-address 127.0.0.1 --port $((base_port + 6)) --querylog-format json --querylog-buffer-size 10000 \
+    --grpc-bind-address 127.0.0.1 --grpc-port $((base_port + 7)) --service-map grpc-vtctld \
     --tablet-types-to-wait PRIMARY --config-file-not-found-handling ignore --log-level warn \
     --queryserver-config-pool-size 8 --queryserver-config-transaction-cap 16 --queryserver-config-txpool-timeout 30s \
     --queryserver-config-idle-timeout 30s --queryserver-enable-online-ddl=false \
@@ -56,4 +57,5 @@ vitess_ready() { read -r -t 2 -n 1 <"/dev/tcp/127.0.0.1/$(vitess_port)"; }
 vitess_env() {
   echo "export MADANG_TEST_MYSQL='root@tcp(127.0.0.1:$(vitess_port))/'"
   echo "export MADANG_TEST_VITESS_LOTS='${vitess_lots[*]}' MADANG_TEST_VITESS_WEB='http://127.0.0.1:$((base_port + 6))'"
+  echo "export MADANG_TEST_VTCTLD='127.0.0.1:$((base_port + 7))' MADANG_TEST_VTCTLDCLIENT='$vitess_dir/vtctldclient'"
 }

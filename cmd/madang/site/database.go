@@ -91,20 +91,29 @@ func (s Settings) OpenDatabase(ctx context.Context, subgraph string, schema sqld
 		}
 		return db, nil
 	}
-	config, err := mysql.ParseDSN(s.mysqlOf(subgraph))
+	server, name, err := s.locateMySQL(subgraph)
 	if err != nil {
-		return nil, fmt.Errorf("--mysql must look like user:password@tcp(host:3306)/: %w", err)
-	}
-	if err := s.secure(config.TLS); err != nil {
 		return nil, err
 	}
-	config.Timeout = cmp.Or(config.Timeout, s.MySQLTimeout)
-	name := cmp.Or(config.DBName, s.Namespace) + "_" + subgraph
-	db, err := sqldb.OpenMySQL(ctx, sqldb.Server{Config: config, Connections: s.MySQLConnections}, name, schema)
+	db, err := sqldb.OpenMySQL(ctx, server, name, schema)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the MySQL database %s: %w", name, err)
+		return nil, mysqlFailed(name, err)
 	}
 	return db, nil
+}
+
+// locateMySQL finds the server and the name of a subgraph's database.
+func (s Settings) locateMySQL(subgraph string) (server sqldb.Server, name string, err error) {
+	config, err := mysql.ParseDSN(s.mysqlOf(subgraph))
+	if err != nil {
+		return server, "", fmt.Errorf("--mysql must look like user:password@tcp(host:3306)/: %w", err)
+	}
+	config.Timeout = cmp.Or(config.Timeout, s.MySQLTimeout)
+	return sqldb.Server{Config: config, Connections: s.MySQLConnections}, cmp.Or(config.DBName, s.Namespace) + "_" + subgraph, s.secure(config.TLS)
+}
+
+func mysqlFailed(name string, err error) error {
+	return fmt.Errorf("cannot use the MySQL database %s: %w", name, err)
 }
 
 // Migrate brings the stores of the named subgraphs, or of all, up to this version.
@@ -122,6 +131,9 @@ func Migrate(ctx context.Context, s Settings, env Environment, done func(subgrap
 			return err
 		}
 		defer folder.Close()
+	}
+	if err := s.checkUpgrade(ctx, mine); err != nil {
+		return err
 	}
 	for _, subgraph := range mine.local {
 		if subgraph.Database == nil {

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"madang/internal/panics"
-	"madang/internal/rpc/peers"
 )
 
 const (
@@ -98,10 +97,8 @@ func (s *Site) listDependencies() (list []dependency) {
 			add(name, false, ping)
 		}
 	}
-	for _, name := range names(s.share.all) {
-		if s.share.gateway && !slices.Contains(names(s.share.local), name) {
-			add("subgraph "+name, false, func(ctx context.Context) error { return peers.Probe(ctx, s.transport, "http://"+name+peers.AlivePath) })
-		}
+	for _, name := range s.probedSubgraphs() {
+		add("subgraph "+name, false, func(ctx context.Context) error { return s.probe(ctx, name) })
 	}
 	return list
 }

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,9 @@ import (
 
 // Gateway is the name of the one service that is not a subgraph.
 const Gateway = "gateway"
+
+// firstSubgraphs are those of the first release. Leaving one out is a mistake that no upgrade can explain.
+var firstSubgraphs = append([]string{"read"}, unstampedDatabases...)
 
 // share is what one process runs of a site.
 type share struct {
@@ -78,22 +82,46 @@ func (sh share) checkSplit(s Settings) error {
 	return nil
 }
 
-// elsewhere finds the subgraphs that other processes run.
-func (sh share) elsewhere(s Settings) (peers.Directory, error) {
+// remote names the subgraphs that this process does not run.
+func (sh share) remote() []string {
+	return slices.DeleteFunc(names(sh.all), func(name string) bool { return slices.Contains(names(sh.local), name) })
+}
+
+func isFirstSubgraph(name string) bool { return slices.Contains(firstSubgraphs, name) }
+
+// completed gives a site of one process the subgraphs that were added after its serve line was written.
+func (sh share) completed(s Settings) share {
+	if sh.gateway && len(s.Peers) == 0 && !slices.ContainsFunc(sh.remote(), isFirstSubgraph) {
+		sh.local = sh.all
+	}
+	return sh
+}
+
+// elsewhere finds the subgraphs that other processes run, and names those that --peers leaves out. They
+// are no reason to refuse, as the flag may have been written before they existed.
+func (sh share) elsewhere(s Settings) (directory peers.Directory, unplaced []string, err error) {
+	if directory, err = s.peerDirectory(sh); err != nil {
+		return nil, nil, err
+	}
+	for _, name := range names(sh.local) {
+		delete(directory, name)
+	}
+	unplaced = slices.DeleteFunc(sh.remote(), func(name string) bool { return directory[name] != nil })
+	if len(s.Peers) == 0 && slices.ContainsFunc(unplaced, isFirstSubgraph) {
+		return nil, nil, fmt.Errorf("--peers must say where %s run, as NAME=URL or as one URL such as http://{name}:8081", strings.Join(unplaced, ", "))
+	}
+	return directory, unplaced, nil
+}
+
+func (s Settings) peerDirectory(sh share) (peers.Directory, error) {
 	directory, err := peers.ParseDirectory(s.Peers, names(sh.all))
 	if err != nil {
 		return nil, fmt.Errorf("--peers: %w", err)
 	}
-	var unknown []string
-	for _, name := range names(sh.all) {
-		if slices.Contains(names(sh.local), name) {
-			delete(directory, name)
-		} else if directory[name] == nil {
-			unknown = append(unknown, name)
-		}
-	}
-	if len(unknown) > 0 {
-		return nil, fmt.Errorf("--peers must say where %s run, as NAME=URL or as one URL such as http://{name}:8081", strings.Join(unknown, ", "))
-	}
 	return directory, nil
+}
+
+func (s Settings) peerTLS() (*tls.Config, error) {
+	certificates := &tls.Config{MinVersion: tls.VersionTLS12}
+	return certificates, s.secure(certificates)
 }

@@ -4,7 +4,6 @@ package site
 
 import (
 	"context"
-	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -57,6 +56,8 @@ type Site struct {
 	settings Settings
 	env      Environment
 	share    share
+	// unplaced names the subgraphs that are neither in this process nor in --peers.
+	unplaced []string
 	// idle leaves events and periodic jobs to the processes that serve the site.
 	idle bool
 	// isCommand means that it was opened for an operator's command, which migrates nothing.
@@ -87,6 +88,7 @@ func Open(ctx context.Context, settings Settings, env Environment, services ...s
 	if err != nil {
 		return nil, err
 	}
+	s.share = s.share.completed(settings)
 	if err := s.share.checkSplit(settings); err != nil {
 		return nil, err
 	}
@@ -143,6 +145,9 @@ func (s *Site) start(ctx context.Context) error {
 		}
 	}
 	s.health.dependencies = s.listDependencies()
+	if !s.isCommand {
+		s.watchForForgotten()
+	}
 	if !s.share.gateway {
 		return nil
 	}
@@ -150,12 +155,13 @@ func (s *Site) start(ctx context.Context) error {
 }
 
 func (s *Site) connectPeers() error {
-	directory, err := s.share.elsewhere(s.settings)
+	directory, unplaced, err := s.share.elsewhere(s.settings)
 	if err != nil {
 		return err
 	}
-	certificates := &tls.Config{MinVersion: tls.VersionTLS12}
-	if err := s.settings.secure(certificates); err != nil {
+	s.unplaced = unplaced
+	certificates, err := s.settings.peerTLS()
+	if err != nil {
 		return err
 	}
 	transport := peers.New(peers.Config{

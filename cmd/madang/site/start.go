@@ -71,7 +71,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error 
 	routes := http.NewServeMux()
 	routes.Handle("POST /graphql", telemetry.Serve(subgraph.Name, "graphql", graph.NewServer(schema, s.key, s.messages, log)))
 	routes.Handle("POST "+rpc.PathPrefix, telemetry.Serve(subgraph.Name, "call", h.Calls))
-	routes.HandleFunc("GET "+peers.AlivePath, answerOK)
+	routes.HandleFunc("GET "+peers.AlivePath, answerAlive)
 	s.subgraphs.Mount(subgraph.Name, routes)
 	s.private.Handle("/"+subgraph.Name+"/", http.StripPrefix("/"+subgraph.Name, routes))
 	return nil

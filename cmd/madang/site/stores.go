@@ -25,6 +25,11 @@ func (s *Site) connectStores(ctx context.Context) (err error) {
 		s.onClose(s.folder.Close)
 		embedded.MakePrivate(s.settings.eventsFolder())
 	}
+	if !s.isCommand {
+		if err := s.settings.checkUpgrade(ctx, s.share); err != nil {
+			return err
+		}
+	}
 	for _, service := range s.share.services() {
 		if err := s.connectCache(ctx, s.settings.redisOf(service)); err != nil {
 			return fmt.Errorf("cannot use Redis: %w", withoutURL(err))

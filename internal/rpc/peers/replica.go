@@ -3,6 +3,7 @@ package peers
 import (
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -22,6 +23,7 @@ const (
 	lateAfter     = time.Second
 	probeTimeout  = 2 * time.Second
 	probeInterval = 250 * time.Millisecond
+	maxGreeting   = 64
 )
 
 type health int32
@@ -75,7 +77,9 @@ func (r *replica) send(carrier http.RoundTripper, request *http.Request) (respon
 		}
 	}
 	defer time.AfterFunc(lateAfter, r.requestProbe).Stop()
-	if response, err = carrier.RoundTrip(addressed); err != nil && !errors.Is(err, context.Canceled) {
+	response, err = carrier.RoundTrip(addressed)
+	// A 404 may mean that the process at this address does not run the subgraph.
+	if err != nil && !errors.Is(err, context.Canceled) || err == nil && response.StatusCode == http.StatusNotFound {
 		r.requestProbe()
 	}
 	return response, err
@@ -113,19 +117,26 @@ func (r *replica) probe(ctx context.Context) error {
 
 // Probe fails unless a GET of the address is answered with 200.
 func Probe(ctx context.Context, through http.RoundTripper, address string) error {
+	_, err := Greet(ctx, through, address)
+	return err
+}
+
+// Greet is Probe, and returns the start of the answer.
+func Greet(ctx context.Context, through http.RoundTripper, address string) (string, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
-		return err
+		return "", err
 	}
 	response, err := through.RoundTrip(request)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return errors.New(response.Status)
+		return "", errors.New(response.Status)
 	}
-	return nil
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxGreeting))
+	return string(answer), err
 }
 
 func (r *replica) judge(probe error) {

@@ -56,6 +56,5 @@ func PingImport(ctx context.Context, db *basedb.Client, at time.Time) error {
 
 // AnyAlive reports whether a process or an import is using the database.
 func AnyAlive(ctx context.Context, db *basedb.Client) (bool, error) {
-	now := clock.System()
-	return db.Instance.Query().Where(row.PingedAtGT(now.Add(-deadAfter)), row.PingedAtLT(now.Add(deadAfter))).Exist(ctx)
+	return db.Instance.Query().Where(pingedAround(clock.System())).Exist(ctx)
 }

@@ -1,5 +1,5 @@
 // Package instance is a process's row in its subgraph's database. The row shows that the process is
-// alive, which gives it a share of the outbox, and leases it a node number for its IDs.
+// alive and of which release, gives it a share of the outbox, and leases it a node number for its IDs.
 //
 // A process pings its row every 3 s, and counts as dead after 9 s. Its lease reserves a minute of time
 // ahead, and a later holder of the number starts after that. So neither a second process nor a clock that
@@ -18,7 +18,9 @@ import (
 
 	"madang/ent/basedb"
 	row "madang/ent/basedb/instance"
+	"madang/ent/basedb/predicate"
 	"madang/internal/clock"
+	"madang/internal/release"
 )
 
 const (
@@ -39,7 +41,7 @@ type Instance struct {
 
 // Join registers the process. db must commit each statement by itself.
 func Join(ctx context.Context, db *basedb.Client, now clock.Clock) (*Instance, error) {
-	i := &Instance{db: db, now: now, holder: rand.Text(), renewing: semaphore.NewWeighted(1)}
+	i := &Instance{db: db, now: now, holder: release.Mark(rand.Text()), renewing: semaphore.NewWeighted(1)}
 	return i, i.claim(ctx)
 }
 
@@ -66,13 +68,16 @@ func (i *Instance) Ping(ctx context.Context) error {
 // Rank returns this process's index among the live processes, and how many those are.
 func (i *Instance) Rank(ctx context.Context) (rank, living int, err error) {
 	self := i.lease.Load().node
-	// A ping from the future was made before the clock was set back, and proves nothing.
-	now := clock.System()
-	alive := row.And(row.PingedAtGT(now.Add(-deadAfter)), row.PingedAtLT(now.Add(deadAfter)))
 	nodes, err := i.db.Instance.Query().
-		Where(row.Or(row.ID(self), alive)).
+		Where(row.Or(row.ID(self), pingedAround(clock.System()))).
 		Order(row.ByID()).IDs(ctx)
 	return max(0, slices.Index(nodes, self)), max(1, len(nodes)), err
+}
+
+// pingedAround selects the rows that look alive. A ping from the future was made before the clock was set
+// back, and proves nothing.
+func pingedAround(now time.Time) predicate.Instance {
+	return row.And(row.PingedAtGT(now.Add(-deadAfter)), row.PingedAtLT(now.Add(deadAfter)))
 }
 
 // Leave gives up the process's outbox lanes and the rest of its lease, so that others need not wait for them

@@ -31,6 +31,7 @@ const (
 // Error numbers of the MySQL server.
 const (
 	errUnknownDatabase = 1049
+	errNoSuchTable     = 1146
 	errDeadlock        = 1213
 )
 
@@ -41,9 +42,8 @@ type Server struct {
 	Connections int
 }
 
-// OpenMySQL opens or creates the named database on a server, and migrates it.
-func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (*DB, error) {
-	config := server.Clone()
+func (s Server) config() *mysql.Config {
+	config := s.Clone()
 	config.ParseTime, config.Loc = true, time.UTC
 	config.InterpolateParams = true // One round trip for a statement, not three.
 	config.ClientFoundRows = true   // Count the rows that an update matches, as SQLite does.
@@ -53,10 +53,20 @@ func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (
 		config.Params = map[string]string{}
 	}
 	config.Params["transaction_isolation"] = "'READ-COMMITTED'"
+	return config
+}
 
-	if err := prepareDatabase(ctx, config, name, schema); err != nil {
+// OpenMySQL opens or creates the named database on a server, and migrates it.
+func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (*DB, error) {
+	if err := prepareDatabase(ctx, server.config(), name, schema); err != nil {
 		return nil, err
 	}
+	return ConnectMySQL(server, name)
+}
+
+// ConnectMySQL takes a database as it is, at any version. If there is none, its queries fail: see IsMissing.
+func ConnectMySQL(server Server, name string) (*DB, error) {
+	config := server.config()
 	// The driver watches no context during COMMIT and ROLLBACK, so only these end the wait for a
 	// server that has gone silent. They come after the migrations, which may take much longer.
 	config.ReadTimeout = cmp.Or(config.ReadTimeout, silenceTimeout)
@@ -114,8 +124,7 @@ func createDatabase(ctx context.Context, config *mysql.Config, name string) erro
 	if err != nil {
 		return err
 	}
-	quoted := "`" + strings.ReplaceAll(name, "`", "``") + "`"
-	_, err = server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quoted+" CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
+	_, err = server.ExecContext(ctx, "CREATE DATABASE IF NOT EXISTS "+quote(name)+" CHARACTER SET utf8mb4 COLLATE utf8mb4_bin")
 	return errors.Join(err, server.Close())
 }
 
@@ -162,3 +171,11 @@ func mysqlErrorNumber(err error) uint16 {
 }
 
 func isDeadlock(err error) bool { return mysqlErrorNumber(err) == errDeadlock }
+
+// IsMissing reports whether a statement failed because MySQL has no such database or table.
+func IsMissing(err error) bool {
+	number := mysqlErrorNumber(err)
+	return number == errUnknownDatabase || number == errNoSuchTable
+}
+
+func quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }

@@ -34,11 +34,25 @@ func (a acrossShards) ExecContext(ctx context.Context, statement string, args ..
 
 // migrationTargets names the databases to migrate: the given one, or on Vitess each of its shards. goose's
 // own table is in no VSchema, so vtgate could not route to it.
-func migrationTargets(ctx context.Context, pool *sql.DB, name string) (targets []string, err error) {
-	var version string
-	if err := pool.QueryRowContext(ctx, "SELECT @@version").Scan(&version); err != nil || !strings.Contains(version, "Vitess") {
+func migrationTargets(ctx context.Context, pool *sql.DB, name string) ([]string, error) {
+	if onVitess, err := isVitess(ctx, pool); !onVitess || err != nil {
 		return []string{name}, err
 	}
+	shards, err := shardsOf(ctx, pool, name)
+	if err == nil && len(shards) == 0 {
+		return nil, errors.New("there is no such keyspace in Vitess")
+	}
+	return shards, err
+}
+
+func isVitess(ctx context.Context, pool *sql.DB) (bool, error) {
+	var version string
+	err := pool.QueryRowContext(ctx, "SELECT @@version").Scan(&version)
+	return strings.Contains(version, "Vitess"), err
+}
+
+// shardsOf names a keyspace's shards as databases to connect to.
+func shardsOf(ctx context.Context, pool *sql.DB, keyspace string) (targets []string, err error) {
 	shards, err := pool.QueryContext(ctx, "SHOW VITESS_SHARDS")
 	if err != nil {
 		return nil, err
@@ -49,12 +63,9 @@ func migrationTargets(ctx context.Context, pool *sql.DB, name string) (targets [
 		if err := shards.Scan(&path); err != nil {
 			return nil, err
 		}
-		if keyspace, shard, _ := strings.Cut(path, "/"); keyspace == name {
+		if shard, isOurs := strings.CutPrefix(path, keyspace+"/"); isOurs {
 			targets = append(targets, keyspace+":"+shard)
 		}
-	}
-	if shards.Err() == nil && len(targets) == 0 {
-		return nil, errors.New("there is no such keyspace in Vitess")
 	}
 	return targets, shards.Err()
 }
