@@ -30,8 +30,10 @@ func Root(t testing.TB) string {
 }
 
 // Compose reads the services of docker-compose.yml, with the operator's secrets filled in.
-func Compose(t testing.TB) map[string]Service {
-	text, err := os.ReadFile(filepath.Join(Root(t), "docker-compose.yml"))
+func Compose(t testing.TB) map[string]Service { return composeIn(t, Root(t)) }
+
+func composeIn(t testing.TB, checkout string) map[string]Service {
+	text, err := os.ReadFile(filepath.Join(checkout, "docker-compose.yml"))
 	require.NoError(t, err)
 	var file struct{ Services map[string]Service }
 	require.NoError(t, yaml.Unmarshal(text, &file))

@@ -69,11 +69,16 @@ type Fleet struct {
 
 // New plans a site with one copy of each service, and one more for each time that it is named.
 func New(t testing.TB, stores teststores.Stores, more ...string) *Fleet {
+	return NewFrom(t, Root(t), stores, more...)
+}
+
+// NewFrom is New by the docker-compose.yml of another checkout, such as a release's.
+func NewFrom(t testing.TB, checkout string, stores teststores.Stores, more ...string) *Fleet {
 	if stores.MySQL == "" || stores.Redis == "" || stores.NATS == "" {
 		t.Skip("separate services need the real servers")
 	}
 	f := &Fleet{
-		t: t, Stores: stores, Binary: binary, compose: Compose(t), processes: map[string][]*Process{},
+		t: t, Stores: stores, Binary: binary, compose: composeIn(t, checkout), processes: map[string][]*Process{},
 		Variables: []string{"MADANG_NAMESPACE=" + stores.Namespace, "MADANG_RATE_LIMITS=false", "MADANG_GUEST_CACHE=false"},
 	}
 	for name, service := range f.compose {
@@ -89,6 +94,9 @@ func New(t testing.TB, stores teststores.Stores, more ...string) *Fleet {
 
 // Copies returns the processes of a service.
 func (f *Fleet) Copies(service string) []*Process { return f.processes[service] }
+
+// Forget leaves a service out from now on. No process runs it, and --peers does not name it.
+func (f *Fleet) Forget(service string) { delete(f.processes, service) }
 
 // All returns every process.
 func (f *Fleet) All() []*Process { return slices.Concat(slices.Collect(maps.Values(f.processes))...) }

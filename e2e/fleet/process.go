@@ -86,11 +86,14 @@ func (p *Process) command(args ...string) *exec.Cmd {
 }
 
 // Launch starts the process, and does not wait for it.
-func (p *Process) Launch() {
+func (p *Process) Launch() { p.LaunchWith(p.fleet.compose[p.Service].Command...) }
+
+// LaunchWith is Launch with other arguments than the container's.
+func (p *Process) LaunchWith(args ...string) {
 	log, err := os.OpenFile(p.log, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	require.NoError(p.fleet.t, err)
 	defer log.Close()
-	cmd, exited := p.command(p.fleet.compose[p.Service].Command...), make(chan struct{})
+	cmd, exited := p.command(args...), make(chan struct{})
 	cmd.Stdout, cmd.Stderr = log, log
 	require.NoError(p.fleet.t, cmd.Start())
 	p.cmd, p.exited = cmd, exited
