@@ -75,6 +75,9 @@ on() {
 # golangci-lint has run vet already. Go's cache skips a package whose tests did not look at the stores.
 run_tests() { TMPDIR=$memory go test -vet=off -timeout 20m -parallel 3 "$@"; }
 
+# test_upgrade builds the last release from git history, the first time.
+test_upgrade() { MADANG_UPGRADE=1 run_tests -count=1 ./e2e/upgrade "$@"; }
+
 # in_new_namespace COMMAND... points Madang itself at empty databases, keys and streams.
 in_new_namespace() {
   MADANG_MYSQL=$MADANG_TEST_MYSQL MADANG_REDIS=$MADANG_TEST_REDIS MADANG_NATS=$MADANG_TEST_NATS \

@@ -60,7 +60,7 @@ func (c *community) secondStage() {
 
 func (c *community) thirdStage() {
 	c.post(c.bob, "help", "fifth")
-	c.ann.Ask(`mutation($id: ID!) { updateArticle(input: {id: $id, body: "first, edited"}) { article { id } } }`, c.about("first"))
+	c.ann.Ask(`mutation($id: ID!) { updateArticle(input: {id: $id, expectedVersion: 1, body: "first, edited"}) { article { id } } }`, c.about("first"))
 	c.bob.Ask(st.DeleteArticle, c.about("doomed"))
 	c.comment(c.bob, "second", "remark", "retort")
 	c.bob.Ask(`mutation($id: ID!) { followUser(userId: $id) { user { id } } }`, st.Vars{"id": c.ann.ID})
