@@ -46,8 +46,31 @@ func checkFixture(t *testing.T, site *server) {
 		assert.JSONEq(t, `{"role": "ADMIN", "followerCount": 1, "followers": {"nodes": [{"handle": "민지"}]}}`,
 			site.ask(admin, `{ viewer { role followerCount followers { nodes { handle } } } }`).Get("viewer").Raw)
 	}, time.Minute, 50*time.Millisecond)
+	checkFixtureIsInTheNewLists(t, site)
 	site.reply(site.signInAs("민지", fixturePassword), fixtureArticle, "", "still open")
 	site.stop()
+}
+
+// checkFixtureIsInTheNewLists waits, because a data folder gets these by backfill.
+func checkFixtureIsInTheNewLists(t *testing.T, site *server) {
+	const kept = `{"nodes": [{"title": "Kept"}]}`
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		assert.JSONEq(t, `{
+			"newest": `+kept+`, "active": `+kept+`, "board": {"articles": `+kept+`},
+			"admin": {"comments": {"nodes": [{"body": "edited reply"}, {"body": "stays"}]}},
+			"minji": {"comments": {"nodes": [{"body": "deepest"}]}},
+			"article": {
+				"comments": {"nodes": [{"replyCount": 0}, {"replyCount": 1}, {"replyCount": 1}, {"replyCount": 0}]},
+				"topComments": {"nodes": [{"body": "stays", "replies": {"nodes": []}}, {"body": null, "replies": {"nodes": [{"body": "edited reply"}]}}]}
+			}}`, site.ask("", `{
+			newest: latestArticles { nodes { title } }
+			active: latestArticles(order: ACTIVE) { nodes { title } }
+			board(slug: "moved") { articles(order: ACTIVE) { nodes { title } } }
+			admin: user(handle: "admin") { comments { nodes { body } } }
+			minji: user(handle: "민지") { comments { nodes { body } } }
+			article(id: "`+fixtureArticle+`") { comments { nodes { replyCount } } topComments { nodes { body replies { nodes { body } } } } }
+		}`).Raw)
+	}, time.Minute, 50*time.Millisecond)
 }
 
 func TestDataFolderOfTheFirstReleaseOpens(t *testing.T) {
