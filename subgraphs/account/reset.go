@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"madang/contract/call"
+	"madang/contract/event"
 	"madang/ent/accountdb/session"
 	"madang/internal/fault"
 	"madang/internal/store"
@@ -14,7 +15,7 @@ import (
 func (s *Service) resetPassword(ctx context.Context, reset call.PasswordReset) (struct{}, error) {
 	row, err := s.findByHandle(ctx, reset.Handle)
 	if row == nil {
-		return struct{}{}, cmp.Or(err, fault.New(fault.NotFound, "no user has the handle %q", reset.Handle))
+		return struct{}{}, cmp.Or(err, fault.New(fault.NoUser, "no user has the handle %q", reset.Handle))
 	}
 	if err := CheckPassword("the password", reset.Password); err != nil {
 		return struct{}{}, err
@@ -33,7 +34,7 @@ func (s *Service) resetPassword(ctx context.Context, reset call.PasswordReset) (
 		if err := endSessions(ctx, tx, session.UserID(row.ID)); err != nil {
 			return err
 		}
-		_, err = saveNextVersion(ctx, tx, locked.Update().SetPasswordHash(hash))
+		_, err = saveNextVersion(ctx, tx, operator, event.UserPasswordSet, locked.Update().SetPasswordHash(hash))
 		return err
 	})
 }

@@ -7,14 +7,18 @@ import (
 
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/graph"
 	"madang/internal/fault"
+	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/text"
 )
 
 const (
+	minSlug             = 2
+	maxSlug             = 40
 	maxBoardName        = 100
 	maxBoardDescription = 1000
 	maxCommentDepth     = 50
@@ -27,6 +31,7 @@ type NewBoard struct {
 	Name            string
 	Description     *string
 	MaxCommentDepth *int
+	Readers         *visibility.Audience
 }
 
 // CreateBoard adds a board.
@@ -35,13 +40,13 @@ func (s *Service) CreateBoard(ctx context.Context, by viewer.Viewer, request New
 	if err := cmp.Or(by.MustSignIn(), invalid, by.MayAdminister()); err != nil {
 		return nil, err
 	}
-	return s.insertBoard(ctx, board)
+	return s.insertBoard(ctx, by.User, board)
 }
 
 func (r NewBoard) check() (board event.Board, err error) {
 	board.Slug = strings.TrimSpace(r.Slug)
-	if !event.SlugPattern.MatchString(board.Slug) {
-		return board, fault.BadInput("slug", "must be 2 to 40 characters out of a-z, 0-9 and the hyphen")
+	if err := checkSlug(board.Slug); err != nil {
+		return board, err
 	}
 	if board.Name, err = checkBoardName(r.Name); err != nil {
 		return board, err
@@ -49,8 +54,16 @@ func (r NewBoard) check() (board event.Board, err error) {
 	if board.Description, err = text.Optional("description", r.Description, maxBoardDescription); err != nil {
 		return board, err
 	}
+	board.Readers = *cmp.Or(r.Readers, new(visibility.Everyone))
 	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
 	return board, err
+}
+
+func checkSlug(slug string) error {
+	if err := text.Verbatim("slug", slug, minSlug, maxSlug); err != nil || event.SlugPattern.MatchString(slug) {
+		return err
+	}
+	return fault.BadInput(fault.BadCharacters, "slug", "may hold only a-z, 0-9 and the hyphen")
 }
 
 func checkBoardName(name string) (string, error) { return text.Required("name", name, maxBoardName) }
@@ -59,16 +72,16 @@ func checkCommentDepth(depth int) (int, error) {
 	return depth, graph.CheckRange("maxCommentDepth", depth, maxCommentDepth)
 }
 
-func (s *Service) insertBoard(ctx context.Context, board event.Board) (*event.Board, error) {
+func (s *Service) insertBoard(ctx context.Context, actor ids.ID, board event.Board) (*event.Board, error) {
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
 		row, err := tx.DB.Board.Create().SetID(tx.NewID()).SetSlug(board.Slug).SetName(board.Name).
-			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).Save(ctx)
+			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).SetReaders(board.Readers).Save(ctx)
 		if articledb.IsConstraintError(err) {
-			return nil, fault.New(fault.Conflict, "the slug %q is taken", board.Slug)
+			return nil, fault.New(fault.Taken, "another board has the address %q", board.Slug)
 		} else if err != nil {
 			return nil, err
 		}
-		return emitBoard(tx, row), nil
+		return emitBoard(tx, actor, row), nil
 	})
 }
 
@@ -77,7 +90,7 @@ func (s *Service) createFirstBoard(ctx context.Context) error {
 	if exists, err := s.db.Read.Board.Query().Exist(ctx); exists || err != nil {
 		return err
 	}
-	_, err := s.insertBoard(ctx, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
+	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
 	if fault.Is(err, fault.Conflict) {
 		return nil // Another process was first.
 	}
@@ -93,8 +106,8 @@ func (s *Service) isUnused(ctx context.Context, _ struct{}) (bool, error) {
 	return len(boards) == 1 && !posted, err
 }
 
-func emitBoard(tx *transaction, row *articledb.Board) *event.Board {
+func emitBoard(tx *transaction, actor ids.ID, row *articledb.Board) *event.Board {
 	board := boardOf(row)
-	tx.Emit(event.BoardChanged.Event(0, board))
+	tx.Emit(event.BoardChanged.Event(0, event.BoardChange{Board: board, Actor: actor}))
 	return &board
 }
