@@ -3,6 +3,7 @@ package rediscache
 import (
 	"context"
 	_ "embed" // for the script
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,34 +33,34 @@ func partLocks(keys []string, part string) []string {
 }
 
 func (e entries) Read(ctx context.Context, keys, parts []string) ([][]cache.Entry, error) {
-	var fields []string
+	var fields []any
 	for _, part := range parts {
 		fields = append(fields, part, part+":fresh")
 	}
-	return readEach(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []cache.Entry {
-		read := pipe.HMGet(ctx, keys[i], fields...)
-		return func() []cache.Entry {
-			row := make([]cache.Entry, len(parts))
-			for part := range row {
-				row[part] = parseEntry(read.Val(), 2*part)
-			}
-			return row
-		}
+	replies, err := readShared(ctx, e.server, len(keys), func(pipe redis.Pipeliner, i int) func() []string {
+		return queueStrings(ctx, pipe, slices.Concat([]any{"hmget", keys[i]}, fields))
 	})
+	rows := cache.NewRows(len(keys), len(parts))
+	for i, row := range rows {
+		for part := range row {
+			row[part] = parseEntry(replies[i], 2*part)
+		}
+	}
+	return rows, err
 }
 
 // parseEntry takes a value and its deadline out of the answer to an HMGET, which is empty if that failed.
-func parseEntry(fields []any, at int) (entry cache.Entry) {
+func parseEntry(fields []string, at int) (entry cache.Entry) {
 	if at >= len(fields) {
 		return entry
 	}
-	value, _ := fields[at].(string)
+	value := fields[at]
 	if size, isLong := strings.CutPrefix(value, longMark); isLong {
 		entry.LongSize, _ = strconv.Atoi(size)
 	} else {
 		entry.JSON = value
 	}
-	if deadline, ok := fields[at+1].(string); ok {
+	if deadline := fields[at+1]; deadline != "" {
 		entry.FreshUntil, _ = strconv.ParseInt(deadline, 10, 64)
 	}
 	return entry
@@ -73,8 +74,8 @@ func (e entries) ReadLong(ctx context.Context, keys []string, part string) ([]st
 
 func (e entries) Claim(ctx context.Context, keys []string, part, token string) ([]cache.Claim[cache.Entry], error) {
 	return claimEach(ctx, e.server, partLocks(keys, part), token, func(pipe redis.Pipeliner, i int) func() cache.Entry {
-		read := pipe.HMGet(ctx, keys[i], part, part+":fresh")
-		return func() cache.Entry { return parseEntry(read.Val(), 0) }
+		read := queueStrings(ctx, pipe, []any{"hmget", keys[i], part, part + ":fresh"})
+		return func() cache.Entry { return parseEntry(read(), 0) }
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"madang/graph"
+	"madang/graph/direct"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -1052,7 +1053,7 @@ func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.__resolve_entities(ctx, fc.Args["representations"].([]map[string]any)), nil
+			return ec.resolveRepresentations(ctx, fc.Args["representations"].([]map[string]any)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
@@ -2736,6 +2737,11 @@ func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) g
 var followPayloadImplementors = []string{"FollowPayload"}
 
 func (ec *executionContext) _FollowPayload(ctx context.Context, sel ast.SelectionSet, obj *FollowPayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeFollowPayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, followPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2819,6 +2825,11 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2867,6 +2878,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2967,6 +2983,11 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var userImplementors = []string{"User", "_Entity"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUser(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3027,6 +3048,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 var userConnectionImplementors = []string{"UserConnection"}
 
 func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.SelectionSet, obj *graph.Connection[User]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUserConnection(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3071,6 +3097,11 @@ func (ec *executionContext) _UserConnection(ctx context.Context, sel ast.Selecti
 var userEdgeImplementors = []string{"UserEdge"}
 
 func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet, obj *graph.Edge[User]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUserEdge(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3109,6 +3140,11 @@ func (ec *executionContext) _UserEdge(ctx context.Context, sel ast.SelectionSet,
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3609,6 +3645,14 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 }
 
 func (ec *executionContext) marshalNUser2ᚕᚖmadangᚋsubgraphsᚋfollowᚋapiᚐUser(ctx context.Context, sel ast.SelectionSet, v []*User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeUser(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -3633,6 +3677,14 @@ func (ec *executionContext) unmarshalNUserByIDsInput2ᚕᚖmadangᚋsubgraphsᚋ
 }
 
 func (ec *executionContext) marshalNUserEdge2ᚕᚖmadangᚋgraphᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*graph.Edge[User]) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeUserEdge(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -3704,6 +3756,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -4124,6 +4184,14 @@ func (ec *executionContext) marshalOString2ᚖstring(ctx context.Context, sel as
 }
 
 func (ec *executionContext) marshalOUser2ᚕᚖmadangᚋsubgraphsᚋfollowᚋapiᚐUser(ctx context.Context, sel ast.SelectionSet, v []*User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeUser(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"madang/graph"
+	"madang/graph/direct"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -1329,7 +1330,7 @@ func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.__resolve_entities(ctx, fc.Args["representations"].([]map[string]any)), nil
+			return ec.resolveRepresentations(ctx, fc.Args["representations"].([]map[string]any)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
@@ -2689,6 +2690,11 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 var articleImplementors = []string{"Article", "_Entity"}
 
 func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, obj *Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticle(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2732,6 +2738,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 var commentImplementors = []string{"Comment", "_Entity"}
 
 func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *Comment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeComment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2775,6 +2786,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 var commentPayloadImplementors = []string{"CommentPayload"}
 
 func (ec *executionContext) _CommentPayload(ctx context.Context, sel ast.SelectionSet, obj *CommentPayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeCommentPayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2856,6 +2872,11 @@ func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) g
 var likePayloadImplementors = []string{"LikePayload"}
 
 func (ec *executionContext) _LikePayload(ctx context.Context, sel ast.SelectionSet, obj *LikePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeLikePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, likePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -2953,6 +2974,11 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3001,6 +3027,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3101,6 +3132,11 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3668,6 +3704,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -3968,6 +4012,14 @@ func (ec *executionContext) marshalNfederation__Scope2ᚕᚕstringᚄ(ctx contex
 }
 
 func (ec *executionContext) marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋlikeᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v []*Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticle(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}
@@ -4026,6 +4078,14 @@ func (ec *executionContext) marshalOBoolean2ᚖbool(ctx context.Context, sel ast
 }
 
 func (ec *executionContext) marshalOComment2ᚕᚖmadangᚋsubgraphsᚋlikeᚋapiᚐComment(ctx context.Context, sel ast.SelectionSet, v []*Comment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeComment(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	if v == nil {
 		return graphql.Null
 	}
