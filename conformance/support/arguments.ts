@@ -12,10 +12,12 @@ export async function argumentValues(signedIn: Api, { users, boards, articles, c
     return [null, ...cursors];
   };
   const cursors = "(first: 3) { edges { cursor } }";
+  const activeCursors = "(first: 3, order: ACTIVE) { edges { cursor } }";
   const timelineCursors = await cursorsOf(`{ homeTimeline${cursors} }`);
   const articleIds = articles.map(({ id }) => id);
   return {
     first: [1, 2, 2, 3, 3],
+    order: ["NEWEST", "ACTIVE"],
     size: [1, 2, 3],
     page: [1, 1, 1, 2, 3],
     handle: [...users.map(({ handle }) => handle), "MINA", "nobody"],
@@ -31,7 +33,11 @@ export async function argumentValues(signedIn: Api, { users, boards, articles, c
     "User.articles.after": timelineCursors,
     "User.followers.after": await cursorsOf(`{ viewer { followers${cursors} } }`),
     "User.following.after": await cursorsOf(`{ viewer { following${cursors} } }`),
-    "Board.articles.after": await cursorsOf(`{ board(slug: "talk") { articles${cursors} } }`),
+    "Board.articles.after": await cursorsOf(`{ board(slug: "talk") { articles${cursors} active: articles${activeCursors} } }`),
+    "Query.latestArticles.after": await cursorsOf(`{ latestArticles${cursors} active: latestArticles${activeCursors} }`),
+    "User.comments.after": await cursorsOf(`{ viewer { comments${cursors} } }`),
+    "Article.topComments.after": await cursorsOf(`{ hotArticles(first: 2) { nodes { article { topComments${cursors} } } } }`),
+    "Comment.replies.after": await cursorsOf(`{ hotArticles(first: 2) { nodes { article { topComments { nodes { replies${cursors} } } } } } }`),
     "Article.comments.after": await cursorsOf(`{ hotArticles(first: 2) { nodes { article { comments${cursors} } } } }`),
   };
 }

@@ -52,6 +52,8 @@ export async function writeCommunity(guest: Api, random: Random): Promise<Commun
       article.deleted = true;
     }
   }
+  // Late comments on early articles make the ACTIVE order differ from NEWEST.
+  for (const article of community.articles.slice(0, 3)) await writeThread(guest, random, community, article);
   await guest.as(admin).mutate(`setUserBanned(userId: "${banned.id}", banned: true)`);
 
   await eventually(() => assertSettled(guest, community));
@@ -80,12 +82,14 @@ async function writeThread(guest: Api, random: Random, { users, commentIds }: Co
     const id = await guest.as(author).create("Comment", { articleId: article.id, parentId, body: `_Comment_ ${commentIds.length}` });
     commentIds.push(id);
     article.counts.commentCount++;
+    for (const user of users.filter(() => random.percent(30))) await guest.as(user).mutate(`likeComment(commentId: "${id}")`);
     return id;
   };
   for (let left = random.between(0, 2); left > 0; left--) {
     const author = random.pick(users);
     const parentId = await write(author);
-    await write(random.pick(users), parentId);
+    const replyId = await write(random.pick(users), parentId);
+    if (random.percent(40)) await write(random.pick(users), random.pick([parentId, replyId]));
     if (random.percent(40)) {
       // Its reply keeps it as a placeholder.
       await guest.as(author).mutate(`deleteComment(id: "${parentId}")`);
@@ -121,6 +125,8 @@ async function assertSettled(guest: Api, { users, articles, follows }: Community
     new Map(live.map(({ id, counts }) => [id, 3 * counts.likeCount + 2 * counts.commentCount + counts.viewCount])),
   );
 
+  await assertOrders(guest, live);
+
   for (const user of users) {
     const { viewer, homeTimeline } = await guest.as(user).data<{
       viewer: { followerCount: number; followers: List; articles: List };
@@ -133,4 +139,23 @@ async function assertSettled(guest: Api, { users, articles, follows }: Community
     assert.deepEqual(sortedIds(viewer.articles.nodes), sortedIds(live.filter(({ author }) => author === user)));
     assert.deepEqual(sortedIds(homeTimeline.nodes), sortedIds(live.filter(({ author }) => read.includes(author))));
   }
+}
+
+async function assertOrders(guest: Api, live: Article[]): Promise<void> {
+  interface Dated {
+    createdAt: string;
+  }
+  const { newest, active } = await guest.data<{
+    newest: List;
+    active: { nodes: (Dated & { id: string; comments: { nodes: (Dated & { deleted: boolean })[] } })[] };
+  }>(`{
+    newest: latestArticles { nodes { id } }
+    active: latestArticles(order: ACTIVE) { nodes { id createdAt comments { nodes { createdAt deleted } } } }
+  }`);
+  assert.deepEqual(newest.nodes, live.map(({ id }) => ({ id })).reverse());
+  assert.deepEqual(sortedIds(active.nodes), sortedIds(live));
+  const times = active.nodes.map((article) =>
+    Math.max(...[article, ...article.comments.nodes.filter(({ deleted }) => !deleted)].map(({ createdAt }) => Date.parse(createdAt))),
+  );
+  assert.deepEqual(times, times.toSorted((a, b) => b - a));
 }

@@ -10,6 +10,7 @@ import {
   type GraphQLSchema,
   isAbstractType,
   isCompositeType,
+  isEnumType,
   isNonNullType,
   isUnionType,
 } from "graphql";
@@ -120,7 +121,7 @@ class QueryWriter {
     }
     // Default pages are long, and nesting them would cost too much.
     if (defaultValue !== undefined && (name === "page" || field.startsWith("Query.")) && this.random.percent(10)) return [];
-    return [`${name}: ${this.value(String(type), this.random.pick(values))}`];
+    return [`${name}: ${this.value(String(type), this.random.pick(values), isEnumType(getNamedType(type)))}`];
   }
 
   private conditions(): string {
@@ -130,9 +131,10 @@ class QueryWriter {
   }
 
   /** Writes a value as a literal, a variable or a variable's default. */
-  private value(type: string, value: unknown): string {
-    if (this.random.percent(45)) return JSON.stringify(value);
-    if (this.random.percent(25)) return this.declare(`${type} = ${JSON.stringify(value)}`);
+  private value(type: string, value: unknown, isEnum = false): string {
+    const literal = isEnum ? String(value) : JSON.stringify(value);
+    if (this.random.percent(45)) return literal;
+    if (this.random.percent(25)) return this.declare(`${type} = ${literal}`);
     const variable = this.declare(type);
     this.variables[variable.slice(1)] = value;
     return variable;
