@@ -54,6 +54,22 @@ func (s *Subscription) Next() gjson.Result {
 	}
 }
 
+// Provoke repeats a write until a message comes, and drops that message. Nothing else tells a client
+// that its subscription has begun.
+func (s *Subscription) Provoke(write func()) {
+	s.t.Helper()
+	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); {
+		write()
+		select {
+		case message := <-s.messages:
+			require.True(s.t, message.Get("data").IsObject(), "the subscription failed: %s", message.Raw)
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+	require.FailNow(s.t, "the subscription is silent")
+}
+
 // Until reads on until the value at path is the given JSON, and returns all that it read.
 func (s *Subscription) Until(path, json string) (read []gjson.Result) {
 	s.t.Helper()
