@@ -6,8 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"madang/contract/call"
-	"madang/contract/event"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/stored"
@@ -20,10 +18,14 @@ import (
 
 // Record is an article in an archive, or the marker of a deleted one.
 type Record struct {
-	ID       ids.ID     `json:"id"`
-	Board    ids.ID     `json:"board"`
-	Author   ids.ID     `json:"author"`
-	Version  int        `json:"version"`
+	ID      ids.ID `json:"id"`
+	Board   ids.ID `json:"board"`
+	Author  ids.ID `json:"author"`
+	Version int    `json:"version"`
+	// Changes counts the changes that were no edits.
+	Changes int `json:"changes,omitempty"`
+	// MovedTo is the board that it is on, unless that is Board.
+	MovedTo  ids.ID     `json:"movedTo,omitempty"`
 	Deleted  bool       `json:"deleted,omitempty"`
 	EditedAt *time.Time `json:"editedAt,omitempty"`
 	Title    string     `json:"title,omitempty"`
@@ -48,17 +50,14 @@ func (*Record) RecordType() string { return "article" }
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
 
-// State implements call.ArchivedArticle.
-func (r *Record) State() call.ArticleState {
-	return call.ArticleState{ArticleRef: event.ArticleRef{ID: r.ID, Board: r.Board}, Author: r.Author, Deleted: r.Deleted}
-}
-
 func recordOf(row *articledb.Article) *Record {
 	return &Record{
 		ID:           row.ID,
 		Board:        row.BoardID,
 		Author:       row.AuthorID,
 		Version:      row.Version,
+		Changes:      row.Changes,
+		MovedTo:      row.MovedTo,
 		Deleted:      row.Deleted,
 		EditedAt:     archive.OptionalInstant(row.EditedAt),
 		Title:        row.Title,
@@ -72,7 +71,7 @@ func recordOf(row *articledb.Article) *Record {
 // row holds the record to the API's limits, and returns what to store for it.
 func (r *Record) row() (archive.Row, error) {
 	attachments, badAttachments := r.attachmentsColumn()
-	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), r.checkText(), badAttachments); err != nil {
+	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments); err != nil {
 		return nil, err
 	}
 	excerpt, excerptRules := r.excerptColumns()
@@ -81,6 +80,9 @@ func (r *Record) row() (archive.Row, error) {
 		article.FieldBoardID:      r.Board,
 		article.FieldAuthorID:     r.Author,
 		article.FieldVersion:      r.Version,
+		article.FieldChanges:      r.Changes,
+		article.FieldMovedTo:      r.MovedTo,
+		article.FieldUnlisted:     isUnlisted(&articledb.Article{BoardID: r.Board, MovedTo: r.MovedTo, Deleted: r.Deleted}),
 		article.FieldDeleted:      r.Deleted,
 		article.FieldEditedAt:     archive.OptionalInstant(r.EditedAt),
 		article.FieldTitle:        r.Title,
