@@ -82,7 +82,7 @@ func (b *bench) visit(ctx context.Context, s site, articles int) (v visit, err e
 		return v, err
 	}
 	v.startMilliseconds = load.MillisecondsSince(began)
-	latencies, err := repeat(2*b.size.slowSamples, started.scroll(ctx))
+	latencies, err := repeat(2*b.size.slowSamples, started.scroll(ctx, boardList))
 	resident, badResident := started.process.Resident()
 	v.megabytes, v.scrollMilliseconds = resident/megabyte, load.Median(latencies)
 	return v, cmp.Or(err, badResident)

@@ -40,7 +40,9 @@ var measurements = []measurement{
 	{(*bench).drainVsWrites, []figure{{name: "drain_vs_writes", atLeast: 5}, {name: "relay_vs_writes"}}},
 	{(*bench).subscriberDelay, []figure{{name: "subscriber_delay_p50_ms"}, {name: "subscriber_delay_p99_ms"}}},
 	{(*bench).subscriberMemory, []figure{{name: "kb_per_subscriber", atMost: 100}}},
-	{(*bench).scrollLargeVsSmall, []figure{{name: "scroll_12m_vs_120k", atMost: 1.2}}},
+	{(*bench).scrollLargeVsSmall, []figure{
+		{name: "scroll_12m_vs_120k", atMost: 1.2}, {name: "latest_12m_vs_120k", atMost: 1.2}, {name: "active_12m_vs_120k", atMost: 1.2},
+	}},
 	{(*bench).deepVsShallowPage, []figure{{name: "page_50000_vs_100", atMost: 5}}},
 	{(*bench).readerUnderOverload, []figure{{name: "overload_read_ms", atMost: 1000}, {name: "overload_peak_mib", atMost: 1024}}},
 	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},

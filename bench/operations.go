@@ -19,6 +19,7 @@ const (
 	commentNodes = `nodes { id depth bodyHtml author { handle displayName } }`
 
 	boardQuery    = `query($slug: String!, $after: String) { board(slug: $slug) { articles(first: 30, after: $after) { ` + pageNodes + ` } } }`
+	latestQuery   = `query($order: ArticleOrder!, $after: String) { latestArticles(first: 30, after: $after, order: $order) { ` + pageNodes + ` } }`
 	numberedQuery = `query($slug: String!, $page: Int!) { board(slug: $slug) { articlePage(page: $page) { ` + pageNodes + ` links { pages hasNextBlock } } } }`
 	homeQuery     = `{ homeTimeline(first: 30) { ` + pageNodes + ` } }`
 	authorQuery   = `query($handle: String!) { user(handle: $handle) { articles(first: 30) { ` + pageNodes + ` } } }`

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 
 	"madang/bench/dataset"
 	"madang/bench/load"
 	"madang/graph"
+	"madang/internal/ids"
 	"madang/subgraphs/read"
 )
 
@@ -33,17 +35,40 @@ func (b *bench) startLargeBoard(ctx context.Context) (*board, error) {
 	return b.startBoard(ctx, b.profiled(b.siteOnServers("large"), largeBoardPort), b.size.boards[1])
 }
 
-// pageAfter asks for the page that follows the article with that number.
-func (b *board) pageAfter(article, user int) load.Request {
-	cursor := read.List{Board: 1}.Cursors().Cursor(b.Article(article).ID.String())
-	return askPageFrom(b.Article(article-1), user, boardQuery, arguments{"slug": dataset.HistorySlug, "after": cursor})
+// cursorList is a list that holds all of a History. That has no comments, so the orders agree, though each
+// is read from an index of its own.
+type cursorList struct {
+	read.List
+	query string
+	given arguments
+	// sixths is where a scroll starts, counted from the oldest. On the large board each list has a stretch
+	// to itself, so that none finds its articles in MySQL's buffers because another has read them.
+	sixths int
 }
 
-// scroll times one page after another, from the middle of the board down, so that none is read twice.
-func (b *board) scroll(ctx context.Context) side {
-	after, user := b.Articles/2, 0
+var (
+	boardList  = cursorList{read.List{Board: 1}, boardQuery, arguments{"slug": dataset.HistorySlug}, 3}
+	latestList = cursorList{read.List{}, latestQuery, arguments{"order": "NEWEST"}, 4}
+	activeList = cursorList{read.List{ByActivity: true}, latestQuery, arguments{"order": "ACTIVE"}, 5}
+)
+
+// pageAfter asks for the page that follows the article with that number.
+func (b *board) pageAfter(list cursorList, article, user int) load.Request {
+	id := b.Article(article).ID
+	position := id.String()
+	if list.Board == 0 {
+		position = ids.Join(id, id) // What it is ordered by, and then the article.
+	}
+	given := arguments{"after": list.Cursors().Cursor(position)}
+	maps.Copy(given, list.given)
+	return askPageFrom(b.Article(article-1), user, list.query, given)
+}
+
+// scroll times one page after another, from far behind the list's window down, so that none is read twice.
+func (b *board) scroll(ctx context.Context, list cursorList) side {
+	after, user := b.Articles*list.sixths/6, 0
 	return func() (float64, error) {
-		page := b.pageAfter(after, user)
+		page := b.pageAfter(list, after, user)
 		after, user = after-dataset.PageSize, (user+1)%dataset.HistoryUsers
 		return b.Latency(ctx, page)
 	}
@@ -69,10 +94,18 @@ func (b *bench) scrollLargeVsSmall(ctx context.Context) ([]reading, error) {
 		return nil, err
 	}
 	defer large.stop()
-	if err := cmp.Or(b.forget(ctx, small), b.forget(ctx, large)); err != nil {
-		return nil, err
+	var readings []reading
+	for _, list := range []cursorList{boardList, latestList, activeList} {
+		if err := cmp.Or(b.forget(ctx, small), b.forget(ctx, large)); err != nil {
+			return nil, err
+		}
+		taken, err := ratio(fmt.Sprintf("ms at %d and %d articles", large.Articles, small.Articles), b.size.samples, large.scroll(ctx, list), small.scroll(ctx, list))
+		if err != nil {
+			return nil, err
+		}
+		readings = append(readings, taken...)
 	}
-	return ratio(fmt.Sprintf("ms at %d and %d articles", large.Articles, small.Articles), b.size.samples, large.scroll(ctx), small.scroll(ctx))
+	return readings, nil
 }
 
 func (b *bench) deepVsShallowPage(ctx context.Context) ([]reading, error) {
