@@ -69,6 +69,7 @@ func TestEveryMistakeOfAPersonHasItsReason(t *testing.T) {
 		{"BANNED", troll, st.Like, st.Vars{"id": article}},
 		{"NOT_AUTHOR", admin, st.UpdateArticle, edit(1, "mine")},
 		{"NOT_AUTHOR", troll, st.DeleteComment, st.Vars{"id": comment}},
+		{"STAFF_ONLY", ann, `mutation($id: ID!, $to: ID!) { moveArticle(articleId: $id, boardId: $to) { __typename } }`, st.Vars{"id": article, "to": site.General()}},
 		{"ADMINS_ONLY", ann, st.CreateBoard, board("mine", 1)},
 		{"ROLE_TOO_LOW", ann, st.SetUserBanned, st.Vars{"id": admin.ID, "banned": true}},
 		{"LAST_ADMIN", admin, st.SetUserRole, st.Vars{"id": admin.ID, "role": "MEMBER"}},

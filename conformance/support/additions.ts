@@ -27,7 +27,8 @@ function partsOf(sdl: string): Map<string, Part> {
     if ("interfaces" in definition) for (const { name } of definition.interfaces ?? []) parts.set(`${type} implements ${name.value}`, { shape: "" });
     if ("types" in definition) for (const { name } of definition.types ?? []) parts.set(`${type} = ${name.value}`, { shape: "" });
     if ("values" in definition) for (const { name } of definition.values ?? []) parts.set(`${type}.${name.value}`, { shape: "" });
-    for (const field of ("fields" in definition && definition.fields) || []) {
+    if (!("fields" in definition)) continue;
+    for (const field of definition.fields ?? []) {
       const name = `${type}.${field.name.value}`;
       if (field.kind === Kind.INPUT_VALUE_DEFINITION) {
         addInput(name, type, field);
