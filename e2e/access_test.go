@@ -121,6 +121,7 @@ func TestLostRightsHoldOnEveryGatewayAndEndSubscriptions(t *testing.T) {
 func TestPublicPortReachesNothingInternal(t *testing.T) {
 	t.Parallel()
 	site := st.Start(t)
+	site.Settle() // A first start has backfills, which make calls.
 	cost := site.Measure(func() {
 		for _, path := range []string{"/read/graphql", "/internal/identify", "/account/internal/identify", "/graphql/read"} {
 			assert.Contains(t, []int{http.StatusNotFound, http.StatusMethodNotAllowed}, site.Request("POST", path, `"token"`).Status, path)

@@ -53,7 +53,7 @@ func TestEventsThatAPowerCutTakesFromTheBrokerAreMadeGood(t *testing.T) {
 	assert.Empty(t, s.runChecks(false))
 	seen := gjson.Parse(s.answers())
 	assert.Equal(t, `["late","second","famous","first"]`, seen.Get("homeTimeline.nodes.#.body").Raw)
-	assert.Equal(t, `[0,1,0,2]`, seen.Get("board.articles.nodes.#.likeCount").Raw)
+	assert.Equal(t, `[0,1,0,0,2]`, seen.Get("board.articles.nodes.#.likeCount").Raw)
 	assert.Equal(t, `["second","first"]`, seen.Get("user.articles.nodes.#.body").Raw)
 	assert.Equal(t, `["first","second"]`, seen.Get("hotArticles.nodes.#.article.body").Raw)
 	assert.EqualValues(t, 2, seen.Get("user.followerCount").Int())

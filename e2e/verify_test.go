@@ -215,10 +215,10 @@ func TestRebuildMakesGoodLostEvents(t *testing.T) {
 	)
 	seen := gjson.Parse(s.answers())
 	assert.Equal(t, `["late","second","famous","first"]`, seen.Get("homeTimeline.nodes.#.body").Raw)
-	assert.Equal(t, `["late","second","famous","first"]`, seen.Get("board.articles.nodes.#.body").Raw)
-	assert.Equal(t, `[0,1,0,1]`, seen.Get("board.articles.nodes.#.likeCount").Raw)
+	assert.Equal(t, `["late","second","moved","famous","first"]`, seen.Get("board.articles.nodes.#.body").Raw)
+	assert.Equal(t, `[0,1,0,0,1]`, seen.Get("board.articles.nodes.#.likeCount").Raw)
 	assert.Equal(t, `["second","first"]`, seen.Get("user.articles.nodes.#.body").Raw)
-	assert.Equal(t, `[8,5]`, seen.Get("hotArticles.nodes.#.score").Raw)
+	assert.Equal(t, `[12,5]`, seen.Get("hotArticles.nodes.#.score").Raw)
 	assert.Equal(t, `["reader"]`, s.reader.Ask(`{ user(handle: "star") { followers { nodes { handle } } } }`, nil).Get("user.followers.nodes.#.handle").Raw)
 	for subgraph, table := range map[string]string{"like": "likes", "comment": "comments"} {
 		assert.Zero(t, s.Rows(subgraph, table+" WHERE article_id = ?", graph.ParseArticleID(s.doomed).ID))

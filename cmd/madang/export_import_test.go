@@ -179,14 +179,14 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	target.post(member, "posted after the move")
 	require.EventuallyWithT(t, func(t *assert.CollectT) {
 		data := target.ask(member, `{ article(id: "`+worn.kept+`") { likeCount commentCount } viewer { followers { nodes { handle } } articles(first: 1) { nodes { body } } } }`)
-		assert.JSONEq(t, `{"likeCount":2,"commentCount":4}`, data.Get("article").Raw)
+		assert.JSONEq(t, `{"likeCount":2,"commentCount":5}`, data.Get("article").Raw)
 		assert.NotContains(t, data.Get("viewer.followers").Raw, "admin")
 		assert.Equal(t, "posted after the move", data.Get("viewer.articles.nodes.0.body").Str)
 	}, time.Minute, 50*time.Millisecond)
 	target.stop()
 
 	after := mustRun(t, "", to, "export", "-")
-	assert.Contains(t, after, `"path":"00003","version":1,"body":"after the move"`, "the removed comment's path is not used again")
+	assert.Contains(t, after, `"path":"00004","version":1,"body":"after the move"`, "the removed comment's path is not used again")
 	mustRefuse(t, "already has content", string(archive), to, "import", "-")
 	assert.Equal(t, withoutHeader(after), withoutHeader(mustRun(t, "", to, "export", "-")))
 }

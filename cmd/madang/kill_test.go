@@ -51,7 +51,10 @@ func TestFanOutResumesAfterItsProcessIsKilled(t *testing.T) {
 	first := serve(t, folder)
 	token := first.signInAsAdmin()
 	author := graph.ParseUserID(first.ask(token, `{ viewer { id } }`).Get("viewer.id").Str)
-	_, err := openBehindItsBack(t, folder, "follow").ExecContext(t.Context(), `
+	follows := openBehindItsBack(t, folder, "follow")
+	_, err := follows.ExecContext(t.Context(), "INSERT INTO follow_counts (id, followers) VALUES (?, ?)", author, followers)
+	require.NoError(t, err)
+	_, err = follows.ExecContext(t.Context(), `
 		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
 		INSERT INTO followers (id, user_id, follower_id, since, version) SELECT i, ?, i, i, 1 FROM n`, followers, author)
 	require.NoError(t, err)

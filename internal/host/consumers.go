@@ -25,10 +25,9 @@ type Consumer[Service any] struct {
 func On[Service, T any](topic stream.Topic[T], method func(Service, context.Context, T) error) Consumer[Service] {
 	return Consumer[Service]{topic: topic.Name, start: func(h *Host, service Service) {
 		handle := func(ctx context.Context, event T) error { return method(service, ctx, event) }
+		h.Workers.Go(stream.Consumer(h.Bus, h.Name, topic, handle))
 		if topic.Projector == h.Name {
-			h.Workers.Go(stream.Consumer(h.Bus, h.Name, topic.Undecoded(), handoff.Serve(h.Calls, topic, handle)))
-		} else {
-			h.Workers.Go(stream.Consumer(h.Bus, h.Name, topic, handle))
+			handoff.Serve(h.Calls, topic, handle)
 		}
 	}}
 }

@@ -12,6 +12,7 @@ import (
 	"madang/contract/event"
 	"madang/graph"
 	"madang/internal/apitest"
+	"madang/internal/batch"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
 	"madang/subgraphs/internal/hosttest"
@@ -46,6 +47,9 @@ func start(h *hosttest.Host, settings timeline.Settings) *network {
 	settings.Retention = cmp.Or(settings.Retention, 365*24*time.Hour)
 	n := &network{Host: h, settings: settings, articles: h.AnswerArticles(), followers: map[ids.ID]map[ids.ID]bool{}}
 	n.followerLists = hosttest.Answer(h, call.ListFollowers, n.listFollowers)
+	hosttest.Answer(h, call.CountFollowers, func(users []ids.ID) []int {
+		return batch.Map(users, func(user ids.ID) int { return n.listFollowers(call.FollowerRange{User: user, Limit: 1}).Total })
+	})
 	n.followedLists = hosttest.Answer(h, call.ListFollowed, n.listFollowed)
 	h.Start(api.Subgraph(settings))
 	return n

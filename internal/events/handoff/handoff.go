@@ -8,45 +8,20 @@ package handoff
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"log/slog"
 	"time"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"madang/internal/events/stream"
 	"madang/internal/panics"
 	"madang/internal/rpc"
 )
 
-// rememberedEvents is more than are on their way through the broker at once, unless it has a backlog.
-const rememberedEvents = 4096
-
-// Serve lets writers hand a topic's events to handle. It returns the handler for the stream, which passes over
-// an event that this process has just applied, once. Whatever comes after that is handled as usual.
-func Serve[T any](server *rpc.Server, topic stream.Topic[T], handle stream.Handler[T]) stream.Handler[json.RawMessage] {
-	applied, _ := lru.New[[sha256.Size]byte, struct{}](rememberedEvents) // It fails only for a size below one.
-	decodeAndHandle := func(ctx context.Context, payload json.RawMessage) error {
-		var event T
-		if err := json.Unmarshal(payload, &event); err != nil {
-			return err
-		}
-		return handle(ctx, event)
-	}
-	call[json.RawMessage](topic.Name, topic.Projector).Serve(server, func(ctx context.Context, payload json.RawMessage) (struct{}, error) {
-		err := decodeAndHandle(context.WithValue(ctx, awaited{}, true), payload)
-		if err == nil {
-			applied.Add(sha256.Sum256(payload), struct{}{})
-		}
-		return struct{}{}, err
+// Serve lets writers hand a topic's events to handle.
+func Serve[T any](server *rpc.Server, topic stream.Topic[T], handle stream.Handler[T]) {
+	call[T](topic.Name, topic.Projector).Serve(server, func(ctx context.Context, event T) (struct{}, error) {
+		return struct{}{}, handle(context.WithValue(ctx, awaited{}, true), event)
 	})
-	return func(ctx context.Context, payload json.RawMessage) error {
-		if applied.Remove(sha256.Sum256(payload)) {
-			return nil
-		}
-		return decodeAndHandle(ctx, payload)
-	}
 }
 
 type awaited struct{}

@@ -2,7 +2,6 @@ package handoff_test
 
 import (
 	"context"
-	"io"
 	"testing"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 
 	"madang/internal/events/handoff"
 	"madang/internal/events/stream"
-	"madang/internal/fault"
 	"madang/internal/rpc"
 	"madang/internal/rpc/inprocess"
 	"madang/internal/rpc/signing"
@@ -19,16 +17,10 @@ import (
 
 var message = stream.Message{Topic: "numbers", Payload: []byte("7")}
 
-var key = signing.Key("key")
-
 func sender(t *testing.T, patience time.Duration, handle stream.Handler[int]) handoff.Sender {
+	key, transport := signing.Key("key"), &inprocess.Transport{}
 	server := rpc.NewServer(key, teststores.Log(t))
 	handoff.Serve(server, stream.Topic[int]{Name: message.Topic, Projector: "read"}, handle)
-	return senderTo(server, patience)
-}
-
-func senderTo(server *rpc.Server, patience time.Duration) handoff.Sender {
-	transport := &inprocess.Transport{}
 	transport.Mount("read", server)
 	return handoff.Sender{Peers: rpc.NewClient(transport, key), Patience: patience}
 }
@@ -49,24 +41,4 @@ func TestHungProjectorDoesNotHoldTheWriter(t *testing.T) {
 	teststores.Receive(t, returned)
 	close(release)
 	require.Equal(t, 7, teststores.Receive(t, applied))
-}
-
-func TestStreamPassesOverAHandedEventOnceAndOnlyIfItWasApplied(t *testing.T) {
-	server, calls := rpc.NewServer(key, teststores.Log(t)), 0
-	fromStream := handoff.Serve(server, stream.Topic[int]{Name: message.Topic, Projector: "read"}, func(context.Context, int) error {
-		if calls++; calls == 1 {
-			return fault.Outage("the cache", io.EOF)
-		}
-		return nil
-	})
-	writer := senderTo(server, time.Hour)
-	writer.Deliver(t.Context(), "read", message)()
-	require.NoError(t, fromStream(t.Context(), message.Payload))
-	require.Equal(t, 2, calls, "the handoff failed")
-
-	writer.Deliver(t.Context(), "read", message)()
-	require.NoError(t, fromStream(t.Context(), message.Payload))
-	require.Equal(t, 3, calls)
-	require.NoError(t, fromStream(t.Context(), message.Payload))
-	require.Equal(t, 4, calls)
 }

@@ -11,11 +11,7 @@
 // it makes from events.
 package stream
 
-import (
-	"encoding/json"
-
-	"madang/internal/ids"
-)
+import "madang/internal/ids"
 
 // Topic is a kind of event, with its payload's type.
 type Topic[T any] struct {
@@ -27,9 +23,6 @@ type Topic[T any] struct {
 	// there are writes to combine: fewer if the events can be Large, since it holds them in memory.
 	Batched, Large bool
 }
-
-// Undecoded is the same topic, for a consumer that wants each payload as it was sent.
-func (t Topic[T]) Undecoded() Topic[json.RawMessage] { return Topic[json.RawMessage](t) }
 
 // Event is an event that is yet to be stored in an outbox.
 type Event struct {

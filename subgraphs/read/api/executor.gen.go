@@ -310,8 +310,8 @@ enum Audience {
 
 type Subscription {
   """
-  Each article that appears from now on, and on one board also each that is moved there. After a reconnect,
-  read the list again.
+  Each article that appears from now on, be it new or moved there from elsewhere or from out of the viewer's
+  sight. After a reconnect, read the list again.
 
   Access: anyone.
   """
