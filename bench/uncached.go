@@ -64,7 +64,9 @@ func (b *bench) measurePageCosts(ctx context.Context, s site, articles int) (cos
 	}
 	// The pages are in random order, and no two share an article.
 	order := rand.Perm((articles - windowArticles) / dataset.PageSize)
-	old := func(number int) load.Request { return started.pageAfter(boardList, (order[number]+1)*dataset.PageSize, 0) }
+	old := func(number int) load.Request {
+		return started.pageAfter(boardList, (order[number]+1)*dataset.PageSize, 0)
+	}
 	if _, err := started.cpuPerPage(ctx, warmUpPages, old); err != nil {
 		return costs, err
 	}
