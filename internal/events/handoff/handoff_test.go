@@ -27,7 +27,7 @@ func sender(t *testing.T, patience time.Duration, handle stream.Handler[int]) ha
 
 func TestWriterReturnsOnceTheEventIsApplied(t *testing.T) {
 	var applied int
-	sender(t, time.Hour, func(_ context.Context, n int) error { applied = n; return nil }).Deliver(t.Context(), "read", message)
+	sender(t, time.Hour, func(_ context.Context, n int) error { applied = n; return nil }).Deliver(t.Context(), "read", message)()
 	require.Equal(t, 7, applied)
 }
 
@@ -35,7 +35,7 @@ func TestHungProjectorDoesNotHoldTheWriter(t *testing.T) {
 	release, returned, applied := make(chan struct{}), make(chan struct{}), make(chan int)
 	hung := sender(t, time.Millisecond, func(_ context.Context, n int) error { <-release; applied <- n; return nil })
 	go func() {
-		hung.Deliver(t.Context(), "read", message)
+		hung.Deliver(t.Context(), "read", message)()
 		close(returned)
 	}()
 	teststores.Receive(t, returned)

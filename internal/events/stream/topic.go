@@ -19,9 +19,9 @@ type Topic[T any] struct {
 	// Projector, if set, is the subgraph whose copy of the data answers queries. A writer waits for
 	// it, so that the writer's next query sees the write.
 	Projector string
-	// Batched means that its events are small, and that its handlers coalesce their writes. A consumer then
-	// handles many at once, so that there are writes to combine.
-	Batched bool
+	// Batched means that its handlers coalesce their writes. A consumer then handles many at once, so that
+	// there are writes to combine: fewer if the events can be Large, since it holds them in memory.
+	Batched, Large bool
 }
 
 // Event is an event that is yet to be stored in an outbox.
