@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/go-sql-driver/mysql"
 	"github.com/stretchr/testify/assert"
@@ -182,4 +183,14 @@ func TestKeyspaceOfOneShardNeedsNoVSchema(t *testing.T) {
 	gap, err := sqldb.CheckKeyspace(t.Context(), sqldb.Server{Config: config}, stores.Lot+"_account", []byte(ownVSchema(t, "article")))
 	require.NoError(t, err)
 	assert.Nil(t, gap)
+}
+
+// Building an index on a large table takes far longer than any statement of a running site may.
+func TestKeyspaceMigrationOutlastsTheUsualTimeouts(t *testing.T) {
+	stores := onVitess(t)
+	resetKeyspaces(t, stores, func(subgraph string) string { return ownVSchema(t, subgraph) })
+	stores.MySQL += "?readTimeout=10s"
+	// A tablet's default limit is 30 s.
+	const slow = "-- +goose Up\nCREATE TABLE slow AS SELECT SLEEP(40) AS slept;\n"
+	stores.OpenSQL(t, "account", sqldb.Schema{Migrations: fstest.MapFS{"migrations/mysql/0001_slow.sql": {Data: []byte(slow)}}})
 }

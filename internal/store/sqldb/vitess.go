@@ -32,19 +32,6 @@ func (a acrossShards) ExecContext(ctx context.Context, statement string, args ..
 	return conn.ExecContext(ctx, statement, args...)
 }
 
-// migrationTargets names the databases to migrate: the given one, or on Vitess each of its shards. goose's
-// own table is in no VSchema, so vtgate could not route to it.
-func migrationTargets(ctx context.Context, pool *sql.DB, name string) ([]string, error) {
-	if onVitess, err := isVitess(ctx, pool); !onVitess || err != nil {
-		return []string{name}, err
-	}
-	shards, err := shardsOf(ctx, pool, name)
-	if err == nil && len(shards) == 0 {
-		return nil, errors.New("there is no such keyspace in Vitess")
-	}
-	return shards, err
-}
-
 func isVitess(ctx context.Context, pool *sql.DB) (bool, error) {
 	var version string
 	err := pool.QueryRowContext(ctx, "SELECT @@version").Scan(&version)
