@@ -1,9 +1,11 @@
 package article_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -34,6 +36,10 @@ func TestDeleteErasesTheTextAndCountsOnce(t *testing.T) {
 	assert.Equal(t, 1, f.count(f.general))
 	summary, _ := f.load(id)
 	assert.True(t, summary.Deleted)
-	told := event.ArticleChange{Article: *summary, Actor: summary.Author, Before: &event.Place{Board: summary.Board}, BoardCount: &event.Count{Value: 1, Version: 3}}
-	assert.Equal(t, []event.ArticleChange{told}, hosttest.Published(f.Host, event.ArticleChanged))
+	published := hosttest.Published(f.Host, event.ArticleChanged)
+	require.Len(t, published, 1)
+	winner := published[0].Actor
+	assert.True(t, slices.ContainsFunc(deleters, func(u *hosttest.User) bool { return u.User == winner }), "the actor is one of the deleters")
+	told := event.ArticleChange{Article: *summary, Actor: winner, Before: &event.Place{Board: summary.Board}, BoardCount: &event.Count{Value: 1, Version: 3}}
+	assert.Equal(t, told, published[0])
 }

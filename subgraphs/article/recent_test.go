@@ -38,7 +38,8 @@ func (f forum) commented(article string, comment ids.ID) stream.Event {
 }
 
 func (f forum) laterID() ids.ID {
-	f.Clock.Advance(time.Second)
+	// The articles' IDs kept up with real time while the clock stood still.
+	f.Clock.Advance(max(0, time.Since(f.Clock.Now())) + time.Second)
 	return f.NewID()
 }
 
