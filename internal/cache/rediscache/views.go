@@ -39,7 +39,19 @@ func seenKey(thing cache.Viewed, period int64) string {
 }
 
 func (v views) Read(ctx context.Context, things []cache.Viewed) ([]cache.ViewCount, error) {
-	return readEach(ctx, v.server, len(things), queueCountRead(ctx, things))
+	if v.shared == nil || len(things) == 0 {
+		return readEach(ctx, v.server, len(things), queueCountRead(ctx, things)) // On a cluster, MGET takes one slot only.
+	}
+	args := append(make([]any, 0, 1+len(things)), "mget")
+	for _, thing := range things {
+		args = append(args, countKey(thing))
+	}
+	replies, err := readShared(ctx, v.server, 1, func(pipe redis.Pipeliner, _ int) func() []string { return queueStrings(ctx, pipe, args) })
+	counts := make([]cache.ViewCount, len(things))
+	for i, reply := range replies[0] {
+		counts[i] = countOf(strconv.Atoi(reply))
+	}
+	return counts, err
 }
 
 func (v views) Claim(ctx context.Context, things []cache.Viewed, token string) ([]cache.Claim[cache.ViewCount], error) {
