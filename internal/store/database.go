@@ -11,6 +11,7 @@ import (
 	"madang/internal/clock"
 	"madang/internal/events/handoff"
 	"madang/internal/events/stream"
+	"madang/internal/ids"
 	"madang/internal/store/instance"
 	"madang/internal/store/outbox"
 	"madang/internal/store/sqldb"
@@ -67,4 +68,12 @@ type Store[C any] struct {
 // New wraps a database in the ent client that connect makes.
 func New[C any](db *Database, connect func(dialect.Driver) C) *Store[C] {
 	return &Store[C]{Read: connect(db.sql.Driver()), Autocommit: connect(db.sql.Autocommit()), db: db, connect: connect}
+}
+
+// Together is the same for all shard keys whose writes can share a transaction.
+func (s *Store[C]) Together(shard ids.ID) ids.ID {
+	if s.db.sql.IsWhole() {
+		return 0
+	}
+	return shard
 }

@@ -44,7 +44,7 @@ func (tx *Tx[C]) NewID() ids.ID {
 func (tx *Tx[C]) Emit(event stream.Event) { tx.events = append(tx.events, event) }
 
 // Write commits what work does and emits, or nothing if it fails. work may run more than once, must
-// stay on one shard, and makes no network call. When Write returns, queries see the change.
+// stay on one shard (see Together), and makes no network call. When Write returns, queries see the change.
 func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, error)) (T, error) {
 	var result, none T
 	var tx *Tx[C]

@@ -78,17 +78,17 @@ func setArrivals(ctx context.Context, tx *transaction, board ids.ID, listed map[
 	if err := lockCount(ctx, tx, board); err != nil {
 		return err
 	}
-	var count *event.Count
+	var counts map[ids.ID]*event.Count
 	for ref, isListed := range listed {
 		gain, err := setArrival(ctx, tx, board, ref, isListed)
 		if gain != 0 && err == nil {
-			count, err = addToBoard(ctx, tx, board, gain, ref.ID)
+			counts, err = addToBoards(ctx, tx, gain, event.ArticleRef{ID: ref.ID, Board: board})
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if count != nil {
+	if count := counts[board]; count != nil {
 		tx.Emit(event.BoardListChanged.Event(board, event.BoardListChange{Board: board, Articles: *count}))
 	}
 	return nil

@@ -5,8 +5,11 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/predicate"
 	"madang/internal/batch"
 	"madang/internal/ids"
 )
@@ -32,4 +35,24 @@ func boardOf(row *articledb.Board) event.Board {
 		ID: row.ID, Version: row.Version, Slug: row.Slug, Name: row.Name,
 		Description: row.Description, MaxCommentDepth: row.MaxCommentDepth, Readers: row.Readers,
 	}
+}
+
+// readersByBoard has an entry for each board that was found.
+type readersByBoard map[ids.ID]visibility.Audience
+
+func readersOf(ctx context.Context, db *articledb.Client, where ...predicate.Board) (readersByBoard, error) {
+	rows, err := db.Board.Query().Where(where...).Select(board.FieldReaders).All(ctx)
+	readers := make(readersByBoard, len(rows))
+	for _, row := range rows {
+		readers[row.ID] = row.Readers
+	}
+	return readers, err
+}
+
+// require fails unless the board exists for the viewer.
+func (r readersByBoard) require(by viewer.Viewer, board ids.ID) error {
+	if readers, exists := r[board]; !exists || !readers.Includes(by) {
+		return call.ErrNoBoard
+	}
+	return nil
 }

@@ -6,13 +6,10 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/contract/visibility"
-	"madang/ent/articledb"
 	"madang/ent/articledb/board"
-	"madang/ent/articledb/predicate"
 	"madang/graph"
 	"madang/internal/ids"
 	"madang/internal/store"
@@ -37,8 +34,8 @@ func (s *Service) UpdateBoard(ctx context.Context, by viewer.Viewer, id ids.ID, 
 		return nil, err
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
-		readersBefore, missing := readersOf(ctx, tx.DB, id, sqldb.ForUpdate)
-		if err := cmp.Or(missing, mayRead(by, readersBefore), by.MayAdminister()); err != nil {
+		before, err := readersOf(ctx, tx.DB, board.ID(id), sqldb.ForUpdate)
+		if err := cmp.Or(err, before.require(by, id), by.MayAdminister()); err != nil {
 			return nil, err
 		}
 		row, err := tx.DB.Board.UpdateOneID(id).AddVersion(1).
@@ -46,35 +43,9 @@ func (s *Service) UpdateBoard(ctx context.Context, by viewer.Viewer, id ids.ID, 
 		if err != nil {
 			return nil, err
 		}
-		if row.Readers != readersBefore {
+		if row.Readers != before[id] {
 			tx.Emit(relistBoard.Start(0, relisting{Board: id}))
 		}
 		return emitBoard(tx, by.User, row), nil
 	})
-}
-
-// requireBoard fails unless the board exists for the viewer.
-func requireBoard(ctx context.Context, db *articledb.Client, by viewer.Viewer, id ids.ID) error {
-	readers, err := readersOf(ctx, db, id)
-	if err != nil {
-		return err
-	}
-	return mayRead(by, readers)
-}
-
-func readersOf(ctx context.Context, db *articledb.Client, id ids.ID, also ...predicate.Board) (visibility.Audience, error) {
-	row, err := db.Board.Query().Where(board.ID(id)).Where(also...).Select(board.FieldReaders).Only(ctx)
-	if articledb.IsNotFound(err) {
-		return 0, call.ErrNoBoard
-	} else if err != nil {
-		return 0, err
-	}
-	return row.Readers, nil
-}
-
-func mayRead(by viewer.Viewer, readers visibility.Audience) error {
-	if !readers.Includes(by) {
-		return call.ErrNoBoard
-	}
-	return nil
 }

@@ -2,30 +2,50 @@ package article
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"madang/contract/event"
 	"madang/ent/articledb"
 	"madang/ent/articledb/boardcount"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/store/sqldb"
 )
 
 // lockCount locks the board's count until the transaction ends, and creates its row if there is none.
 func lockCount(ctx context.Context, tx *transaction, board ids.ID) error {
-	return tx.DB.BoardCount.Create().SetID(board).OnConflictColumns(boardcount.FieldID).
-		Update(func(u *articledb.BoardCountUpsert) { u.SetIgnore(boardcount.FieldVersion) }).Exec(ctx)
+	return addToCounts(ctx, tx, map[ids.ID]int{board: 0})
 }
 
-// addToBoard counts articles into a board's list, or with -1 out of it. The board's count must be locked.
-func addToBoard(ctx context.Context, tx *transaction, board ids.ID, by int, articles ...ids.ID) (*event.Count, error) {
-	if err := countInSpans(ctx, tx, board, by, articles); err != nil {
+// addToCounts takes its locks in the order of the boards, so that two transactions cannot deadlock.
+func addToCounts(ctx context.Context, tx *transaction, gains map[ids.ID]int) error {
+	boards := slices.Sorted(maps.Keys(gains))
+	return tx.DB.BoardCount.MapCreateBulk(boards, func(row *articledb.BoardCountCreate, i int) {
+		gain := gains[boards[i]]
+		row.SetID(boards[i]).SetArticles(gain).SetVersion(max(gain, -gain))
+	}).OnConflict(sqldb.AddOnConflict(boardcount.FieldID, boardcount.FieldArticles, boardcount.FieldVersion)...).Exec(ctx)
+}
+
+// addToBoards counts articles into lists, or with -1 out of them. Here a reference's Board is the list's. It
+// returns those boards' new counts.
+func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.ArticleRef) (map[ids.ID]*event.Count, error) {
+	gains := map[ids.ID]int{}
+	for _, entry := range entries {
+		gains[entry.Board] += by
+	}
+	if err := addToCounts(ctx, tx, gains); err != nil {
 		return nil, err
 	}
-	count, err := tx.DB.BoardCount.UpdateOneID(board).AddArticles(by * len(articles)).AddVersion(1).Save(ctx)
-	if err != nil {
+	if err := countInSpans(ctx, tx, by, entries); err != nil {
 		return nil, err
 	}
-	return &event.Count{Value: count.Articles, Version: count.Version}, nil
+	rows, err := tx.DB.BoardCount.Query().Where(boardcount.IDIn(slices.Collect(maps.Keys(gains))...)).All(ctx)
+	counts := make(map[ids.ID]*event.Count, len(rows))
+	for _, row := range rows {
+		counts[row.ID] = &event.Count{Value: row.Articles, Version: row.Version}
+	}
+	return counts, err
 }
 
 func (s *Service) countArticles(ctx context.Context, boards []ids.ID) ([]*event.Count, error) {

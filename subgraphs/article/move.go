@@ -8,6 +8,7 @@ import (
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
+	"madang/ent/articledb/board"
 	"madang/internal/ids"
 )
 
@@ -17,7 +18,8 @@ func (s *Service) Move(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 		return nil, err
 	}
 	_, missing := call.RequireArticle(ctx, s.checkArticle, by, ref)
-	if err := cmp.Or(missing, requireBoard(ctx, s.db.Read, by, to), by.MayModerate()); err != nil {
+	readers, err := readersOf(ctx, s.db.Read, board.ID(to))
+	if err := cmp.Or(missing, err, readers.require(by, to), by.MayModerate()); err != nil {
 		return nil, err
 	}
 	moved, err := s.changePlace(ctx, by, ref, func(row *articledb.Article) {

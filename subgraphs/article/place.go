@@ -38,9 +38,11 @@ func (s *Service) changePlace(ctx context.Context, by viewer.Viewer, ref event.A
 		change := changeOf(row)
 		change.Before = &before
 		if gain := listedAtHome(row) - listedAtHome(old); gain != 0 {
-			if change.BoardCount, err = addToBoard(ctx, tx, ref.Board, gain, ref.ID); err != nil {
+			counts, err := addToBoards(ctx, tx, gain, ref)
+			if err != nil {
 				return nil, err
 			}
+			change.BoardCount = counts[ref.Board]
 		}
 		return emitChange(tx, by.User, change), nil
 	})

@@ -49,17 +49,15 @@ func (k spanKey) create(tx *transaction, articles int) *articledb.SpanCreate {
 }
 
 // countInSpans adds by to each span of each article. The caller must hold the lock on the board's count.
-func countInSpans(ctx context.Context, tx *transaction, board ids.ID, by int, articles []ids.ID) error {
+func countInSpans(ctx context.Context, tx *transaction, by int, articles []event.ArticleRef) error {
 	gains := map[spanKey]int{}
 	for _, article := range articles {
-		for _, key := range spansOf(event.ArticleRef{ID: article, Board: board}) {
+		for _, key := range spansOf(article) {
 			gains[key] += by
 		}
 	}
 	rows := batch.Map(slices.Collect(maps.Keys(gains)), func(k spanKey) *articledb.SpanCreate { return k.create(tx, gains[k]) })
-	return tx.DB.Span.CreateBulk(rows...).OnConflict(sql.ConflictColumns(span.FieldID), sql.ResolveWith(func(u *sql.UpdateSet) {
-		u.Set(span.FieldArticles, sql.Expr(span.FieldArticles+" + "+sqldb.Inserted(u, span.FieldArticles)))
-	})).Exec(ctx)
+	return tx.DB.Span.CreateBulk(rows...).OnConflict(sqldb.AddOnConflict(span.FieldID, span.FieldArticles)...).Exec(ctx)
 }
 
 // skipSpans turns a range with a large offset into the same range with an upper bound on its IDs and a small

@@ -8,6 +8,7 @@ import (
 	"madang/internal/batch"
 	"madang/internal/cache"
 	"madang/internal/cache/window"
+	"madang/internal/coalesce"
 	"madang/internal/events/handoff"
 	"madang/internal/ids"
 )
@@ -33,18 +34,29 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		defer s.bus.Announce(event.CountsChanged, ref.ID)
 		defer s.bus.Announce(event.SightChanged, ref.ID)
 	}
-	_, err := s.articleChanges.Do(ctx, lane{ref.Board, handoff.IsAwaited(ctx)}, change)
+	// Only new articles are applied together. Any other change may take one out of sight, and must not fail
+	// for another article's Redis node.
+	if !change.IsCreate() {
+		return s.putArticles(ctx, []event.ArticleChange{change})
+	}
+	queue := s.streamed
+	if handoff.IsAwaited(ctx) {
+		queue = s.handed
+	}
+	_, err := queue.Do(ctx, struct{}{}, change)
 	return err
 }
 
-// lane keeps a writer's event apart from the stream's, so that the writer does not wait behind a backlog.
-type lane struct {
-	board     ids.ID
-	isAwaited bool
+// articleQueue gathers new articles.
+type articleQueue = *coalesce.Queue[struct{}, event.ArticleChange, struct{}]
+
+func (s *Service) newArticleQueue() articleQueue {
+	return coalesce.WithoutResults(func(ctx context.Context, _ struct{}, changes []event.ArticleChange) error {
+		return s.putArticles(ctx, changes)
+	})
 }
 
-// putArticles applies changes to the articles that were posted to one board.
-func (s *Service) putArticles(ctx context.Context, of lane, changes []event.ArticleChange) error {
+func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange) error {
 	refs := batch.Map(changes, func(c event.ArticleChange) event.ArticleRef { return c.Article.ArticleRef })
 	bodies := batch.Map(changes, func(c event.ArticleChange) *call.Body {
 		return &call.Body{Version: c.Article.Version, Markdown: c.Body}
@@ -52,42 +64,42 @@ func (s *Service) putArticles(ctx context.Context, of lane, changes []event.Arti
 	if _, err := s.bodies.PutAll(ctx, refs, bodies); err != nil {
 		return err
 	}
-	// Adding before the summaries are put, and mending after, leaves the window right however a create and
-	// later changes interleave.
+	// Adding before the summaries are put, and mending after, leaves a window right however a create and later
+	// changes interleave.
 	var created []window.Change[ids.ID]
-	var count *event.Count
+	var boards []ids.ID
+	var counts []*event.Count
 	for i, change := range changes {
 		if change.IsCreate() {
-			created = append(created, window.Change[ids.ID]{List: of.board, Entry: refText(refs[i]), Action: window.Added})
+			created = append(created, window.Change[ids.ID]{List: refs[i].Board, Entry: refText(refs[i]), Action: window.Added})
 		}
-		if change.BoardCount != nil && (count == nil || change.BoardCount.Version > count.Version) {
-			count = change.BoardCount
+		if change.BoardCount != nil {
+			boards, counts = append(boards, refs[i].Board), append(counts, change.BoardCount)
 		}
 	}
 	if err := s.newest.Apply(ctx, created); err != nil {
 		return err
 	}
 	current, err := s.summaries.PutAll(ctx, refs, batch.Map(changes, func(c event.ArticleChange) *event.Article { return &c.Article }))
-	if err == nil {
-		err = s.mendWindow(ctx, of.board, changes, current)
+	for i := 0; i < len(current) && err == nil; i++ {
+		err = s.mendWindow(ctx, changes[i], current[i])
 	}
-	if count != nil && err == nil {
-		_, err = s.articleCounts.Put(ctx, of.board, count)
+	if len(boards) > 0 && err == nil {
+		_, err = s.articleCounts.PutAll(ctx, boards, counts)
 	}
 	return err
 }
 
-func (s *Service) mendWindow(ctx context.Context, board ids.ID, changes []event.ArticleChange, current []*event.Article) error {
-	var gone []string
-	for i, article := range current {
-		if article.State().IsFinal() {
-			gone = append(gone, refText(changes[i].Article.ArticleRef))
-		} else if changes[i].BoardCount != nil && article.Changes > 0 {
-			// It may leave the list and come back, and those events could be applied in either order.
-			return s.newest.Drop(ctx, board)
-		}
+// mendWindow takes the newest revision of the article that the cache knows, which may be newer than the change.
+func (s *Service) mendWindow(ctx context.Context, change event.ArticleChange, current *event.Article) error {
+	switch ref := change.Article.ArticleRef; {
+	case current.State().IsFinal():
+		return s.newest.Remove(ctx, ref.Board, refText(ref))
+	case change.BoardCount != nil && current.Changes > 0:
+		// It may leave the list and come back, and those events could be applied in either order.
+		return s.newest.Drop(ctx, ref.Board)
 	}
-	return s.newest.Remove(ctx, board, gone...)
+	return nil
 }
 
 func (s *Service) applyBoardList(ctx context.Context, change event.BoardListChange) error {

@@ -51,9 +51,10 @@ type Service struct {
 	articles        *cache.Table[event.ArticleRef]
 	summaries       *cache.Part[event.ArticleRef, event.Article]
 	likes, comments countPart
-	articleChanges  *coalesce.Queue[lane, event.ArticleChange, struct{}]
-	countChanges    *coalesce.Queue[countPart, countChange, struct{}]
-	bodies          *cache.Part[event.ArticleRef, call.Body]
+	// handed is apart from streamed, so that a writer does not wait behind a backlog.
+	handed, streamed articleQueue
+	countChanges     *coalesce.Queue[countPart, countChange, struct{}]
+	bodies           *cache.Part[event.ArticleRef, call.Body]
 
 	boards        *cache.Table[ids.ID]
 	settings      *cache.Part[ids.ID, event.Board]
@@ -69,7 +70,7 @@ type Service struct {
 // New starts the service.
 func New(h *host.Host) *Service {
 	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, countChanges: coalesce.WithoutResults(putCounts)}
-	s.articleChanges = coalesce.WithoutResults(s.putArticles)
+	s.handed, s.streamed = s.newArticleQueue(), s.newArticleQueue().Paced()
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
 	s.newest = window.New(h.Cache, "articles", windowSize, s.loadNewest)

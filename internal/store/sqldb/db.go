@@ -29,6 +29,7 @@ type Observer func(ctx context.Context, statement string, took time.Duration)
 // DB is an open database.
 type DB struct {
 	dialect string
+	isWhole bool
 	// On MySQL these are one pool.
 	readers, writers *sql.DB
 	// prepared stands in front of SQLite's readers.
@@ -105,3 +106,6 @@ func (db *DB) Pool() (inUse, size int) {
 func (db *DB) Close() error {
 	return errors.Join(db.readers.Close(), db.writers.Close(), db.pings.Close())
 }
+
+// IsWhole reports whether the database is known to have no shards, so that a transaction may span shard keys.
+func (db *DB) IsWhole() bool { return db.isWhole }

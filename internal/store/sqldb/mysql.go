@@ -56,7 +56,17 @@ func OpenMySQL(ctx context.Context, server Server, name string, schema Schema) (
 	if err := prepareDatabase(ctx, server.config(), name, schema); err != nil {
 		return nil, err
 	}
-	return ConnectMySQL(server, name)
+	db, err := ConnectMySQL(server, name)
+	if err != nil {
+		return nil, err
+	}
+	// A keyspace of one shard counts as sharded, since it can be split while the site runs.
+	onVitess, err := isVitess(ctx, db.pings)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	db.isWhole = !onVitess
+	return db, nil
 }
 
 // ConnectMySQL takes a database as it is, at any version. If there is none, its queries fail: see IsMissing.

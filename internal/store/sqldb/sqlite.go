@@ -25,7 +25,7 @@ func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}
-	db := &DB{dialect: dialect.SQLite, readers: readers, prepared: newPreparing(readers), writers: writers, pings: readers}
+	db := &DB{dialect: dialect.SQLite, isWhole: true, readers: readers, prepared: newPreparing(readers), writers: writers, pings: readers}
 	if err := schema.migrate(ctx, dialect.SQLite, writers); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -28,3 +28,12 @@ func ReplaceIfNext(key, revision string) []entsql.ConflictOption {
 		}
 	})}
 }
+
+// AddOnConflict has an upsert add these columns of its rows to those of the rows that are there.
+func AddOnConflict(key string, columns ...string) []entsql.ConflictOption {
+	return []entsql.ConflictOption{entsql.ConflictColumns(key), entsql.ResolveWith(func(update *entsql.UpdateSet) {
+		for _, column := range columns {
+			update.Set(column, entsql.Expr("`"+column+"` + "+Inserted(update, column)))
+		}
+	})}
+}

@@ -1,0 +1,105 @@
+package article
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/ent/articledb"
+	"madang/ent/articledb/board"
+	"madang/internal/batch"
+	"madang/internal/fault"
+	"madang/internal/ids"
+	"madang/internal/store"
+)
+
+// post is a checked request. Its row lacks only an ID.
+type post struct {
+	by      viewer.Viewer
+	request store.Request
+	row     *articledb.Article
+}
+
+// posted is the article that a request made or had made before, or why it was refused.
+type posted struct {
+	change  *event.ArticleChange
+	refusal error
+}
+
+// createAll saves a batch of articles in one transaction, which costs little more than one article's. On a
+// sharded database they are all for one board.
+func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]posted, error) {
+	// A transaction must stay on one shard, and boards are not sharded. They are never deleted either, so it
+	// is safe to check before the transaction.
+	readers, err := readersOf(ctx, s.db.Read, board.IDIn(batch.Distinct(batch.Map(posts, func(p post) ids.ID { return p.row.BoardID }))...))
+	if err != nil {
+		return nil, err
+	}
+	refusals, locks := make([]posted, len(posts)), map[ids.ID]int{}
+	for i, p := range posts {
+		if refusals[i].refusal = cmp.Or(readers.require(p.by, p.row.BoardID), p.by.MayWrite()); refusals[i].refusal == nil {
+			locks[p.row.BoardID] = 0
+		}
+	}
+	if len(locks) == 0 {
+		return refusals, nil
+	}
+	return store.Write(ctx, s.db, func(tx *transaction) ([]posted, error) {
+		if err := addToCounts(ctx, tx, locks); err != nil {
+			return nil, err
+		}
+		results, made := slices.Clone(refusals), map[ids.ID]*event.ArticleChange{}
+		var rows []*articledb.Article
+		for i, p := range posts {
+			if results[i].refusal != nil {
+				continue
+			}
+			id, isRetry, err := tx.Admit(ctx, p.row.BoardID, p.request)
+			switch {
+			case fault.Is(err, fault.Conflict):
+				results[i].refusal = err
+			case err != nil:
+				return nil, err
+			case !isRetry:
+				p.row.ID = id
+				rows, made[id] = append(rows, p.row), changeOf(p.row)
+			case made[id] == nil:
+				first, err := find(ctx, tx.DB, event.ArticleRef{ID: id, Board: p.row.BoardID})
+				if err != nil {
+					return nil, err
+				}
+				made[id] = changeOf(first)
+			}
+			results[i].change = made[id]
+		}
+		return results, insertAll(ctx, tx, rows, made)
+	})
+}
+
+// bytesPerInsert keeps a statement far below what MySQL and Vitess take.
+const bytesPerInsert = 1 << 20
+
+func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, changes map[ids.ID]*event.ArticleChange) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	size := func(row *articledb.Article) int { return len(row.Body) + len(row.Attachments)*(maxURL+maxAlt) }
+	for some := range batch.ChunkBy(rows, size, bytesPerInsert) {
+		err := tx.DB.Article.MapCreateBulk(some, func(create *articledb.ArticleCreate, i int) {
+			row := some[i]
+			create.SetID(row.ID).SetBoardID(row.BoardID).SetAuthorID(row.AuthorID).SetTitle(row.Title).SetBody(row.Body).
+				SetAttachments(row.Attachments).SetExcerpt(row.Excerpt).SetExcerptRules(row.ExcerptRules)
+		}).Exec(ctx)
+		if err != nil {
+			return err
+		}
+	}
+	counts, err := addToBoards(ctx, tx, +1, batch.Map(rows, refOf)...)
+	for _, row := range rows {
+		changes[row.ID].BoardCount = counts[row.BoardID]
+		emitChange(tx, row.AuthorID, changes[row.ID])
+	}
+	return err
+}
