@@ -11,7 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"madang/gateway/browser"
+	"madang/gateway/engine"
 	"madang/internal/fault"
+	"madang/internal/panics"
 	"madang/internal/worker"
 )
 
@@ -31,7 +33,13 @@ type conversation struct {
 	active map[string]*running
 }
 
-type running struct{ cancel context.CancelFunc }
+// running is an operation on the socket.
+type running struct {
+	id     string
+	cancel context.CancelFunc
+	// answers is empty until the operation has started.
+	answers answers
+}
 
 func newConversation(s *socket, x *executor) *conversation {
 	return &conversation{socket: s, executor: x, slots: make(chan struct{}, s.limits.MaxSocketOperations), active: map[string]*running{}}
@@ -45,22 +53,30 @@ func (c *conversation) serve(ctx context.Context, keepAlive time.Duration) {
 		return
 	}
 	worker.Repeat(ctx, keepAlive, func() { c.send("pong", "", nil) })
-	for {
-		m, ok := c.receive()
-		if !ok {
-			return
-		}
-		switch m.Type {
-		case "subscribe":
-			c.subscribe(ctx, m)
-		case "complete":
-			c.end(m.ID, c.find(m.ID))
-		case "connection_init":
-			c.close(closeRepeatedInit, "connection_init was sent twice")
-		default:
-			c.answerOther(m)
-		}
+	handle := func(m message) { c.handle(ctx, m) }
+	for ok {
+		ok = c.receive(handle)
 	}
+}
+
+// receive has the next message handled, and reports false once the socket is closed. The work is done on
+// another goroutine, so that the one that waits all day never grows its stack.
+func (c *conversation) receive(handle func(message)) (ok bool) {
+	reader, begun := c.await()
+	if !begun {
+		return false
+	}
+	var handling sync.WaitGroup
+	handling.Go(func() {
+		_ = panics.Log(c.ctx, c.executor.log, "a socket's message", func() { // A panic closes the socket.
+			if m, whole := c.read(reader); whole {
+				handle(m)
+				ok = true
+			}
+		})
+	})
+	handling.Wait()
+	return ok
 }
 
 // initialise only notes the token. Each operation asks for itself who holds it.
@@ -68,11 +84,7 @@ func (c *conversation) initialise(ctx context.Context) (_ context.Context, ok bo
 	defer time.AfterFunc(c.limits.SocketInitTimeout, func() {
 		c.close(closeTooSlow, "connection_init did not come in time (--socket-init-timeout)")
 	}).Stop()
-	for {
-		m, ok := c.receive()
-		if !ok {
-			return ctx, false
-		}
+	handle := func(m message) {
 		var payload struct{ Authorization json.RawMessage }
 		switch {
 		case m.Type == "subscribe":
@@ -86,8 +98,27 @@ func (c *conversation) initialise(ctx context.Context) (_ context.Context, ok bo
 				ctx = withToken(ctx, cmp.Or(browser.Token(authorization), authorization))
 			}
 			c.send("connection_ack", "", nil)
-			return ctx, true
+			ok = true
 		}
+	}
+	for !ok {
+		if !c.receive(handle) {
+			return ctx, false
+		}
+	}
+	return ctx, true
+}
+
+func (c *conversation) handle(ctx context.Context, m message) {
+	switch m.Type {
+	case "subscribe":
+		c.subscribe(ctx, m)
+	case "complete":
+		c.end(m.ID, c.find(m.ID))
+	case "connection_init":
+		c.close(closeRepeatedInit, "connection_init was sent twice")
+	default:
+		c.answerOther(m)
 	}
 }
 
@@ -129,28 +160,50 @@ func (c *conversation) subscribe(ctx context.Context, m message) {
 
 func (c *conversation) start(ctx context.Context, id string, op operation) {
 	ctx, cancel := context.WithCancel(ctx)
-	mine := &running{cancel}
+	mine := &running{id: id, cancel: cancel}
 	c.mu.Lock()
 	c.active[id] = mine
 	c.mu.Unlock()
-	c.workers.Go(func() {
-		defer func() { <-c.slots }()
-		if c.executor.contain(ctx, func() { c.answer(ctx, id, mine, op) }) {
-			c.abort()
+	c.workers.Add(1)
+	var pump *worker.Pump
+	pump = worker.NewPump(func() bool {
+		if mine.answers.next == nil {
+			mine.answers = c.executor.run(engine.WithWake(ctx, pump.Wake), op)
+			op = operation{} // It is not needed again, and would be kept as long as the subscription.
 		}
-	})
+		return c.drain(ctx, mine)
+	}, func(panicked error) { c.finish(mine, panicked) })
+	pump.Wake()
 }
 
-func (c *conversation) answer(ctx context.Context, id string, mine *running, op operation) {
-	for response := range c.executor.run(ctx, op) {
-		if ctx.Err() == nil {
-			c.sendNext(id, response)
+// drain sends the responses that an operation has ready.
+func (c *conversation) drain(ctx context.Context, mine *running) (finished bool) {
+	for {
+		switch response := mine.answers.next(); {
+		case response == nil:
+			return true
+		case response == engine.Idle:
+			return false
+		case ctx.Err() == nil:
+			c.sendNext(mine.id, response)
 		}
+	}
+}
+
+func (c *conversation) finish(mine *running, panicked error) {
+	defer c.workers.Done()
+	defer func() { <-c.slots }()
+	if panicked != nil {
+		c.executor.log.ErrorContext(c.ctx, "the gateway panicked", "error", panicked)
+		c.abort()
+	}
+	if mine.answers.close != nil {
+		mine.answers.close()
 	}
 	// The ID is free before the client hears so. On a closing socket, "complete" would tell it
 	// not to subscribe again.
-	if c.end(id, mine) && c.ctx.Err() == nil {
-		c.send("complete", id, nil)
+	if c.end(mine.id, mine) && c.ctx.Err() == nil {
+		c.send("complete", mine.id, nil)
 	}
 }
 

@@ -3,13 +3,11 @@ package gateway
 import (
 	"context"
 	"errors"
-	"iter"
 	"net/http"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"madang/graph/wire"
@@ -38,9 +36,8 @@ func (g *Gateway) answerWithEvents(w http.ResponseWriter, r *http.Request, op op
 	ctx, end := context.WithCancelCause(r.Context())
 	defer end(nil)
 	events := &eventWriter{w: w, unsent: g.unsent, timeout: g.limits.SubscriberTimeout, hangUp: end}
-	serve := func() { g.sendEvents(ctx, events, g.executor.run(ctx, op)) }
 	if op.kind != ast.Subscription {
-		serve()
+		g.sendEvents(ctx, events, op)
 		return
 	}
 	leave, rejected := g.occupancy.enter(addressFrom(ctx), onePlace)
@@ -49,12 +46,19 @@ func (g *Gateway) answerWithEvents(w http.ResponseWriter, r *http.Request, op op
 		return
 	}
 	defer leave()
-	if !g.streams.run(serve, func() { end(errClosing) }) {
+	closed, ok := g.streams.enter(func() { end(errClosing) })
+	if !ok {
 		g.writeResponse(w, r, http.StatusServiceUnavailable, refusal(errClosing))
+		return
 	}
+	defer closed()
+	g.sendEvents(ctx, events, op)
 }
 
-func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, responses iter.Seq2[*graphql.Response, string]) {
+func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, op operation) {
+	answers := g.executor.run(ctx, op)
+	closeAnswers := sync.OnceFunc(answers.close)
+	defer closeAnswers()
 	events.w.Header().Set("Content-Type", eventStreamType)
 	events.w.Header().Set("Cache-Control", "no-store")
 	events.w.Header().Set("X-Accel-Buffering", "no") // or nginx holds events back
@@ -63,12 +67,10 @@ func (g *Gateway) sendEvents(ctx context.Context, events *eventWriter, responses
 	worker.Repeat(ctx, g.keepAlive, func() { events.send([]byte(wire.Comment)) })
 
 	isClosing := func() bool { return errors.Is(context.Cause(ctx), errClosing) }
-	for response := range responses {
-		if isClosing() {
-			break
-		}
+	for response := answers.next(); response != nil && !isClosing(); response = answers.next() {
 		events.send(wire.Event(response))
 	}
+	closeAnswers() // Its places are free before the client hears so.
 	if isClosing() {
 		return // A stream that just stops makes a client subscribe again, which "complete" would not.
 	}

@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"fmt"
-	"iter"
 	"log/slog"
 	"time"
 
@@ -61,28 +60,24 @@ func newExecutor(config Config, unsent *budget.Buffers) (*executor, error) {
 	return x, err
 }
 
-func (x *executor) responses(ctx context.Context, op operation) iter.Seq[*graphql.Response] {
-	return func(yield func(*graphql.Response) bool) {
-		ctx := graphql.WithOperationContext(ctx, op.parsed)
-		ctx, session := watchSession(ctx)
-		var respond graphql.ResponseHandler
-		next := func() *graphql.Response {
-			response, err := panics.CatchResult(func() (*graphql.Response, error) {
-				if respond == nil {
-					respond = x.start(ctx, op)
-				}
-				return respond(ctx), nil
-			})
-			if err != nil {
-				response, respond = x.engine.Refuse(ctx, err), graphql.OneShot(nil)
+// responses returns what gives an operation's next response, and nil after the last.
+func (x *executor) responses(ctx context.Context, op operation) func() *graphql.Response {
+	ctx, session := watchSession(graphql.WithOperationContext(ctx, op.parsed))
+	var respond graphql.ResponseHandler
+	return func() *graphql.Response {
+		response, err := panics.CatchResult(func() (*graphql.Response, error) {
+			if respond == nil {
+				respond = x.start(ctx, op)
 			}
+			return respond(ctx), nil
+		})
+		if err != nil {
+			response, respond = x.engine.Refuse(ctx, err), graphql.OneShot(nil)
+		}
+		if response == nil || response == engine.Idle {
 			return response
 		}
-		for response := next(); response != nil; response = next() {
-			if !yield(session.mark(response)) {
-				return
-			}
-		}
+		return session.mark(response)
 	}
 }
 
@@ -110,13 +105,4 @@ func (x *executor) start(ctx context.Context, op operation) graphql.ResponseHand
 		defer x.rates.billMemory(ctx)
 		return respond(asked)
 	}
-}
-
-// contain logs a panic of a goroutine that net/http does not watch over, and reports whether there was one.
-func (x *executor) contain(ctx context.Context, work func()) (panicked bool) {
-	err := panics.Catch(func() error { work(); return nil })
-	if err != nil {
-		x.log.ErrorContext(ctx, "the gateway panicked", "error", err)
-	}
-	return err != nil
 }

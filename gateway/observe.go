@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"iter"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -26,39 +25,50 @@ var (
 	subscribers = promauto.NewGauge(prometheus.GaugeOpts{Name: "madang_subscribers", Help: "Open subscriptions."})
 )
 
-// run starts an operation, and gives its responses with the ID of its request. A query or a mutation
-// has finished by then, so a slow client holds neither its turn nor its memory. The caller must end ctx
-// once it wants no more.
-func (x *executor) run(ctx context.Context, op operation) iter.Seq2[*graphql.Response, string] {
-	defer op.release()
-	if op.kind == ast.Subscription {
-		return x.subscribe(ctx, op)
-	}
-	response, id := op.refusal, ""
-	if response == nil {
-		response, id = x.observe(ctx, op)
-	}
-	return func(yield func(*graphql.Response, string) bool) { yield(response, id) }
+// answers are the responses to an operation.
+type answers struct {
+	// next returns nil after the last.
+	next      func() *graphql.Response
+	requestID string
+	// close gives up a subscription's places.
+	close func()
 }
 
-func (x *executor) subscribe(ctx context.Context, op operation) iter.Seq2[*graphql.Response, string] {
-	return func(yield func(*graphql.Response, string) bool) {
-		leave, rejected := x.subscriptions.enter(addressFrom(ctx), placesOf(op))
-		if rejected != nil {
-			yield(refusal(rejected.err), "")
-			return
-		}
-		defer leave()
-		ctx, span := startSpan(ctx, op)
-		defer span.End()
-		subscribers.Inc()
-		defer subscribers.Dec()
-		for response := range x.responses(ctx, op) {
-			if !yield(response, telemetry.RequestID(ctx)) {
-				return
-			}
-		}
+// run starts an operation. A query or a mutation has finished when it returns, so a slow client holds
+// neither its turn nor its memory. The caller must close a subscription's answers, and end ctx, once it
+// wants no more.
+func (x *executor) run(ctx context.Context, op operation) answers {
+	defer op.release()
+	switch {
+	case op.kind == ast.Subscription:
+		return x.subscribe(ctx, op)
+	case op.refusal != nil:
+		return oneAnswer(op.refusal, "")
+	default:
+		return oneAnswer(x.observe(ctx, op))
 	}
+}
+
+func oneAnswer(response *graphql.Response, requestID string) answers {
+	next := func() (only *graphql.Response) {
+		only, response = response, nil
+		return only
+	}
+	return answers{next: next, requestID: requestID, close: func() {}}
+}
+
+func (x *executor) subscribe(ctx context.Context, op operation) answers {
+	leave, rejected := x.subscriptions.enter(addressFrom(ctx), placesOf(op))
+	if rejected != nil {
+		return oneAnswer(refusal(rejected.err), "")
+	}
+	ctx, span := startSpan(ctx, op)
+	subscribers.Inc()
+	return answers{next: x.responses(ctx, op), requestID: telemetry.RequestID(ctx), close: func() {
+		subscribers.Dec()
+		span.End()
+		leave()
+	}}
 }
 
 func (x *executor) observe(ctx context.Context, op operation) (response *graphql.Response, requestID string) {
@@ -66,9 +76,7 @@ func (x *executor) observe(ctx context.Context, op operation) (response *graphql
 	defer span.End()
 	ctx, _ = budget.Lend(ctx, op.account) // The account closes with the operation.
 	began, code := time.Now(), "OK"
-	for response = range x.responses(ctx, op) {
-		break // There is only one.
-	}
+	response = x.responses(ctx, op)()
 	if len(response.Errors) > 0 {
 		code, _ = response.Errors[0].Extensions["code"].(string)
 	}

@@ -40,22 +40,22 @@ func (g *Gateway) servePlain(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
-	for response, id := range g.executor.run(r.Context(), op) { // There is only one.
-		if id != "" {
-			w.Header().Set(requestIDHeader, id)
-		}
-		if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
-			w.Header().Set("Cache-Control", "public, max-age=1")
-		}
-		buffer := wire.NewBuffer()
-		body := buffer.Frame(response)
-		// A mutation's result may hold a token, which the compressed size could give away (BREACH).
-		if op.kind == ast.Query {
-			body = g.compressed(w, r, body)
-		}
-		g.writeBody(w, r, statusOf(r, response), response, body)
-		buffer.Release()
+	answers := g.executor.run(r.Context(), op)
+	response := answers.next()
+	if answers.requestID != "" {
+		w.Header().Set(requestIDHeader, answers.requestID)
 	}
+	if op.kind == ast.Query && len(response.Errors) == 0 && tokenFrom(r.Context()) == "" {
+		w.Header().Set("Cache-Control", "public, max-age=1")
+	}
+	buffer := wire.NewBuffer()
+	body := buffer.Frame(response)
+	// A mutation's result may hold a token, which the compressed size could give away (BREACH).
+	if op.kind == ast.Query {
+		body = g.compressed(w, r, body)
+	}
+	g.writeBody(w, r, statusOf(r, response), response, body)
+	buffer.Release()
 }
 
 // compressed counts the plain body as unsent for as long as it is needed.

@@ -1,9 +1,12 @@
 package gateway
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
+	"net"
 	"net/http"
 	"time"
 
@@ -21,6 +24,8 @@ const (
 	closeTimeout = time.Second
 	// busyCloseTimeout is enough to send the reason.
 	busyCloseTimeout = 5 * time.Millisecond
+	// socketBufferBytes holds a short message. The rest of a longer one bypasses the buffer.
+	socketBufferBytes = 256
 )
 
 // The protocol's close codes.
@@ -33,38 +38,53 @@ const (
 	closeRepeatedInit   websocket.StatusCode = 4429
 )
 
+// serveSocket returns once the socket is open, so that net/http lets go of the request, its buffers and
+// its goroutine's deep stack.
 func (g *Gateway) serveSocket(w http.ResponseWriter, r *http.Request) {
 	leave, rejected := g.occupancy.enter(addressFrom(r.Context()), onePlace)
 	if rejected != nil {
 		g.reject(w, r, rejected)
 		return
 	}
-	defer leave()
 	// The origin is browser.Guard's to check, since that knows which others are allowed.
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(smallBuffers{w}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
+		leave()
 		return // Accept has told the client why.
 	}
-	defer func() { _ = conn.CloseNow() }()
-	conn.SetReadLimit(-1) // receive has its own, which says why it closes.
-	ctx, abort := context.WithCancel(r.Context())
-	defer abort()
-	s := &socket{conn: conn, limits: &g.limits, unread: g.unread, unsent: g.unsent, ctx: ctx, abort: abort}
-	s.held = g.unread.Hold(func() { go s.closeAsBusy() })
-	defer s.held.Release()
-	if server, ok := ctx.Value(http.ServerContextKey).(*http.Server); ok {
-		s.readTimeout = server.ReadTimeout
-	}
-	if conn.Subprotocol() != subprotocol {
+	s := g.newSocket(r.Context(), conn)
+	go func() {
+		defer leave()
+		defer s.release()
+		g.converse(s)
+	}()
+}
+
+func (g *Gateway) converse(s *socket) {
+	if s.conn.Subprotocol() != subprotocol {
 		s.close(closeBadSubprotocol, "the subprotocol must be "+subprotocol)
 		return
 	}
-
 	// "Going away" makes a client reconnect and subscribe again, which an error on each operation would not.
 	goAway := func() { s.close(websocket.StatusGoingAway, "the server is shutting down") }
-	if !g.streams.run(func() { newConversation(s, g.executor).serve(ctx, g.keepAlive) }, goAway) {
+	leave, ok := g.streams.enter(goAway)
+	if !ok {
 		goAway()
+		return
 	}
+	defer leave()
+	newConversation(s, g.executor).serve(s.ctx, g.keepAlive)
+}
+
+// smallBuffers gives a socket buffers of its own, in place of the 8 KiB that net/http has for a request.
+type smallBuffers struct{ http.ResponseWriter }
+
+func (w smallBuffers) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffers, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	if err != nil || buffers.Reader.Buffered() > 0 { // A client that did not wait has a message in there.
+		return conn, buffers, err
+	}
+	return conn, bufio.NewReadWriter(bufio.NewReaderSize(conn, socketBufferBytes), bufio.NewWriterSize(conn, socketBufferBytes)), nil
 }
 
 // message is what a client sends.
@@ -87,13 +107,32 @@ type socket struct {
 	readTimeout time.Duration
 }
 
-// receive reports false once the socket is closed.
-func (s *socket) receive() (m message, ok bool) {
+func (g *Gateway) newSocket(request context.Context, conn *websocket.Conn) *socket {
+	conn.SetReadLimit(-1) // read has its own, which says why it closes.
+	ctx, abort := context.WithCancel(context.WithoutCancel(request))
+	s := &socket{conn: conn, limits: &g.limits, unread: g.unread, unsent: g.unsent, ctx: ctx, abort: abort}
+	s.held = g.unread.Hold(func() { go s.closeAsBusy() })
+	if server, ok := ctx.Value(http.ServerContextKey).(*http.Server); ok {
+		s.readTimeout = server.ReadTimeout
+	}
+	return s
+}
+
+func (s *socket) release() {
+	s.held.Release()
+	s.abort()
+	_ = s.conn.CloseNow() // It may be closed already.
+}
+
+// await waits for a message to begin. It reports false once the socket is closed.
+func (s *socket) await() (_ io.Reader, ok bool) {
 	s.held.Release()
 	_, reader, err := s.conn.Reader(s.ctx)
-	if err != nil {
-		return m, false
-	}
+	return reader, err == nil
+}
+
+// read takes the message that has begun. It reports false once the socket is closed.
+func (s *socket) read(reader io.Reader) (m message, ok bool) {
 	if s.readTimeout > 0 {
 		defer time.AfterFunc(s.readTimeout, func() {
 			s.close(closeTooSlow, "the message did not arrive in time (--request-timeout)")

@@ -24,21 +24,20 @@ func newStreams() *streams {
 	return &streams{closing: closing, cancel: cancel}
 }
 
-// run calls serve, and interrupt as well if the gateway closes meanwhile. It reports false, having
-// called neither, if the gateway is closed already.
-func (s *streams) run(serve, interrupt func()) bool {
+// enter counts a stream until leave is called, and calls interrupt if the gateway closes meanwhile. It
+// reports false if the gateway is closed already.
+func (s *streams) enter(interrupt func()) (leave func(), ok bool) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.closing.Err() != nil {
-		s.mu.Unlock()
-		return false
+		return nil, false
 	}
 	s.open.Add(1)
-	s.mu.Unlock()
-
-	defer s.open.Done()
-	defer context.AfterFunc(s.closing, interrupt)()
-	serve()
-	return true
+	stop := context.AfterFunc(s.closing, interrupt)
+	return func() {
+		stop()
+		s.open.Done()
+	}, true
 }
 
 func (s *streams) close() {

@@ -34,7 +34,7 @@ const (
 // subscriptions' messages.
 func NewServer(schema graphql.ExecutableSchema, key signing.Key, messages *budget.Budget, log *slog.Logger) http.Handler {
 	server := handler.New(schema)
-	server.AddTransport(transport{messages})
+	server.AddTransport(transport{messages, log})
 	server.SetQueryCache(queryCache{lru.New[string, *ast.QueryDocument](cachedQueryBytes)})
 	server.Use(extension.Introspection{}) // Other routers read the schema from _service, which needs it.
 	server.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
 	"strconv"
 	"strings"
@@ -16,13 +17,12 @@ import (
 	"madang/internal/jsontree"
 )
 
-// shortEvent is part of what a subscription takes anyway. All may wait with one at once, while the
-// gateway delivers the last, and none must be evicted for it.
-const shortEvent = 4 * budget.KiB
-
 // transport answers a POST with JSON, or with server-sent events. gqlgen's own transports copy each
 // response several times, outside any budget.
-type transport struct{ messages *budget.Budget }
+type transport struct {
+	messages *budget.Budget
+	log      *slog.Logger
+}
 
 func (transport) Supports(r *http.Request) bool { return r.Method == http.MethodPost }
 
@@ -77,37 +77,6 @@ func readParams(r *http.Request) (_ *graphql.RawParams, ok bool) {
 func optional[T any](value any) (_ T, ok bool) {
 	typed, ok := value.(T)
 	return typed, ok || value == nil
-}
-
-func (t transport) stream(ctx context.Context, w http.ResponseWriter, respond graphql.ResponseHandler) {
-	w.Header().Set("Content-Type", "text/event-stream")
-	w.Header().Set("Cache-Control", "no-cache")
-	send := func(event []byte) bool {
-		var err error
-		if len(event) <= shortEvent {
-			_, err = w.Write(event)
-		} else {
-			err = t.messages.Unsent.Write(w, event)
-		}
-		return err == nil && http.NewResponseController(w).Flush() == nil
-	}
-	for event := []byte(wire.Comment); send(event); {
-		event = t.nextEvent(ctx, respond)
-		if event == nil {
-			send([]byte(wire.Complete))
-			return
-		}
-	}
-}
-
-// nextEvent gives each message an account of its own. It returns nil after the last.
-func (t transport) nextEvent(ctx context.Context, respond graphql.ResponseHandler) []byte {
-	ctx, release := t.messages.Open(ctx)
-	defer release()
-	if response := withinBudget(ctx, respond); response != nil {
-		return wire.Event(response)
-	}
-	return nil
 }
 
 // withinBudget answers with one error if the operation ran out of memory, since every field that

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -13,18 +14,41 @@ import (
 	"madang/internal/budget"
 )
 
-// usualEventBytes is the buffer that each subscriber keeps. A longer event is gathered in the
-// message's account.
+// usualEventBytes is the buffer that a subscriber has while it reads. A longer event is gathered in
+// the message's account.
 const usualEventBytes = 2 << 10
+
+var lineReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, usualEventBytes) }}
+
+// Idle stands in for the response of a subscription that has none yet. See WithWake.
+var Idle = &graphql.Response{}
+
+type wakeKey struct{}
+
+// WithWake lets a subscription answer Idle where it would wait. It then calls wake, which must not block,
+// when it is worth asking again. One that reads from another process waits all the same.
+func WithWake(ctx context.Context, wake func()) context.Context {
+	return context.WithValue(ctx, wakeKey{}, wake)
+}
+
+// notifier is a body that says when it can be read without waiting.
+type notifier interface {
+	Notify(wake func())
+	Idle() bool
+}
 
 // subscription reads one subgraph's event stream for one subscriber. It reads an event only when the
 // last has been delivered, so events keep their order, and none is queued or dropped here.
 type subscription struct {
 	engine *Engine
 	step   *step
-	lines  *bufio.Reader
-	stop   context.CancelFunc
-	ended  bool
+	body   io.Reader
+	// notifier is the body, if it wakes the subscriber.
+	notifier notifier
+	// lines is nil while the subscription is idle.
+	lines *bufio.Reader
+	stop  context.CancelFunc
+	ended bool
 }
 
 func (e *Engine) subscribe(ctx context.Context, s *step) graphql.ResponseHandler {
@@ -48,13 +72,16 @@ func (e *Engine) subscribe(ctx context.Context, s *step) graphql.ResponseHandler
 
 // next waits for an event and completes it with the fields of other subgraphs.
 func (s *subscription) next(ctx context.Context) (response *graphql.Response, more bool) {
+	if s.rest() {
+		return Idle, true
+	}
 	result := s.engine.newResult(s.step)
 	c := result.newCall(s.step.plan.stream)
 	var (
 		event []byte
 		err   error
 	)
-	if s.lines == nil {
+	if s.body == nil {
 		err = s.open(ctx, c)
 	}
 	ctx, release := s.engine.config.Messages.Open(ctx)
@@ -63,6 +90,8 @@ func (s *subscription) next(ctx context.Context) (response *graphql.Response, mo
 		event, err = s.receive(ctx)
 	}
 	switch {
+	case errors.Is(err, errIdle):
+		return Idle, true
 	case errors.Is(err, errComplete):
 		return nil, false
 	case err != nil:
@@ -98,17 +127,41 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	s.lines = bufio.NewReaderSize(response.Body, usualEventBytes)
+	s.body = response.Body
+	wake, canRest := ctx.Value(wakeKey{}).(func())
+	if body, notifies := response.Body.(notifier); canRest && notifies {
+		s.notifier = body
+		body.Notify(wake)
+	}
 	return nil
 }
 
-var errComplete = errors.New("the subgraph completed the subscription")
+// rest reports that there is nothing to read, and gives the buffer back if so.
+func (s *subscription) rest() bool {
+	if s.notifier == nil || !s.notifier.Idle() || s.lines != nil && s.lines.Buffered() > 0 {
+		return false
+	}
+	if s.lines != nil {
+		s.lines.Reset(nil)
+		lineReaders.Put(s.lines)
+		s.lines = nil
+	}
+	return true
+}
+
+var (
+	errComplete = errors.New("the subgraph completed the subscription")
+	errIdle     = errors.New("the subgraph has sent no event yet")
+)
 
 // receive returns the data of the next server-sent event.
 func (s *subscription) receive(ctx context.Context) (data []byte, _ error) {
 	// A line that is longer than the buffer comes in parts.
 	for inLine, inData := false, false; ; {
-		part, err := s.lines.ReadSlice('\n')
+		if data == nil && !inLine && s.rest() {
+			return nil, errIdle
+		}
+		part, err := s.readLine()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil, io.ErrUnexpectedEOF
@@ -133,4 +186,12 @@ func (s *subscription) receive(ctx context.Context) (data []byte, _ error) {
 			data = append(data, part...)
 		}
 	}
+}
+
+func (s *subscription) readLine() ([]byte, error) {
+	if s.lines == nil {
+		s.lines = lineReaders.Get().(*bufio.Reader)
+		s.lines.Reset(s.body)
+	}
+	return s.lines.ReadSlice('\n')
 }

@@ -38,19 +38,8 @@ func NewHub[K comparable, V any](source Source[K, V]) *Hub[K, V] {
 	return &Hub[K, V]{source: source, feeds: map[K]*Feed[K, V]{}}
 }
 
-// Subscription is one subscriber's messages.
-type Subscription[V any] struct {
-	// Messages is closed when all the subscriber's feeds have ended, or one has failed.
-	Messages <-chan V
-	err      error
-}
-
-// Err says why Messages was closed. It is nil after a normal end.
-func (s *Subscription[V]) Err() error { return s.err }
-
 type subscriber[K comparable, V any] struct {
 	Subscription[V]
-	inbox  chan V
 	feeds  map[*Feed[K, V]]struct{}
 	screen Screen[V]
 	// joining is true until it has all of its feeds.
@@ -75,9 +64,8 @@ const (
 // Subscribe follows the keys until the context ends.
 func (h *Hub[K, V]) Subscribe(ctx context.Context, screen Screen[V], keys ...K) (*Subscription[V], error) {
 	// Each key may send its current state at once, before the subscriber can read.
-	inbox := make(chan V, maxBacklog+len(keys))
-	s := &subscriber[K, V]{Subscription: Subscription[V]{Messages: inbox}, inbox: inbox, feeds: map[*Feed[K, V]]struct{}{}}
-	s.screen, s.joining = screen, true
+	s := &subscriber[K, V]{feeds: map[*Feed[K, V]]struct{}{}, screen: screen, joining: true}
+	s.room, s.wake = maxBacklog+len(keys), func() {}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, key := range keys {
@@ -120,13 +108,9 @@ func (s *subscriber[K, V]) deliver(from *Feed[K, V], shared V) {
 		return
 	}
 	message, verdict := s.screen(shared)
-	if verdict == Send || verdict == SendAndLeave {
-		select {
-		case s.inbox <- message:
-		default:
-			s.end(errTooSlow)
-			return
-		}
+	if (verdict == Send || verdict == SendAndLeave) && !s.put(message) {
+		s.end(errTooSlow)
+		return
 	}
 	if verdict == SendAndLeave || verdict == Leave {
 		from.remove(s)
@@ -140,8 +124,8 @@ func (s *subscriber[K, V]) end(err error) {
 	if s.ended {
 		return
 	}
-	s.ended, s.err = true, err
-	close(s.inbox)
+	s.ended = true
+	s.close(err)
 	for feed := range s.feeds {
 		feed.remove(s)
 	}

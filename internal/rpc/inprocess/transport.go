@@ -29,84 +29,40 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is not running", request.URL.Host)
 	}
+	if request.Header.Get("Accept") == "text/event-stream" {
+		return serveStream(mounted.(http.Handler), request)
+	}
 	// As over a network, cancellation reaches the handler and the caller's context values do not.
 	ctx, cancel := context.WithCancel(context.Background())
-	unlink := context.AfterFunc(request.Context(), cancel)
-	call := exchange{
-		handler: mounted.(http.Handler),
-		request: request.WithContext(ctx),
-		finish:  func() { unlink(); cancel() },
-	}
-	if request.Body == nil {
-		call.request.Body = http.NoBody
-	}
-	if request.Header.Get("Accept") == "text/event-stream" {
-		return call.streamed(request.Context())
-	}
-	return call.buffered(request.Context())
-}
-
-type exchange struct {
-	handler http.Handler
-	request *http.Request
-	finish  func()
-}
-
-// buffered runs the handler on the caller's goroutine, which is the cheapest way to call it.
-func (e exchange) buffered(caller context.Context) (*http.Response, error) {
-	defer e.finish()
+	defer cancel()
+	defer context.AfterFunc(request.Context(), cancel)()
 	// The handler's memory is the caller's to pay for, since they are in one process.
-	ctx, repay := budget.Lend(e.request.Context(), caller)
+	ctx, repay := budget.Lend(ctx, request.Context())
 	defer repay()
-	e.request = e.request.WithContext(ctx)
+	// The caller's own goroutine is the cheapest one to run the handler on.
 	var body bytes.Buffer
 	w := newWriter(&body)
-	if err := e.serve(w); err != nil {
+	if err := serve(ctx, mounted.(http.Handler), w, request); err != nil {
 		return nil, err
 	}
-	if err := caller.Err(); err != nil {
+	if err := request.Context().Err(); err != nil {
 		return nil, err
 	}
 	return w.response(io.NopCloser(&body), body.Len()), nil
 }
 
-func (e exchange) streamed(caller context.Context) (*http.Response, error) {
-	body, pipe := io.Pipe()
-	w := newWriter(pipe)
-	// A handler that is blocked in a write must notice the caller leaving.
-	unlink := context.AfterFunc(caller, func() { pipe.CloseWithError(caller.Err()) })
-	go func() {
-		defer e.finish()
-		defer unlink()
-		pipe.CloseWithError(e.serve(w))
-	}()
-	select {
-	case <-w.started:
-		return w.response(streamBody{body, e.finish}, -1), nil
-	case <-caller.Done():
-		return nil, caller.Err()
+func serve(ctx context.Context, handler http.Handler, w *writer, request *http.Request) (err error) {
+	request = request.WithContext(ctx)
+	if request.Body == nil {
+		request.Body = http.NoBody
 	}
-}
-
-func (e exchange) serve(w *writer) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%s panicked: %v\n%s", e.request.URL, cause, debug.Stack())
+			err = fmt.Errorf("%s panicked: %v\n%s", request.URL, cause, debug.Stack())
 		}
 		w.WriteHeader(http.StatusOK)
-		_ = e.request.Body.Close()
+		_ = request.Body.Close()
 	}()
-	e.handler.ServeHTTP(w, e.request)
+	handler.ServeHTTP(w, request)
 	return nil
-}
-
-// streamBody ends the handler's request when the reader hangs up.
-type streamBody struct {
-	*io.PipeReader
-	hangUp func()
-}
-
-func (b streamBody) Close() error {
-	b.hangUp()
-	return b.PipeReader.Close()
 }

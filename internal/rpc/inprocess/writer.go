@@ -16,6 +16,8 @@ type writer struct {
 	started chan struct{}
 	status  int
 	sent    http.Header
+	// detached is set by the handler if the response is to outlive it.
+	detached bool
 }
 
 func newWriter(body io.Writer) *writer {
@@ -41,11 +43,12 @@ func (w *writer) Flush() { w.WriteHeader(http.StatusOK) }
 
 // SetWriteDeadline takes only a deadline that has passed, which is how a blocked write is ended.
 func (w *writer) SetWriteDeadline(deadline time.Time) error {
-	pipe, isStream := w.body.(*io.PipeWriter)
+	stream, isStream := w.body.(streamWriter)
 	if !isStream || deadline.IsZero() || time.Until(deadline) > 0 {
 		return http.ErrNotSupported
 	}
-	return pipe.CloseWithError(os.ErrDeadlineExceeded)
+	stream.finish(os.ErrDeadlineExceeded)
+	return nil
 }
 
 func (w *writer) response(body io.ReadCloser, length int) *http.Response {
