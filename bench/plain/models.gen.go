@@ -8,6 +8,7 @@ type Article struct {
 	Excerpt        string        `json:"excerpt"`
 	BodyHTML       string        `json:"bodyHtml"`
 	Attachments    []*Attachment `json:"attachments"`
+	Version        int           `json:"version"`
 	CreatedAt      string        `json:"createdAt"`
 	EditedAt       *string       `json:"editedAt,omitempty"`
 	Author         *User         `json:"author,omitempty"`
@@ -43,15 +44,17 @@ type Board struct {
 }
 
 type Comment struct {
-	ID        string  `json:"id"`
-	Depth     int     `json:"depth"`
-	Deleted   bool    `json:"deleted"`
-	Body      *string `json:"body,omitempty"`
-	BodyHTML  *string `json:"bodyHtml,omitempty"`
-	Version   int     `json:"version"`
-	CreatedAt string  `json:"createdAt"`
-	EditedAt  *string `json:"editedAt,omitempty"`
-	Author    *User   `json:"author,omitempty"`
+	ID             string  `json:"id"`
+	ParentID       *string `json:"parentId,omitempty"`
+	Depth          int     `json:"depth"`
+	Deleted        bool    `json:"deleted"`
+	LikeCount      *int    `json:"likeCount,omitempty"`
+	ViewerHasLiked *bool   `json:"viewerHasLiked,omitempty"`
+	BodyHTML       *string `json:"bodyHtml,omitempty"`
+	Version        int     `json:"version"`
+	CreatedAt      string  `json:"createdAt"`
+	EditedAt       *string `json:"editedAt,omitempty"`
+	Author         *User   `json:"author,omitempty"`
 }
 
 type CommentPage struct {
@@ -68,4 +71,5 @@ type User struct {
 	ID          string `json:"id"`
 	Handle      string `json:"handle"`
 	DisplayName string `json:"displayName"`
+	Role        string `json:"role"`
 }
