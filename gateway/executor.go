@@ -98,7 +98,12 @@ func (x *executor) start(ctx context.Context, op operation) graphql.ResponseHand
 	if err != nil {
 		return graphql.OneShot(x.engine.Refuse(ctx, err))
 	}
-	if !x.rates.on || op.kind == ast.Subscription {
+	if op.kind == ast.Subscription {
+		// The engine has taken what it needs, and the rest would stay as long as the subscription.
+		*op.parsed = graphql.OperationContext{Operation: op.parsed.Operation}
+		return respond
+	}
+	if !x.rates.on {
 		return respond
 	}
 	return func(asked context.Context) *graphql.Response {

@@ -69,7 +69,7 @@ func readParams(r *http.Request) (_ *graphql.RawParams, ok bool) {
 	name, hasName := optional[string](request["operationName"])
 	variables, hasVariables := optional[map[string]any](request["variables"])
 	// The query is cloned because it is cached, and would keep the whole body alive.
-	params := &graphql.RawParams{Query: strings.Clone(query), OperationName: name, Variables: variables, Headers: r.Header}
+	params := &graphql.RawParams{Query: strings.Clone(query), OperationName: name, Variables: variables}
 	return params, err == nil && isObject && hasQuery && hasName && hasVariables
 }
 

@@ -83,13 +83,14 @@ func (e *Engine) post(ctx context.Context, header http.Header, c *call, accept s
 	if err != nil {
 		return nil, nil, err
 	}
-	stop := context.AfterFunc(ctx, func() { _ = response.Body.Close() })
+	body := response.Body // A subscription keeps this, and not the rest of the response.
+	stop := context.AfterFunc(ctx, func() { _ = body.Close() })
 	if response.StatusCode != http.StatusOK {
 		return nil, nil, fmt.Errorf("status %d", response.StatusCode)
 	}
 	return response, func() {
 		if stop() {
-			_ = response.Body.Close()
+			_ = body.Close()
 		}
 	}, nil
 }

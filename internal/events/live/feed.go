@@ -1,5 +1,7 @@
 package live
 
+import "slices"
+
 // Feed is what a source sends one key's messages to. Once the last subscriber has left, it does nothing.
 type Feed[K comparable, V any] struct {
 	Key K
@@ -39,17 +41,17 @@ func (f *Feed[K, V]) End(err error) {
 }
 
 func (f *Feed[K, V]) add(s *subscriber[K, V]) {
-	if _, repeated := s.feeds[f]; repeated {
+	if _, repeated := f.subscribers[s]; repeated {
 		return
 	}
-	s.feeds[f], f.subscribers[s] = struct{}{}, struct{}{}
+	s.feeds, f.subscribers[s] = append(s.feeds, f), struct{}{}
 	if f.snapshot != nil {
 		s.deliver(f, *f.snapshot)
 	}
 }
 
 func (f *Feed[K, V]) remove(s *subscriber[K, V]) {
-	delete(s.feeds, f)
+	s.feeds = slices.DeleteFunc(s.feeds, func(other *Feed[K, V]) bool { return other == f })
 	delete(f.subscribers, s)
 	if len(f.subscribers) == 0 {
 		delete(f.hub.feeds, f.Key)

@@ -40,7 +40,7 @@ func NewHub[K comparable, V any](source Source[K, V]) *Hub[K, V] {
 
 type subscriber[K comparable, V any] struct {
 	Subscription[V]
-	feeds  map[*Feed[K, V]]struct{}
+	feeds  []*Feed[K, V]
 	screen Screen[V]
 	// joining is true until it has all of its feeds.
 	joining, ended bool
@@ -64,7 +64,7 @@ const (
 // Subscribe follows the keys until the context ends.
 func (h *Hub[K, V]) Subscribe(ctx context.Context, screen Screen[V], keys ...K) (*Subscription[V], error) {
 	// Each key may send its current state at once, before the subscriber can read.
-	s := &subscriber[K, V]{feeds: map[*Feed[K, V]]struct{}{}, screen: screen, joining: true}
+	s := &subscriber[K, V]{screen: screen, joining: true}
 	s.room, s.wake = maxBacklog+len(keys), func() {}
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -126,7 +126,7 @@ func (s *subscriber[K, V]) end(err error) {
 	}
 	s.ended = true
 	s.close(err)
-	for feed := range s.feeds {
-		feed.remove(s)
+	for len(s.feeds) > 0 {
+		s.feeds[0].remove(s)
 	}
 }

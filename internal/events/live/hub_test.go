@@ -1,6 +1,7 @@
 package live_test
 
 import (
+	"context"
 	"io"
 	"math/rand/v2"
 	"testing"
@@ -39,6 +40,13 @@ func (f *fixture) follow(t *testing.T, keys ...int) *live.Subscription[int] {
 	return subscription
 }
 
+func waiting(subscription *live.Subscription[int]) (messages []int) {
+	for message, ok := subscription.Take(); ok; message, ok = subscription.Take() {
+		messages = append(messages, message)
+	}
+	return messages
+}
+
 func TestSubscribersShareOneSourceThatStopsAfterTheLast(t *testing.T) {
 	f := start()
 	t.Run("subscribed", func(t *testing.T) {
@@ -46,7 +54,7 @@ func TestSubscribersShareOneSourceThatStopsAfterTheLast(t *testing.T) {
 		require.Len(t, f.feeds, 1)
 		f.feeds[0].Send(7)
 		for _, subscription := range subscriptions {
-			require.Equal(t, 7, teststores.Receive(t, subscription.Messages))
+			require.Equal(t, []int{7}, waiting(subscription))
 		}
 		require.Empty(t, f.stopped)
 	})
@@ -58,9 +66,10 @@ func TestSlowSubscriberIsDroppedAndTheRestGoOn(t *testing.T) {
 	slow, quick := f.follow(t, 1), f.follow(t, 1)
 	for n := range many {
 		f.feeds[0].Send(n)
-		require.Equal(t, n, teststores.Receive(t, quick.Messages))
+		require.Equal(t, []int{n}, waiting(quick))
 	}
 	require.True(t, fault.Is(slow.Err(), fault.Unavailable))
+	require.Len(t, waiting(slow), 257, "the backlog, and a greeting from its one key")
 }
 
 func TestNewcomerIsGreetedByEveryKeyHoweverMany(t *testing.T) {
@@ -71,7 +80,7 @@ func TestNewcomerIsGreetedByEveryKeyHoweverMany(t *testing.T) {
 	}
 	newcomer := f.follow(t, keys...)
 	require.NoError(t, newcomer.Err())
-	require.Len(t, newcomer.Messages, many)
+	require.Len(t, waiting(newcomer), many)
 }
 
 func TestFailedFeedEndsItsSubscribersOtherFeeds(t *testing.T) {
@@ -93,11 +102,30 @@ func TestScreenDecidesForItsOwnSubscriberAlone(t *testing.T) {
 	for _, verdict := range []live.Verdict{live.Skip, live.Send, live.SendAndLeave, live.Send} {
 		f.feeds[1].Send(int(verdict))
 	}
-	var got []int
-	for message := range screened.Messages {
-		got = append(got, message)
-	}
-	require.Equal(t, []int{100 + int(live.Send), 100 + int(live.SendAndLeave)}, got)
+	require.Equal(t, []int{100 + int(live.Send), 100 + int(live.SendAndLeave)}, waiting(screened))
+	require.False(t, screened.Idle(), "it has ended")
 	require.NoError(t, screened.Err())
-	require.Len(t, all.Messages, 5)
+	require.Len(t, waiting(all), 5)
+}
+
+func TestSubscriberIsWokenForEachMessageAndWhenItsContextEnds(t *testing.T) {
+	f, woken := start(), make(chan bool, 1)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	subscription, err := f.Subscribe(ctx, func(n int) (int, live.Verdict) { return n, live.Send }, 1)
+	require.NoError(t, err)
+	subscription.Notify(func() { woken <- true })
+
+	for n := range 2 {
+		require.True(t, subscription.Idle())
+		f.feeds[0].Send(n)
+		teststores.Receive(t, woken)
+		require.False(t, subscription.Idle())
+		require.Equal(t, []int{n}, waiting(subscription))
+	}
+	cancel()
+
+	teststores.Receive(t, woken)
+	require.False(t, subscription.Idle())
+	require.Empty(t, waiting(subscription))
 }

@@ -43,7 +43,8 @@ func serveStream(handler http.Handler, request *http.Request) (*http.Response, e
 }
 
 // Detach sends the header, and keeps the response and the request's context open after the handler has
-// returned, until finish is called. It reports false unless w is that of a Stream.
+// returned, until finish is called. Only the body can be written then. It reports false unless w is that
+// of a Stream.
 func Detach(w http.ResponseWriter) (finish func(), ok bool) {
 	own, ok := w.(*writer)
 	if !ok {
@@ -53,8 +54,8 @@ func Detach(w http.ResponseWriter) (finish func(), ok bool) {
 	if !ok {
 		return nil, false
 	}
-	own.detached = true
 	own.Flush()
+	own.detached, own.header = true, nil
 	return func() { body.finish(nil) }, true
 }
 

@@ -52,10 +52,12 @@ func (w *writer) SetWriteDeadline(deadline time.Time) error {
 }
 
 func (w *writer) response(body io.ReadCloser, length int) *http.Response {
+	header := w.sent
+	w.sent = nil // A stream's writer lasts as long as the stream.
 	return &http.Response{
 		Status:        http.StatusText(w.status),
 		StatusCode:    w.status,
-		Header:        w.sent,
+		Header:        header,
 		Body:          body,
 		ContentLength: int64(length),
 	}
