@@ -37,9 +37,10 @@ type Sender struct {
 	Patience time.Duration
 }
 
-// Deliver returns when the projector has applied the message, has failed to, or is taking too long.
-func (s Sender) Deliver(ctx context.Context, projector string, message stream.Message) {
-	applied := make(chan struct{})
+// Deliver hands the message over. wait returns when the projector has applied it, has failed to, or is taking
+// too long.
+func (s Sender) Deliver(ctx context.Context, projector string, message stream.Message) (wait func()) {
+	applied, giveUp := make(chan struct{}), time.After(s.Patience)
 	go func() {
 		defer close(applied)
 		// The call outlives the wait, under its own deadline, so that a projector which is merely
@@ -48,9 +49,11 @@ func (s Sender) Deliver(ctx context.Context, projector string, message stream.Me
 			_, _ = call[json.RawMessage](message.Topic, projector).Do(context.WithoutCancel(ctx), s.Peers, message.Payload)
 		})
 	}()
-	select {
-	case <-applied:
-	case <-time.After(s.Patience):
+	return func() {
+		select {
+		case <-applied:
+		case <-giveUp:
+		}
 	}
 }
 
