@@ -16,6 +16,7 @@ import (
 	"madang/graph/wire"
 	"madang/internal/budget"
 	"madang/internal/fault"
+	"madang/internal/panics"
 )
 
 const (
@@ -56,7 +57,7 @@ func (g *Gateway) serveSocket(w http.ResponseWriter, r *http.Request) {
 	go func() {
 		defer leave()
 		defer s.release()
-		g.converse(s)
+		_ = panics.Log(s.ctx, g.executor.log, "a socket", func() { g.converse(s) })
 	}()
 }
 
