@@ -44,7 +44,7 @@ var measurements = []measurement{
 	{(*bench).celebrityVsOrdinary, []figure{{name: "celebrity_vs_ordinary", atMost: 2}}},
 	{(*bench).drainVsWrites, []figure{{name: "drain_vs_writes", atLeast: 5}, {name: "relay_vs_writes"}}},
 	{(*bench).subscriberDelay, []figure{{name: "subscriber_delay_p50_ms"}, {name: "subscriber_delay_p99_ms"}}},
-	{(*bench).subscriberMemory, []figure{{name: "kb_per_subscriber", atMost: 100}}},
+	{(*bench).subscriberMemory, []figure{{name: "kb_per_subscriber", atMost: 40}}},
 	{(*bench).scrollLargeVsSmall, []figure{
 		{name: "scroll_12m_vs_120k", atMost: 1.2}, {name: "latest_12m_vs_120k", atMost: 1.2}, {name: "active_12m_vs_120k", atMost: 1.2},
 	}},

@@ -12,7 +12,7 @@ import (
 func TestPageGivesUpAfterBoundedWorkAndTheNextGoesOnFromThere(t *testing.T) {
 	const newest = 3 * maxScanned / 2
 	list, scanned := ListByID("test"), 0
-	onlyTheOldestShows := func(after string, limit int) (stretch Stretch[ids.ID], _ error) {
+	onlyTheOldestShows := func(after string, limit int) (stretch Stretch[ids.ID], _ error) { //nolint:unparam // Fill sets the signature.
 		var positions []string
 		for id := min(Slice{After: after}.Before()-1, newest); id > 0 && len(positions) < limit; id-- {
 			positions = append(positions, id.String())

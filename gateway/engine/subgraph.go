@@ -63,7 +63,8 @@ func (e *Engine) exchange(ctx context.Context, header http.Header, c *call) (str
 
 // closeWith has the end of ctx close a body, which frees a blocked reader.
 func closeWith(ctx context.Context, response *http.Response) (stop func() bool) {
-	return context.AfterFunc(ctx, func() { _ = response.Body.Close() })
+	body := response.Body // A subscription keeps this, and not the rest of the response.
+	return context.AfterFunc(ctx, func() { _ = body.Close() })
 }
 
 // Requests share these, and nothing changes them.

@@ -16,6 +16,8 @@ type Backend struct {
 	// Rates is nil if no other process can reach the backend, as there is then nobody to share with.
 	Rates  Rates
 	Server Server
+	// IsCluster means that some keys can be out of reach while others are not.
+	IsCluster bool
 }
 
 // Server is a backend as a whole.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"madang/internal/fault"
@@ -25,8 +26,9 @@ const (
 
 // Queue runs one batch at a time for each key.
 type Queue[K comparable, Request, Result any] struct {
-	work func(context.Context, K, []Request) ([]Result, error)
-	gap  time.Duration
+	work       func(context.Context, K, []Request) ([]Result, error)
+	gap        time.Duration
+	apartUntil atomic.Int64
 
 	mu sync.Mutex
 	// queues has an entry for each key whose batch is running.
@@ -61,6 +63,28 @@ const paceGap = 20 * time.Millisecond
 func (q *Queue[K, Request, Result]) Paced() *Queue[K, Request, Result] {
 	q.gap = paceGap
 	return q
+}
+
+// apartFor is how long requests stay apart after one has met an outage.
+const apartFor = 30 * time.Second
+
+// DoOrAlone is Do for a batch that spans shards, and whose work may also run side by side. One shard that is
+// down fails a whole batch, and its requests keep coming back. So after such a failure each request runs by
+// itself for a while, and those of the other shards get through.
+func (q *Queue[K, Request, Result]) DoOrAlone(ctx context.Context, key K, request Request) (result Result, err error) {
+	if time.Now().UnixNano() >= q.apartUntil.Load() {
+		if result, err = q.Do(ctx, key, request); !fault.Is(err, fault.Unavailable) {
+			return result, err
+		}
+	}
+	results, err := q.work(ctx, key, []Request{request})
+	if fault.Is(err, fault.Unavailable) {
+		q.apartUntil.Store(time.Now().Add(apartFor).UnixNano())
+	}
+	if err != nil {
+		return result, err
+	}
+	return results[0], nil
 }
 
 // Do returns the request's result. If ctx ends first, the work may still be done.

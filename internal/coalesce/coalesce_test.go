@@ -5,13 +5,16 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"madang/internal/batch"
 	"madang/internal/coalesce"
+	"madang/internal/fault"
 )
 
 func TestCallersWhoQueueShareTheNextBatch(t *testing.T) {
@@ -88,4 +91,37 @@ func TestBugInTheWorkFailsItsCallerAndFreesTheKey(t *testing.T) {
 		assert.NoError(t, err)
 		assert.Equal(t, "hello", got)
 	}
+}
+
+func TestRequestsOfHealthyShardsGetPastThoseOfADeadOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var shared atomic.Int64
+		queue := coalesce.WithoutResults(func(_ context.Context, _ string, shards []int) error {
+			shared.Add(int64(min(len(shards)-1, 1)))
+			if slices.Contains(shards, 0) {
+				return fault.Outage("a shard", errors.New("it is down"))
+			}
+			return nil
+		}).Paced()
+		send := func(firstShard int) {
+			var callers sync.WaitGroup
+			for shard := firstShard; shard < 5; shard++ {
+				callers.Go(func() {
+					_, err := queue.DoOrAlone(t.Context(), "key", shard)
+					assert.Equal(t, shard == 0, err != nil)
+				})
+				synctest.Wait()
+			}
+			callers.Wait()
+		}
+		_, err := queue.DoOrAlone(t.Context(), "key", 1) // The next ones queue behind its pause.
+		assert.NoError(t, err)
+		send(0)
+		send(0)
+		assert.EqualValues(t, 1, shared.Load(), "only the first five shared a batch")
+		time.Sleep(time.Minute)
+		send(1)
+		assert.EqualValues(t, 2, shared.Load())
+		time.Sleep(time.Minute)
+	})
 }

@@ -46,9 +46,19 @@ func (tx *Tx[C]) Emit(event stream.Event) { tx.events = append(tx.events, event)
 // Write commits what work does and emits, or nothing if it fails. work may run more than once, must
 // stay on one shard (see Together), and makes no network call. When Write returns, queries see the change.
 func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, error)) (T, error) {
-	var result, none T
+	result, await, err := Commit(ctx, s, work)
+	if err == nil {
+		await()
+	}
+	return result, err
+}
+
+// Commit is Write for a batch, whose queue must not stand still for a slow projector. Queries see the change once
+// await has returned, which each of the batch's callers may call.
+func Commit[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, error)) (result T, await func(), err error) {
+	var none T
 	var tx *Tx[C]
-	err := s.db.transact(ctx, func(driver dialect.Driver, lease *instance.Lease) (err error) {
+	err = s.db.transact(ctx, func(driver dialect.Driver, lease *instance.Lease) (err error) {
 		tx = &Tx[C]{DB: s.connect(driver), db: s.db, base: basedb.Connect(driver), lease: lease}
 		if result, err = work(tx); err != nil {
 			return err
@@ -56,7 +66,7 @@ func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, err
 		return tx.beforeCommit(ctx)
 	})
 	if err != nil {
-		return none, err
+		return none, nil, err
 	}
 	var handed []func()
 	for i, message := range tx.messages {
@@ -65,10 +75,11 @@ func Write[C, T any](ctx context.Context, s *Store[C], work func(*Tx[C]) (T, err
 			handed = append(handed, s.db.projectors.Deliver(ctx, projector, message))
 		}
 	}
-	for _, wait := range handed {
-		wait()
-	}
-	return result, nil
+	return result, func() {
+		for _, wait := range handed {
+			wait()
+		}
+	}, nil
 }
 
 // transact starts over under a renewed lease if work outlives its own, since a lease cannot be renewed

@@ -57,7 +57,7 @@ type Service struct {
 	posts  *coalesce.Queue[ids.ID, post, posted]
 	recent *window.Windows[recentList]
 	// These gather the articles of the events that are being handled, to derive them together.
-	toPlace, toDate *coalesce.Queue[struct{}, event.ArticleRef, struct{}]
+	toPlace, toDate func(context.Context, event.ArticleRef) error
 }
 
 type transaction = store.Tx[*articledb.Client]

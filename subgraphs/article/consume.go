@@ -1,7 +1,10 @@
 package article
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -22,24 +25,31 @@ func (s *Service) relistArticle(ctx context.Context, change event.ArticleChange)
 			return err
 		}
 	}
-	_, err := s.toPlace.Do(ctx, struct{}{}, article.ArticleRef)
-	return err
+	return s.toPlace(ctx, article.ArticleRef)
 }
 
 func (s *Service) followThread(ctx context.Context, change event.ThreadChange) error {
 	if change.Kind == event.Edited {
 		return nil
 	}
-	_, err := s.toDate.Do(ctx, struct{}{}, change.Article)
-	return err
+	return s.toDate(ctx, change.Article)
 }
 
 // derivedTogether updates the windows even if no row differed, because a repeated event may be the retry of
 // one that stopped between the two.
-func derivedTogether[V comparable](s *Service, table verify.Table[event.ArticleRef, V]) *coalesce.Queue[struct{}, event.ArticleRef, struct{}] {
-	return coalesce.WithoutResults(func(ctx context.Context, _ struct{}, refs []event.ArticleRef) error {
-		return s.withWindows(ctx, batch.Distinct(refs), table.Derive)
+func derivedTogether[V comparable](s *Service, table verify.Table[event.ArticleRef, V]) func(context.Context, event.ArticleRef) error {
+	queue := coalesce.New(func(ctx context.Context, _ struct{}, refs []event.ArticleRef) ([]error, error) {
+		err := s.withWindows(ctx, batch.Distinct(refs), table.Derive)
+		if errors.Is(err, verify.ErrUnsettled) {
+			// These events must come again. But no shard is down, and deriving each alone would only add to the race.
+			return slices.Repeat([]error{err}, len(refs)), nil
+		}
+		return make([]error, len(refs)), err
 	}).Paced()
+	return func(ctx context.Context, ref event.ArticleRef) error {
+		unsettled, err := queue.DoOrAlone(ctx, struct{}{}, ref)
+		return cmp.Or(err, unsettled)
+	}
 }
 
 // relistBoard gives a board's listings its new readers. Until it has, readers leave out what they may not see.

@@ -36,7 +36,11 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 		Excerpt: markdown.Excerpt(body), ExcerptRules: markdown.Rules,
 	}
 	done, err := s.posts.Do(ctx, s.db.Together(board), post{by, request, row})
-	if err = cmp.Or(err, done.refusal); err == nil && !done.change.IsCreate() {
+	if err := cmp.Or(err, done.refusal); err != nil {
+		return nil, err
+	}
+	done.await()
+	if !done.change.IsCreate() {
 		// This is a retry, and the article has changed since. It may be out of its author's sight by now.
 		_, err = call.RequireArticle(ctx, s.checkArticle, by, done.change.Article.ArticleRef)
 	}

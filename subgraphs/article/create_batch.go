@@ -26,6 +26,8 @@ type post struct {
 type posted struct {
 	change  *event.ArticleChange
 	refusal error
+	// await returns when queries see the article.
+	await func()
 }
 
 // createAll saves a batch of articles in one transaction, which costs little more than one article's. On a
@@ -46,7 +48,9 @@ func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]post
 	if len(locks) == 0 {
 		return refusals, nil
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) ([]posted, error) {
+	var isWritten bool
+	results, await, err := store.Commit(ctx, s.db, func(tx *transaction) ([]posted, error) {
+		isWritten = false
 		if err := addToCounts(ctx, tx, locks); err != nil {
 			return nil, err
 		}
@@ -74,8 +78,18 @@ func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]post
 			}
 			results[i].change = made[id]
 		}
-		return results, insertAll(ctx, tx, rows, made)
+		err := insertAll(ctx, tx, rows, made)
+		isWritten = err == nil
+		return results, err
 	})
+	if isWritten && fault.Is(err, fault.Internal) {
+		// The commit may have taken effect. As an outage, this keeps the queue from trying each post again.
+		return nil, fault.Outage("the database", err)
+	}
+	for i := range results {
+		results[i].await = await
+	}
+	return results, err
 }
 
 // bytesPerInsert keeps a statement far below what MySQL and Vitess take.

@@ -34,9 +34,9 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		defer s.bus.Announce(event.CountsChanged, ref.ID)
 		defer s.bus.Announce(event.SightChanged, ref.ID)
 	}
-	// Only new articles are applied together. Any other change may take one out of sight, and must not fail
-	// for another article's Redis node.
-	if !change.IsCreate() {
+	// New articles come in crowds, and are applied together. On a cluster, one would then wait for another's
+	// node, or fail with it.
+	if !change.IsCreate() || s.isOnCluster {
 		return s.putArticles(ctx, []event.ArticleChange{change})
 	}
 	queue := s.streamed

@@ -97,9 +97,8 @@ func (s *Service) narrow(ctx context.Context, list call.Recent, belongs func(*ca
 }
 
 // ArticlePage reads a numbered page of a board. Such a page cannot be topped up, so if the window is behind
-// and names articles that have left, it mends the window and reads again.
+// and names deleted articles, it mends the window and reads again.
 func (s *Service) ArticlePage(ctx context.Context, by viewer.Viewer, board ids.ID, page graph.Numbered) ([]batch.Result[Article], *graph.PageLinks, error) {
-	var left []string
 	for attempt := 1; ; attempt++ {
 		block, err := s.block(ctx, board, page)
 		if err != nil {
@@ -107,16 +106,30 @@ func (s *Service) ArticlePage(ctx context.Context, by viewer.Viewer, board ids.I
 		}
 		entries, links := graph.Cut(page, block)
 		listed, err := s.keepListed(ctx, by, board, call.Recent{Articles: batch.Map(entries, refOf), Positions: entries})
-		if err != nil || len(listed.Items) == len(entries) {
+		if err != nil || len(listed.Items) == len(entries) || attempt == pageAttempts {
 			return listed.Items, links, err
 		}
-		leftBefore := left
-		left = slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return slices.Contains(listed.Positions, entry) })
-		if attempt == pageAttempts || slices.Equal(left, leftBefore) {
-			return listed.Items, links, nil // The owner is behind too.
+		left := slices.DeleteFunc(slices.Clone(entries), func(entry string) bool { return slices.Contains(listed.Positions, entry) })
+		if !s.removeGone(ctx, board, left) {
+			return listed.Items, links, nil
 		}
-		_ = s.newest.Remove(ctx, board, left...) // If the cache is down, the next list comes from the owner.
 	}
+}
+
+// removeGone takes the articles that are gone for good out of a window, and reports whether there were any. One
+// that may come back is left to its event, as removing it here could undo its return.
+func (s *Service) removeGone(ctx context.Context, board ids.ID, entries []string) bool {
+	states, _ := s.states(ctx, batch.Map(entries, refOf)) // If that fails, nothing is known to be gone.
+	var gone []string
+	for i, state := range states {
+		if state.IsGone() {
+			gone = append(gone, entries[i])
+		}
+	}
+	if len(gone) > 0 {
+		_ = s.newest.Remove(ctx, board, gone...) // If the cache is down, the next list comes from the owner.
+	}
+	return len(gone) > 0
 }
 
 func (s *Service) block(ctx context.Context, board ids.ID, page graph.Numbered) ([]string, error) {

@@ -53,6 +53,7 @@ type Service struct {
 	likes, comments countPart
 	// handed is apart from streamed, so that a writer does not wait behind a backlog.
 	handed, streamed articleQueue
+	isOnCluster      bool
 	countChanges     *coalesce.Queue[countPart, countChange, struct{}]
 	bodies           *cache.Part[event.ArticleRef, call.Body]
 
@@ -69,7 +70,7 @@ type Service struct {
 
 // New starts the service.
 func New(h *host.Host) *Service {
-	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, countChanges: coalesce.WithoutResults(putCounts)}
+	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, isOnCluster: h.Cache.IsCluster, countChanges: coalesce.WithoutResults(putCounts)}
 	s.handed, s.streamed = s.newArticleQueue(), s.newArticleQueue().Paced()
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)

@@ -41,7 +41,7 @@ func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) 
 		return nil // Rows hold no text, and deleted articles are left out on read.
 	}
 	entry := rows.Entry{Article: change.Article.ArticleRef, Author: change.Article.Author}
-	if followers, err := s.created.Do(ctx, struct{}{}, entry); followers == 0 || err != nil {
+	if followers, err := s.created.DoOrAlone(ctx, struct{}{}, entry); followers == 0 || err != nil {
 		return err
 	}
 	if merged, err := s.isMerged(ctx, entry.Author); merged || err != nil {

@@ -12,7 +12,8 @@ import (
 // maxRounds bounds how often Derive stores a key whose source keeps changing.
 const maxRounds = 5
 
-var errUnsettled = errors.New("it keeps changing while it is derived")
+// ErrUnsettled is the cause of the outage that Derive reports for a key that never holds still.
+var ErrUnsettled = errors.New("it keeps changing while it is derived")
 
 // Table is the one definition of some derived data that is stored: what each key should have, what it has,
 // and how to change that. Event handlers, verify, rebuild, the backfill and the end of an import all use it.
@@ -55,7 +56,7 @@ func (t Table[K, V]) Check() Check[K] {
 // mend passes a key that never holds still, such as a busy thread's. Its own events keep deriving it, and a
 // backfill must not wait for it to calm down.
 func (t Table[K, V]) mend(ctx context.Context, keys []K) (differed int, err error) {
-	if differed, err = t.derive(ctx, keys); errors.Is(err, errUnsettled) {
+	if differed, err = t.derive(ctx, keys); errors.Is(err, ErrUnsettled) {
 		return differed, nil
 	}
 	return differed, err
@@ -69,7 +70,7 @@ func (t Table[K, V]) derive(ctx context.Context, keys []K) (differed int, err er
 		}
 		if round == maxRounds {
 			// As an outage, this has an event delivered again.
-			return differed, fault.Outage("the "+t.What, errUnsettled)
+			return differed, fault.Outage("the "+t.What, ErrUnsettled)
 		}
 		differed = max(differed, len(changes))
 		if err := t.Store(ctx, changes); err != nil {

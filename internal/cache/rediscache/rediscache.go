@@ -17,7 +17,7 @@ func New(client redis.UniversalClient) *cache.Backend {
 	if single, ok := client.(*redis.Client); ok {
 		s.shared = newSharedReads(single)
 	}
-	return &cache.Backend{Entries: entries{s}, Windows: windows{s}, Views: views{s}, Stamps: stamps{s}, Rates: newRates(s), Server: s}
+	return &cache.Backend{Entries: entries{s}, Windows: windows{s}, Views: views{s}, Stamps: stamps{s}, Rates: newRates(s), Server: s, IsCluster: s.shared == nil}
 }
 
 // server implements cache.Server, and sends the commands of the other interfaces.

@@ -40,7 +40,7 @@ type Sender struct {
 // Deliver hands the message over. wait returns when the projector has applied it, has failed to, or is taking
 // too long.
 func (s Sender) Deliver(ctx context.Context, projector string, message stream.Message) (wait func()) {
-	applied, giveUp := make(chan struct{}), time.After(s.Patience)
+	applied, giveUp := make(chan struct{}), time.Now().Add(s.Patience)
 	go func() {
 		defer close(applied)
 		// The call outlives the wait, under its own deadline, so that a projector which is merely
@@ -52,7 +52,7 @@ func (s Sender) Deliver(ctx context.Context, projector string, message stream.Me
 	return func() {
 		select {
 		case <-applied:
-		case <-giveUp:
+		case <-time.After(time.Until(giveUp)):
 		}
 	}
 }

@@ -5,7 +5,6 @@ package inprocess
 import (
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"runtime/debug"
 	"strings"
