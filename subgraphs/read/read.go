@@ -51,9 +51,11 @@ type Service struct {
 	articles        *cache.Table[event.ArticleRef]
 	summaries       *cache.Part[event.ArticleRef, event.Article]
 	likes, comments countPart
-	articleChanges  *coalesce.Queue[lane, event.ArticleChange, struct{}]
-	countChanges    *coalesce.Queue[countPart, countChange, struct{}]
-	bodies          *cache.Part[event.ArticleRef, call.Body]
+	// handed is apart from streamed, so that a writer does not wait behind a backlog.
+	handed, streamed articleQueue
+	isOnCluster      bool
+	countChanges     *coalesce.Queue[countPart, countChange, struct{}]
+	bodies           *cache.Part[event.ArticleRef, call.Body]
 
 	boards        *cache.Table[ids.ID]
 	settings      *cache.Part[ids.ID, event.Board]
@@ -68,8 +70,8 @@ type Service struct {
 
 // New starts the service.
 func New(h *host.Host) *Service {
-	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, countChanges: coalesce.WithoutResults(putCounts)}
-	s.articleChanges = coalesce.WithoutResults(s.putArticles)
+	s := &Service{peers: h.Peers, bus: h.Bus, log: h.Log, isOnCluster: h.Cache.IsCluster, countChanges: coalesce.WithoutResults(putCounts)}
+	s.handed, s.streamed = s.newArticleQueue(), s.newArticleQueue().Paced()
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
 	s.newest = window.New(h.Cache, "articles", windowSize, s.loadNewest)
