@@ -26,9 +26,9 @@ func directReplies(t *testing.T, reader *st.Client, comment string) []string {
 	return replies
 }
 
-func userCommentPages(reader *st.Client, handle string) [][]string {
+func annsCommentPages(reader *st.Client) [][]string {
 	const query = `query($handle: String!, $after: String) { user(handle: $handle) { comments` + idPage + ` } }`
-	return apitest.PageFields(reader.Pages(query, st.Vars{"handle": handle}, "user.comments"), "id")
+	return apitest.PageFields(reader.Pages(query, st.Vars{"handle": "ann"}, "user.comments"), "id")
 }
 
 func TestThreadIsReadByBranch(t *testing.T) {
@@ -96,7 +96,7 @@ func TestUsersCommentsAreNewestFirstWithoutWhatIsOutOfSight(t *testing.T) {
 	ann := p.SignUp("ann")
 	articles := p.post(3, p.general, p.admin.NewBoard("other"), p.boardFor("MEMBERS", "members"))
 	private, doomed, plain := articles[0], articles[1], articles[2]
-	assert.Equal(t, [][]string{{}}, userCommentPages(p.Guest(), "ann"))
+	assert.Equal(t, [][]string{{}}, annsCommentPages(p.Guest()))
 
 	oldest := p.comment(ann, plain, "")
 	onDoomed := p.comment(ann, doomed, "")
@@ -105,11 +105,11 @@ func TestUsersCommentsAreNewestFirstWithoutWhatIsOutOfSight(t *testing.T) {
 	onPrivate := p.comment(ann, private, "")
 	newest := p.comment(ann, plain, "")
 	p.Settle()
-	assert.Equal(t, [][]string{{newest, onPrivate}, {reply, parent}, {onDoomed, oldest}}, userCommentPages(ann, "ann"))
+	assert.Equal(t, [][]string{{newest, onPrivate}, {reply, parent}, {onDoomed, oldest}}, annsCommentPages(ann))
 
 	ann.Ask(st.DeleteComment, st.Vars{"id": parent})
 	p.admin.Ask(st.DeleteArticle, st.Vars{"id": doomed})
 	p.Settle()
-	assert.Equal(t, [][]string{{newest, onPrivate}, {reply, oldest}}, userCommentPages(ann, "ann"))
-	assert.Equal(t, [][]string{{newest, reply}, {oldest}}, userCommentPages(p.Guest(), "ann"))
+	assert.Equal(t, [][]string{{newest, onPrivate}, {reply, oldest}}, annsCommentPages(ann))
+	assert.Equal(t, [][]string{{newest, reply}, {oldest}}, annsCommentPages(p.Guest()))
 }

@@ -2,11 +2,13 @@ package upgrade
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	st "madang/e2e/sitetest"
+	"madang/internal/batch"
 )
 
 // community is what users did on the released site, in three stages. The events of the first are handled
@@ -74,11 +76,8 @@ const like = `mutation($id: ID!) { likeArticle(articleId: $id) { article { id } 
 func (c *community) moveTo(front *st.Front) { c.ann, c.bob = c.ann.At(front), c.bob.At(front) }
 
 func bodies(list ...string) string {
-	nodes := ""
-	for _, body := range list {
-		nodes += fmt.Sprintf(`,{"body": %q}`, body)
-	}
-	return `{"nodes": [` + nodes[1:] + `]}`
+	nodes := batch.Map(list, func(body string) string { return fmt.Sprintf(`{"body": %q}`, body) })
+	return `{"nodes": [` + strings.Join(nodes, ",") + `]}`
 }
 
 func (c *community) comesToSee(t *testing.T, query string, vars st.Vars, data string) {

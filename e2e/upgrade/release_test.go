@@ -48,7 +48,7 @@ func lastReleased(t *testing.T) released {
 
 	// The folder gets its name last, so that a build which is cut short is never taken for done.
 	require.NoError(t, os.MkdirAll(filepath.Dir(checkout), 0o700))
-	unfinished, err := os.MkdirTemp(filepath.Dir(checkout), "unfinished-")
+	unfinished, err := os.MkdirTemp(filepath.Dir(checkout), "unfinished-") //nolint:usetesting // A rename needs the same file system.
 	require.NoError(t, err)
 	defer os.RemoveAll(unfinished)
 	source := filepath.Join(t.TempDir(), "source.tar")

@@ -164,10 +164,10 @@ func requireWaitingOutboxes(t *testing.T, stores teststores.Stores) {
 func (d *deployment) serveByTheReleasedLines(people *community) {
 	d.Forget("hot")
 	d.Start()
-	failing := ""
+	var failing strings.Builder
 	for _, subgraph := range subgraphs {
 		if d.Copies(subgraph.Name) == nil {
-			failing += "failing: subgraph " + subgraph.Name + "\n"
+			fmt.Fprintf(&failing, "failing: subgraph %s\n", subgraph.Name)
 			for _, p := range d.All() {
 				assert.Regexp(d.t, "ERROR.*--peers does not say where it is.* subgraph="+subgraph.Name, p.Log(), p.Service)
 			}

@@ -73,7 +73,7 @@ func TestErrorNullsTheNearestPlaceThatMayBeNull(t *testing.T) {
 		`{ child { long mustNotFail fails } }`:    {`{"child":null}`, []string{"child.mustNotFail: failed", "child.fails: failed"}},
 		`{ children { mustNotFail } }`:            {`{"children":[null,null]}`, []string{"children[0].mustNotFail: failed", "children[1].mustNotFail: failed"}},
 		`{ required { mustNotFail } __typename }`: {`{"required":null,"__typename":"Query"}`, []string{"required[0].mustNotFail: failed", "required[1].mustNotFail: failed"}},
-		`{ missing }`:                             {`null`, []string{"missing: a field that cannot be null has no value"}},
+		`{ missing }`: {`null`, []string{"missing: a field that cannot be null has no value"}},
 	} {
 		data, errs := answer(t, query)
 		assert.Equal(t, wanted.data, data, query)

@@ -62,7 +62,8 @@ func (a *Arena) value() *Value {
 	if first == '{' {
 		room += spareFields
 	}
-	members := append(a.members.cut(room, len(a.text))[:0], a.open[start:]...)
+	members := a.members.cut(room, len(a.text))[:0]
+	members = append(members, a.open[start:]...)
 	a.open = a.open[:start]
 	return a.newValue(bracket, members)
 }
