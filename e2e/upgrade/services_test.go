@@ -173,8 +173,8 @@ func (d *deployment) serveByTheReleasedLines(people *community) {
 			}
 		}
 	}
-	awaitReadiness(d.t, d.Copies("gateway")[0], "8080", failing)
-	awaitReadiness(d.t, d.Copies("article")[0], "8081", failing)
+	awaitReadiness(d.t, d.Copies("gateway")[0], "8080", failing.String())
+	awaitReadiness(d.t, d.Copies("article")[0], "8081", failing.String())
 
 	people.checkPast(d.t)
 	people.checkNewLists(d.t)
