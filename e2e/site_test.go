@@ -32,7 +32,7 @@ func TestMigrationsArriveAtTheEntModels(t *testing.T) {
 
 func TestPlaygroundExamplesRunInOrderOnANewSite(t *testing.T) {
 	t.Parallel()
-	visitor, carried := st.Start(t).Guest(), st.Vars{}
+	visitor, carried := st.Start(t).Guest(), st.Vars{"handle": "newcomer", "password": "open the gate"}
 	examples, err := filepath.Glob("../web/playground/examples/*.graphql")
 	require.NoError(t, err)
 	require.NotEmpty(t, examples)

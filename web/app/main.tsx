@@ -1,23 +1,32 @@
+import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { createBrowserRouter } from "react-router";
 import { RouterProvider } from "react-router/dom";
-import { LanguageProvider } from "./i18n/LanguageProvider";
+import { queries } from "./api/read";
+import { loadDrafts } from "./drafts/store";
+import { nameFirstVisit } from "./place/visit";
 import { routes } from "./routes";
-import { SessionProvider } from "./SessionProvider";
-import "./styles/base.css";
-import "./styles/layout.css";
-import "./styles/content.css";
+import { watchSession } from "./session/session";
+import "./styles/index.css";
+import { watchTheme } from "./ui/theme";
+
+watchTheme();
+nameFirstVisit();
+loadDrafts();
+watchSession();
+// A page that the browser kept whole, for Back from another site, has missed all that happened meanwhile.
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted) void queries.invalidateQueries();
+});
 
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
-      <LanguageProvider>
-        <SessionProvider>
-          <RouterProvider router={createBrowserRouter(routes)} />
-        </SessionProvider>
-      </LanguageProvider>
+      <QueryClientProvider client={queries}>
+        <RouterProvider router={createBrowserRouter(routes)} />
+      </QueryClientProvider>
     </StrictMode>,
   );
 }

@@ -1,43 +1,44 @@
 import type { RouteObject } from "react-router";
-import { Layout, MembersOnly } from "./Layout";
-import { AdminBoards } from "./pages/AdminBoards";
 import { ArticlePage } from "./pages/ArticlePage";
 import { BoardPage } from "./pages/BoardPage";
-import { EditArticle, NewArticle } from "./pages/Compose";
 import { FrontPage } from "./pages/FrontPage";
 import { HomePage } from "./pages/HomePage";
 import { Permalink } from "./pages/Permalink";
 import { ProfilePage } from "./pages/ProfilePage";
-import { SettingsPage } from "./pages/SettingsPage";
 import { SignInPage } from "./pages/SignInPage";
-import { Crashed, NotFound } from "./ui/states";
+import { Layout, MembersOnly } from "./shell/Layout";
+import { Crashed, Loading, NotFound } from "./ui/states";
 
-// web.go lists the first part of each path too, to answer the rest with 404.
-export const routes: RouteObject[] = [
+// web.go lists the first part of each path too, to answer the rest with 404. What only some readers
+// open is `lazy`, which keeps it out of the first page's scripts.
+const pages: RouteObject[] = [
+  { index: true, element: <FrontPage tab="hot" /> },
+  { path: "latest", element: <FrontPage tab="latest" /> },
+  { path: "active", element: <FrontPage tab="active" /> },
+  { path: "b/:slug", element: <BoardPage /> },
+  { path: "a/:id", element: <ArticlePage /> },
+  { path: "c/:id", element: <Permalink /> },
+  { path: "u/:handle", element: <ProfilePage tab="articles" /> },
+  { path: "u/:handle/comments", element: <ProfilePage tab="comments" /> },
+  { path: "u/:handle/followers", element: <ProfilePage tab="followers" /> },
+  { path: "u/:handle/following", element: <ProfilePage tab="following" /> },
+  { path: "sign-in", element: <SignInPage key="in" mode="signIn" /> },
+  { path: "sign-up", element: <SignInPage key="up" mode="signUp" /> },
   {
-    element: <Layout />,
-    errorElement: <Crashed />,
+    element: <MembersOnly />,
     children: [
-      { index: true, element: <FrontPage /> },
-      { path: "b/:slug", element: <BoardPage /> },
-      { path: "a/:id", element: <ArticlePage /> },
-      { path: "c/:id", element: <Permalink /> },
-      { path: "u/:handle", element: <ProfilePage tab="articles" /> },
-      { path: "u/:handle/followers", element: <ProfilePage tab="followers" /> },
-      { path: "u/:handle/following", element: <ProfilePage tab="following" /> },
-      { path: "sign-in", element: <SignInPage key="in" mode="signIn" /> },
-      { path: "sign-up", element: <SignInPage key="up" mode="signUp" /> },
-      {
-        element: <MembersOnly />,
-        children: [
-          { path: "home", element: <HomePage /> },
-          { path: "b/:slug/new", element: <NewArticle /> },
-          { path: "a/:id/edit", element: <EditArticle /> },
-          { path: "settings", element: <SettingsPage /> },
-          { path: "admin/boards", element: <AdminBoards /> },
-        ],
-      },
-      { path: "*", element: <NotFound /> },
+      { path: "home", element: <HomePage /> },
+      { path: "new", lazy: { Component: async () => (await import("./pages/Compose")).ChooseBoard } },
+      { path: "b/:slug/new", lazy: { Component: async () => (await import("./pages/Compose")).NewArticle } },
+      { path: "a/:id/edit", lazy: { Component: async () => (await import("./pages/Compose")).EditArticle } },
+      { path: "drafts", lazy: { Component: async () => (await import("./pages/DraftsPage")).DraftsPage } },
+      { path: "settings", lazy: { Component: async () => (await import("./pages/SettingsPage")).SettingsPage } },
+      { path: "admin/boards", lazy: { Component: async () => (await import("./pages/AdminBoards")).AdminBoards } },
     ],
   },
+  { path: "*", element: <NotFound /> },
+];
+
+export const routes: RouteObject[] = [
+  { element: <Layout />, errorElement: <Crashed />, hydrateFallbackElement: <Loading />, children: [{ errorElement: <Crashed />, children: pages }] },
 ];

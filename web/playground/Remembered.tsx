@@ -5,10 +5,9 @@ import { forget, recall, stored, watch } from "./memory";
 export function Remembered() {
   const { token, ...ids } = recall(useSyncExternalStore(watch, stored));
   const names = [...(token ? ["your token"] : []), ...Object.keys(ids).map((name) => `$${name}`)];
-  if (names.length === 0) return null;
   return (
     <p className="remembered">
-      Sent unless you give your own: {names.join(", ")}
+      {token ? "Signed in, apart from the site." : "Not signed in, whoever you are on the site."} Sent unless you give your own: {names.join(", ")}
       <button type="button" className="graphiql-button" onClick={forget}>
         Forget
       </button>

@@ -1,20 +1,30 @@
 import type { Fetcher, FetcherParams } from "@graphiql/toolkit";
 import { getOperationAST, Kind, OperationTypeNode, type ExecutionResult, type OperationDefinitionNode } from "graphql";
-import { createClient } from "graphql-ws";
-import { recall, remember, type Memory } from "./memory";
+import { createClient } from "graphql-sse";
+import { forgetToken, recall, remember, type Memory } from "./memory";
 
 const endpoint = new URL("/graphql", location.href).href;
 
-/** Sends an operation. What the variables and headers panes leave out is filled in from memory. */
+/**
+ * Sends an operation. What the variables and headers panes leave out is filled in from memory. The site's
+ * cookie is never sent, so nothing here acts as whoever is signed in to the app.
+ */
 export const fetcher: Fetcher = (params, options) => {
   const { token, ...ids } = recall();
   const operation = options?.documentAST && getOperationAST(options.documentAST, params.operationName);
   const request = { ...params, variables: { ...requiredBy(operation, ids), ...(params.variables as object) } };
+  const signsOut = operation?.selectionSet.selections.some((field) => field.kind === Kind.FIELD && field.name.value === "signOut");
 
   const headers = new Headers(options?.headers);
   if (token && !headers.has("Authorization")) headers.set("Authorization", `Bearer ${token}`);
 
-  return operation?.operation === OperationTypeNode.SUBSCRIPTION ? subscribe(request, headers) : post(request, headers);
+  if (operation?.operation === OperationTypeNode.SUBSCRIPTION) return subscribe(request, headers);
+  return post(request, headers).then((result) => {
+    const hasEnded = result.extensions?.sessionEnded === true || (signsOut && !result.errors);
+    if (hasEnded && headers.get("Authorization") === `Bearer ${recall().token ?? ""}`) forgetToken();
+    remember(result.data);
+    return result;
+  });
 };
 
 /** Only required variables are filled in, since leaving out an optional one may be meant. */
@@ -27,19 +37,17 @@ function requiredBy(operation: OperationDefinitionNode | null | undefined, ids: 
 
 async function post(request: FetcherParams, headers: Headers) {
   headers.set("Content-Type", "application/json");
-  const response = await fetch(endpoint, { method: "POST", headers, body: JSON.stringify(request) });
-  const result = (await response.json()) as ExecutionResult;
-  remember(result.data);
-  return result;
+  const response = await fetch(endpoint, { method: "POST", headers, credentials: "omit", body: JSON.stringify(request) });
+  return (await response.json()) as ExecutionResult;
 }
 
-/** A socket is signed in once, as it opens, so each subscription has its own, which ends with it. */
-function subscribe(request: FetcherParams, headers: Headers) {
-  const authorization = headers.get("Authorization");
+/** It uses server-sent events, because a browser puts its cookies on every WebSocket. */
+function subscribe({ operationName, ...request }: FetcherParams, headers: Headers) {
   const client = createClient({
-    url: endpoint.replace(/^http/, "ws"),
-    connectionParams: authorization ? { authorization } : {},
+    url: endpoint,
+    headers: Object.fromEntries(headers),
+    credentials: "omit",
     retryAttempts: 0, // a silent reconnect would hide the events that were missed
   });
-  return client.iterate(request) as AsyncIterable<ExecutionResult>;
+  return client.iterate({ ...request, operationName: operationName ?? undefined }) as AsyncIterable<ExecutionResult>;
 }

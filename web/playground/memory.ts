@@ -15,8 +15,20 @@ export function remember(response: unknown) {
   store({ ...recall(), ...Object.fromEntries(findings(response)) });
 }
 
+export function forgetToken() {
+  store({ ...recall(), token: undefined });
+}
+
+/** The account stays, as nothing else knows its password. */
 export function forget() {
-  store({});
+  const { handle, password } = recall();
+  store({ handle, password });
+}
+
+/** Gives this browser a handle and a password of its own, for the examples to sign up with. */
+export function inventAccount() {
+  const random = (words: number) => Array.from(crypto.getRandomValues(new Uint32Array(words)), (word) => word.toString(36)).join("");
+  if (!recall().handle) store({ ...recall(), handle: `visitor_${random(1)}`, password: random(4) });
 }
 
 /** Calls back on each change, from any window, until the returned function is called. */

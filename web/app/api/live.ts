@@ -1,65 +1,95 @@
 import { useEffect, useEffectEvent } from "react";
-import { type AnyVariables, type TypedDocumentNode, useClient } from "urql";
-import { connection, retryDelay } from "./client";
-import { graphql } from "./graphql";
+import { Store, useStore } from "../store";
+import { detailsOf } from "./errors";
+import { learn } from "./facts";
+import type { Operation } from "./graphql";
+import { encode, type Envelope, faultIn } from "./request";
+import { isConnected, socket } from "./socket";
+
+const maxRetryDelay = 10_000;
+/** The protocol does not say when a subscription has begun. This also outlasts the second for which guests share an answer. */
+const startDelay = 1200;
+
+const interrupted = new Store<readonly symbol[]>([]);
+
+/** Whether some part of the page has stopped following the site. */
+export function useIsInterrupted(): boolean {
+  return useStore(interrupted).length > 0;
+}
 
 interface Listener<Data> {
   onMessage?: (data: Data) => void;
-  /** Called once messages flow again, after some may have been missed. */
-  onGap?: () => void;
+  /** Messages flow now. Nothing tells of what happened before the first start, or between two. */
+  onStart?: (afterGap: boolean) => void;
 }
 
-/** Keeps a subscription open through dropped sockets and through errors that end it. */
-export function useLive<Data, Variables extends AnyVariables>(
-  subscription: TypedDocumentNode<Data, Variables>,
-  variables: Variables | null,
-  listener: Listener<Data> = {},
-): void {
-  const client = useClient();
+/** Keeps a subscription open, however it ends, and passes its messages to `facts`. Null variables pause it. */
+export function useLive<Data, Variables>(subscription: Operation<Data, Variables>, variables: Variables | null, listener: Listener<Data>): void {
   const onMessage = useEffectEvent((data: Data) => listener.onMessage?.(data));
-  const onGap = useEffectEvent(() => listener.onGap?.());
+  const onStart = useEffectEvent((afterGap: boolean) => listener.onStart?.(afterGap));
   const encoded = variables && JSON.stringify(variables);
-
   useEffect(() => {
-    if (!encoded) return;
-    let attempt = 0;
-    let retry: number | undefined;
-    const open = (): { unsubscribe: () => void } =>
-      client.subscription(subscription, JSON.parse(encoded) as Variables).subscribe(({ data, error }) => {
-        if (data) {
-          attempt = 0;
-          onMessage(data);
-        } else if (error && error.graphQLErrors[0]?.extensions.code !== "NOT_FOUND") {
-          clearTimeout(retry);
-          retry = window.setTimeout(() => {
-            current.unsubscribe();
-            current = open();
-            onGap();
-          }, retryDelay(attempt++));
-        }
-      });
-    let current = open();
-    const reconnected = (): void => { onGap(); };
-    connection.addEventListener("reconnect", reconnected);
-    return () => {
-      clearTimeout(retry);
-      current.unsubscribe();
-      connection.removeEventListener("reconnect", reconnected);
-    };
-  }, [client, subscription, encoded]);
+    if (encoded) return follow(subscription, JSON.parse(encoded) as Variables, { onMessage, onStart });
+  }, [subscription, encoded]);
 }
 
-const LiveCounts = graphql(`
-  subscription LiveCounts($ids: [ID!]!) {
-    articleCounts(articleIds: $ids) { articleId deleted likeCount commentCount viewCount }
-  }
-`);
+function follow<Data, Variables>(subscription: Operation<Data, Variables>, variables: Variables, listener: Required<Listener<Data>>): () => void {
+  const name = Symbol();
+  const setInterrupted = (is: boolean): void => { interrupted.set([...interrupted.get().filter((other) => other !== name), ...(is ? [name] : [])]); };
+  let failures = 0;
+  let timer: number | undefined;
+  let close: () => void;
 
-/** Keeps the articles' counts current in the cache, and so wherever they show. */
-export function useLiveCounts(ids: string[], onDeleted?: (id: string) => void): void {
-  useLive(LiveCounts, ids.length > 0 ? { ids } : null, {
-    onMessage: ({ articleCounts }) => {
-      if (articleCounts.deleted) onDeleted?.(articleCounts.articleId);
-    },
-  });
+  function open(): void {
+    let isOpen = true;
+    const awaitStart = (): void => {
+      if (!isConnected.get()) return;
+      timer = window.setTimeout(() => {
+        listener.onStart(failures > 0);
+        failures = 0;
+        setInterrupted(false);
+      }, startDelay);
+    };
+    const ended = (isOver: boolean): void => {
+      if (!isOpen) return;
+      close();
+      // Most likely what it watched is gone. A read will show that, and then nobody wants it any more.
+      if (isOver) listener.onStart(true);
+      setInterrupted(!isOver);
+      timer = window.setTimeout(open, retryDelay(failures++));
+    };
+    const unwatch = isConnected.subscribe(awaitStart);
+    const unsubscribe = socket.subscribe(encode(subscription, variables), {
+      next: (message) => {
+        const { data } = message as Envelope<Data>;
+        const error = faultIn(message as Envelope<Data>);
+        if (!data) {
+          ended(detailsOf(error).code === "NOT_FOUND");
+          return;
+        }
+        learn(data, { at: performance.now() }, !!error);
+        listener.onMessage(data);
+      },
+      error: () => { ended(false); },
+      complete: () => { ended(true); },
+    });
+    close = () => {
+      isOpen = false;
+      clearTimeout(timer);
+      unwatch();
+      unsubscribe();
+    };
+    awaitStart();
+  }
+
+  open();
+  return () => {
+    close();
+    setInterrupted(false);
+  };
+}
+
+/** Grows with each failure, and is spread out so that a restarted server is not met by everyone at once. */
+function retryDelay(failures: number): number {
+  return Math.min(500 * 2 ** failures, maxRetryDelay) * (0.5 + Math.random() / 2);
 }

@@ -1,94 +1,108 @@
-import { type CSSProperties, type ReactNode, useEffect, useRef, useState } from "react";
-import { Link, useLocation } from "react-router";
-import { useClient } from "urql";
-import { type Send, useAction } from "../api/query";
-import { blank, type Draft } from "../editor/draft";
-import { Editor } from "../editor/Editor";
+import { CornerDownRight, Pencil, Reply, Trash2 } from "lucide-react";
+import { type CSSProperties, type ReactNode, useRef } from "react";
+import { Link } from "react-router";
+import { useCurrent, useIsGone } from "../api/facts";
+import { useRead } from "../api/read";
+import { useAction } from "../api/write";
 import { useText } from "../i18n";
-import { mayDelete, useSession } from "../session";
+import { Avatar, Name, UserLink } from "../people/person";
+import { useRights } from "../session/rights";
+import { confirm } from "../ui/Dialog";
+import { LikeButton } from "../ui/LikeButton";
 import { Markdown } from "../ui/Markdown";
+import { Menu } from "../ui/Menu";
 import { Problem } from "../ui/states";
 import { Time } from "../ui/Time";
-import { Avatar, UserLink } from "../ui/user";
-import { type Comment, CommentQuery, DeleteComment, UpdateComment } from "./operations";
+import { EditBox, ReplyBox } from "./boxes";
+import { useThreadTools } from "./context";
+import { type Comment, CommentQuery, deleteComment, setCommentLiked } from "./operations";
 
 /** Deeper replies are indented no further, or a phone would have no room left for their text. */
-const maxIndent = 5;
+const maxIndent = 4;
 
 interface Props {
   comment: Comment;
-  /** Absent at the board's deepest level. */
-  reply?: (send: Send, parentId: string, draft: Draft) => Promise<void>;
-  onDeleted: () => void;
+  /** Absent if it is not on this page. */
+  parent?: Comment;
+  isLinked?: boolean;
+  /** Shown outside the thread's order, and so with no indent. */
+  isApart?: boolean;
 }
 
-export function CommentItem({ comment, reply, onDeleted }: Props): ReactNode {
+export function CommentItem({ comment: given, parent, isLinked, isApart }: Props): ReactNode {
   const t = useText();
-  const { viewer } = useSession();
-  const [mode, setMode] = useState<"read" | "reply" | "edit">("read");
+  const { mayWrite, mayEdit, mayDelete } = useRights();
+  const { boxes, setBox, maxDepth } = useThreadTools();
+  const comment = useCurrent(given);
+  const { id, depth, parentId, author } = comment;
+  const isDeleted = useIsGone()(id) || comment.deleted;
   const deletion = useAction();
   const item = useRef<HTMLLIElement>(null);
-  const close = (): void => {
-    setMode("read");
-    // The editor goes, and the keyboard's place must not go with it.
-    item.current?.focus({ preventScroll: true });
+  const [replyBox, editBox] = [`reply:${id}`, `edit:${id}`];
+
+  /** The keyboard's place must not go with what is removed. */
+  const focusNearby = (): (() => void) => {
+    const nearby = [item.current, item.current?.nextElementSibling, item.current?.previousElementSibling, document.getElementById("comments")];
+    return () => requestAnimationFrame(() => {
+      if (document.activeElement === document.body) (nearby.find((element) => element?.isConnected) as HTMLElement | undefined)?.focus({ preventScroll: true });
+    });
   };
-  const { id } = comment;
-
-  // The browser cannot scroll to it by itself, as it arrives after the page.
-  const isLinked = useLocation().hash === `#${id}`;
-  useEffect(() => {
-    if (isLinked) item.current?.scrollIntoView({ block: "center" });
-  }, [isLinked]);
-
-  const remove = (): void => {
-    if (confirm(t.confirmDeleteComment)) deletion.run((send) => send(DeleteComment, { id }).then(onDeleted));
+  const close = (box: string): void => {
+    focusNearby()();
+    setBox(box, false);
+  };
+  const remove = async (): Promise<void> => {
+    if (!(await confirm({ title: t.deleteCommentTitle, text: t.deleteCommentText, action: t.delete }))) return;
+    const refocus = focusNearby();
+    await deleteComment(id);
+    refocus();
   };
 
   return (
-    <li id={id} ref={item} tabIndex={-1} className={isLinked ? "linked" : undefined} style={{ "--indent": Math.min(comment.depth - 1, maxIndent) } as CSSProperties}>
-      {comment.deleted ? <p className="meta">{t.deletedComment}</p> : (
-        <>
-          <div className="meta">
-            <Avatar user={comment.author} />
-            <UserLink user={comment.author} />
-            <Link to={`/c/${id}`}><Time at={comment.createdAt} /></Link>
-            {comment.editedAt && <span>{t.edited}</span>}
-          </div>
-          {mode === "edit" ? <EditComment comment={comment} close={close} /> : <Markdown html={comment.bodyHtml ?? ""} />}
-          {viewer && mode === "read" && (
+    <li id={id} ref={item} data-place={id} tabIndex={-1} className={isLinked ? "linked" : undefined} style={{ "--indent": isApart ? 0 : Math.min(depth - 1, maxIndent) } as CSSProperties}>
+      {isDeleted ? <p className="meta placeholder">{t.deletedComment}</p> : (
+        <header className="meta">
+          <Avatar user={author} />
+          <UserLink user={author} />
+          <Link to={`/c/${id}`} title={t.permalink}><Time at={comment.createdAt} /></Link>
+          {comment.editedAt && <span>{t.edited}</span>}
+        </header>
+      )}
+      {!isDeleted && parentId && (!parent || depth - 1 > maxIndent) && <Answered id={parentId} parent={parent} />}
+      {boxes.includes(editBox)
+        ? <EditBox id={id} isDeleted={isDeleted} close={() => { close(editBox); }} />
+        : !isDeleted && (
+          <>
+            <Markdown html={comment.bodyHtml ?? ""} />
             <div className="meta actions">
-              {reply && <button type="button" className="plain" onClick={() => { setMode("reply"); }}>{t.reply}</button>}
-              {viewer.id === comment.author?.id && <button type="button" className="plain" onClick={() => { setMode("edit"); }}>{t.edit}</button>}
-              {mayDelete(viewer, comment.author) && <button type="button" className="plain" onClick={remove}>{t.delete}</button>}
+              <LikeButton post={comment} setLiked={(liked) => setCommentLiked(id, liked)} />
+              {mayWrite && depth < maxDepth && !boxes.includes(replyBox) && (
+                <button type="button" className="quiet" onClick={() => { setBox(replyBox, true); }}><Reply />{t.reply}</button>
+              )}
+              <Menu
+                label={t.moreActions}
+                items={[
+                  mayEdit(author) && { label: t.edit, icon: <Pencil />, onSelect: () => { setBox(editBox, true); } },
+                  mayDelete(author) && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { deletion.run(remove); } },
+                ]}
+              />
             </div>
-          )}
-          <Problem error={deletion.error} />
-        </>
-      )}
-      {mode === "reply" && reply && (
-        <Editor
-          name={`reply:${id}`} label={t.yourReply} submitLabel={t.reply} autoFocus onClose={close}
-          submit={(send, draft) => reply(send, id, draft).then(close)}
-        />
-      )}
+          </>
+        )}
+      <Problem error={deletion.error} />
+      {boxes.includes(replyBox) && <ReplyBox parent={id} isOrphan={isDeleted} close={() => { close(replyBox); }} />}
     </li>
   );
 }
 
-function EditComment({ comment, close }: { comment: Comment; close: () => void }): ReactNode {
+/** Says whom a reply answers, where its indent cannot. */
+function Answered({ id, parent: given }: { id: string; parent?: Comment }): ReactNode {
   const t = useText();
-  const client = useClient();
-  const { id } = comment;
-  const textOf = ({ body, version }: Comment): typeof blank => ({ ...blank, body: body ?? "", version });
-  const reload = async (): Promise<typeof blank | undefined> => {
-    const latest = (await client.query(CommentQuery, { id }, { requestPolicy: "network-only" })).data?.comment;
-    return latest ? textOf(latest) : undefined;
-  };
+  const { data } = useRead(CommentQuery, { id }, { enabled: !given });
+  const parent = useCurrent(given ?? data?.comment);
   return (
-    <Editor
-      name={`edit:${id}`} label={t.yourComment} submitLabel={t.save} autoFocus onClose={close} editing={{ saved: textOf(comment), reload }}
-      submit={(send, { body, version }) => send(UpdateComment, { input: { id, body, expectedVersion: version } }).then(close)}
-    />
+    <Link className="meta answered" to={`/c/${id}`}>
+      <CornerDownRight />{t.replyTo} {parent && (parent.deleted ? t.aDeletedComment : <Name user={parent.author} />)}
+    </Link>
   );
 }

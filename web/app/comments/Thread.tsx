@@ -1,95 +1,99 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
-import { Link, useNavigate } from "react-router";
-import { useLive } from "../api/live";
-import { present, type Send, usePageQuery } from "../api/query";
-import type { Draft } from "../editor/draft";
+import { type ReactNode, useState } from "react";
+import { Link, useLocation, useNavigate } from "react-router";
+import { useRead } from "../api/read";
+import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useText } from "../i18n";
-import { useSession, useSignInPath } from "../session";
-import { PageLinks, usePageNumber } from "../ui/PageLinks";
-import { Empty, Gaps, Pending } from "../ui/states";
+import { PageLinks } from "../lists/PageLinks";
+import { useRights, useSignInPath } from "../session/rights";
+import { useSession } from "../session/session";
+import { Empty, Gaps, Notice, Pending } from "../ui/states";
 import { CommentItem } from "./CommentItem";
-import { CommentChanged, commentPath, commentsPerPage, CreateComment, ThreadQuery } from "./operations";
-
-/** A burst of changes is read once. It also outlasts the second for which guests share an answer. */
-const reloadDelay = 1100;
+import { ThreadContext, type ThreadTools } from "./context";
+import { CommentQuery, postComment } from "./operations";
+import { useThread } from "./useThread";
 
 interface Props {
   article: string;
-  commentCount: number | null;
+  title?: string;
+  count?: number | null;
   maxDepth: number;
+  /** The article is gone. Only what the viewer was writing is left to show. */
+  isDeleted: boolean;
 }
 
-export function Thread({ article, commentCount, maxDepth }: Props): ReactNode {
+const commentOf = (editor: string): string => editor.slice(editor.indexOf(":") + 1);
+
+export function Thread({ article, title, count, maxDepth, isDeleted }: Props): ReactNode {
   const t = useText();
-  const { viewer } = useSession();
+  const { writer } = useSession();
+  const { mayWrite, isInvited } = useRights();
   const navigate = useNavigate();
   const signInPath = useSignInPath();
-  const page = usePageNumber();
-  const query = usePageQuery(ThreadQuery, { id: article, page, size: commentsPerPage });
-  const thread = query.data?.article?.commentPage;
+  const { hash } = useLocation();
+  const linked = hash.startsWith("#c_") ? hash.slice(1) : undefined;
+  const drafts = useDrafts();
+  const [boxes, setBoxes] = useState(() => drafts.map(({ editor }) => editor).filter((editor) => /^(reply|edit):c_/.test(editor)));
+  const { query, rows, add } = useThread(article, { isLive: !isDeleted, linked, busy: boxes.map(commentOf) });
 
-  // A change can move comments between pages, so the page is read again and not patched.
-  const reloadSoon = useThrottled(query.reload);
-  useLive(CommentChanged, { id: article }, { onMessage: reloadSoon, onGap: reloadSoon });
-  // No message tells of what happened before the subscription began, as while the reader was on another page.
-  const catchUp = useEffectEvent(reloadSoon);
-  const wasCached = useRef(!!thread && !query.stale);
-  const counted = useRef(commentCount);
-  useEffect(() => {
-    if (wasCached.current || counted.current !== commentCount) catchUp();
-    counted.current = commentCount;
-  }, [commentCount]);
-
-  const write = async (send: Send, parentId: string | null, { body, idempotencyKey }: Draft): Promise<void> => {
-    const { createComment } = await send(CreateComment, { input: { articleId: article, parentId, body, idempotencyKey }, size: commentsPerPage });
-    query.reload();
-    if (createComment.comment) await navigate(commentPath(article, createComment.comment), { replace: true, preventScrollReset: true });
+  const tools: ThreadTools = {
+    maxDepth, boxes,
+    obstacle: isDeleted ? t.articleWasDeleted : undefined,
+    setBox: (editor, isOpen) => { setBoxes((open) => [...open.filter((other) => other !== editor), ...(isOpen ? [editor] : [])]); },
+    homeOf: (editor, comment) => ({ editor, path: comment ? `/c/${comment}` : `/a/${article}#write`, about: title, thread: article }),
+    write: async (draft, body, parent) => {
+      const comment = await postComment(draft, body, article, parent);
+      if (comment) add(comment);
+      else query.reload();
+      return comment ? `/c/${comment.id}` : `/a/${article}`;
+    },
+    reveal: (path) => {
+      requestAnimationFrame(() => {
+        const element = document.getElementById(path.slice("/c/".length));
+        if (element) element.scrollIntoView({ block: "nearest" });
+        else void navigate(path);
+      });
+    },
   };
 
+  const ownEditor = `comment:${article}`;
+  const hasOwnDraft = drafts.some(({ editor }) => editor === ownEditor);
+  const written = drafts.filter(({ editor, thread }) => boxes.includes(editor) && (thread === article || commentOf(editor) === linked)).map(({ editor }) => commentOf(editor));
+  const shown = isDeleted ? rows.filter(({ id }) => written.includes(id)) : rows;
+  const isSettled = isDeleted || !!query.data || !!query.error;
+  const strays = isSettled ? [...new Set(written)].filter((id) => !shown.some((row) => row.id === id)) : [];
+  if (isDeleted && !hasOwnDraft && written.length === 0) return null;
+
   return (
-    <section id="comments" className="panel" aria-labelledby="comments-heading">
-      <h2 id="comments-heading">{t.comments}</h2>
-      {!thread ? <Pending query={query} /> : (
-        <>
-          <Gaps query={query} />
-          {thread.nodes.length === 0 && <Empty>{page === 1 ? t.noComments : t.pageIsEmpty}</Empty>}
-          <ol className="thread">
-            {present(thread.nodes).map((comment) => (
-              <CommentItem key={comment.id} comment={comment} reply={comment.depth < maxDepth ? write : undefined} onDeleted={query.reload} />
-            ))}
-          </ol>
-          <PageLinks links={thread.links} anchor="comments" />
-        </>
-      )}
-      {viewer
-        ? <Editor name={`comment:${article}`} label={t.yourComment} submitLabel={t.sendComment} submit={(send, draft) => write(send, null, draft)} />
-        : <p className="buttons"><Link className="button" to={signInPath}>{t.signInToComment}</Link></p>}
-    </section>
+    <ThreadContext value={tools}>
+      <section className="panel comments" aria-label={t.comments}>
+        <h2 id="comments" data-place="comments" className="panel-heading" tabIndex={-1}>{t.comments} {!!count && <span className="quantity">{count}</span>}</h2>
+        {!isDeleted && (query.data ? <Gaps query={query} /> : <Pending query={query} />)}
+        {query.data && linked && !shown.some(({ id }) => id === linked) && <div data-place={linked} tabIndex={-1}><Notice>{t.linkedCommentIsGone}</Notice></div>}
+        {query.data?.page === 1 && !query.data.hasNext && shown.length === 0 && <Empty title={t.noComments} />}
+        <ol className="thread">
+          {shown.map((comment) => <CommentItem key={comment.id} comment={comment} parent={shown.find(({ id }) => id === comment.parentId)} isLinked={comment.id === linked} />)}
+        </ol>
+        {!isDeleted && query.data && <PageLinks list={query.data} rows={shown} anchor="comments" />}
+        {strays.length > 0 && <Notice>{t.strayDrafts}</Notice>}
+        <ol className="thread">{strays.map((id) => <Stray key={id} id={id} />)}</ol>
+        <div id="write" data-place="write" className="write" tabIndex={-1}>
+          {writer && ((mayWrite && !isDeleted) || hasOwnDraft) ? (
+            <Editor
+              home={tools.homeOf(ownEditor)} label={t.yourComment} submitLabel={t.sendComment} obstacle={tools.obstacle}
+              send={(draft, { body = "" }) => tools.write(draft, body)} onSent={tools.reveal}
+            />
+          ) : isInvited && !isDeleted && <Link className="button" to={signInPath}>{t.signInToComment}</Link>}
+        </div>
+      </section>
+    </ThreadContext>
   );
 }
 
-/** Runs work a moment after each call, and so once more after the last of a burst. */
-function useThrottled(work: () => void): () => void {
-  const latest = useRef(work);
-  const state = useRef<{ timer?: number; again?: boolean }>({});
-  useEffect(() => {
-    latest.current = work;
-  });
-  useEffect(() => () => {
-    clearTimeout(state.current.timer);
-    state.current = {};
-  }, []);
-  return function request(): void {
-    if (state.current.timer) {
-      state.current.again = true;
-      return;
-    }
-    state.current.timer = window.setTimeout(() => {
-      const { again } = state.current;
-      state.current = {};
-      latest.current();
-      if (again) request();
-    }, reloadDelay);
-  };
+/** A comment that is not on this page, or no longer anywhere, and that the viewer has a draft for. */
+function Stray({ id }: { id: string }): ReactNode {
+  const query = useRead(CommentQuery, { id });
+  if (!query.data) return <li><Pending query={query} /></li>;
+  const gone = { id, parentId: null, depth: 1, deleted: true, bodyHtml: null, version: 0, createdAt: "", editedAt: null, likeCount: null, viewerHasLiked: null, author: null };
+  return <CommentItem comment={query.data.comment ?? gone} isApart />;
 }

@@ -1,37 +1,51 @@
+import { markGone } from "../api/facts";
 import { graphql, type ResultOf } from "../api/graphql";
-import { Person } from "../ui/user";
+import { send } from "../api/write";
+import { createOnce } from "../drafts/sending";
+import type { Draft } from "../drafts/store";
+import { Person } from "../people/person";
 
 export const commentsPerPage = 50;
 
-export function commentPath(article: string, comment: { id: string; pageNumber: number | null }): string {
-  return `/a/${article}?page=${String(comment.pageNumber ?? 1)}#${comment.id}`;
-}
-
 export const CommentFields = graphql(`
-  fragment CommentFields on Comment { id depth deleted body bodyHtml version createdAt editedAt author { ...Person } }
+  fragment CommentFields on Comment { id parentId depth deleted bodyHtml version createdAt editedAt likeCount viewerHasLiked author { ...Person } }
 `, [Person]);
 export type Comment = ResultOf<typeof CommentFields>;
 
-export const ThreadQuery = graphql(`
-  query Thread($id: ID!, $page: Int!, $size: Int!) {
-    article(id: $id) { id commentPage(page: $page, size: $size) { nodes { ...CommentFields } links { pages hasNextBlock } } }
-  }
-`, [CommentFields]);
-
 export const CommentQuery = graphql(`query Comment($id: ID!) { comment(id: $id) { ...CommentFields } }`, [CommentFields]);
 
-export const CommentChanged = graphql(`
-  subscription CommentChanged($id: ID!) { commentChanged(articleId: $id) { commentId } }
-`);
+export const Locate = graphql(`query Locate($id: ID!, $size: Int!) { comment(id: $id) { id pageNumber(size: $size) article { id } } }`);
 
-export const CreateComment = graphql(`
-  mutation CreateComment($input: CreateCommentInput!, $size: Int!) {
-    createComment(input: $input) { comment { id pageNumber(size: $size) } }
-  }
-`);
-
-export const UpdateComment = graphql(`
+const CreateComment = graphql(`
+  mutation CreateComment($input: CreateCommentInput!) { createComment(input: $input) { comment { ...CommentFields } } }
+`, [CommentFields]);
+const UpdateComment = graphql(`
   mutation UpdateComment($input: UpdateCommentInput!) { updateComment(input: $input) { comment { ...CommentFields } } }
 `, [CommentFields]);
+const DeleteComment = graphql(`
+  mutation DeleteComment($id: ID!) { deleteComment(id: $id) { placeholder { ...CommentFields } } }
+`, [CommentFields]);
+const LikeComment = graphql(`mutation LikeComment($id: ID!) { change: likeComment(commentId: $id) { comment { id likeCount viewerHasLiked } } }`);
+const UnlikeComment = graphql(`mutation UnlikeComment($id: ID!) { change: unlikeComment(commentId: $id) { comment { id likeCount viewerHasLiked } } }`);
 
-export const DeleteComment = graphql(`mutation DeleteComment($id: ID!) { deleteComment(id: $id) { deletedId } }`);
+/** Returns the comment, unless it was posted but cannot be read just now. */
+export function postComment(draft: Draft, body: string, articleId: string, parent?: string): Promise<Comment | null> {
+  return createOnce(draft, { body, parentId: parent ?? "" }, {
+    deletedReason: "NO_COMMENT",
+    create: async ({ body = "", parentId = parent }, idempotencyKey) =>
+      (await send(CreateComment, { input: { articleId, parentId: parentId === "" ? null : parentId, body, idempotencyKey } })).createComment.comment,
+    amend: async (first) => first && updateComment(first.id, body, first.version),
+  });
+}
+
+export async function updateComment(id: string, body: string, expectedVersion: number): Promise<Comment | null> {
+  return (await send(UpdateComment, { input: { id, body, expectedVersion } })).updateComment.comment;
+}
+
+export async function deleteComment(id: string): Promise<void> {
+  if (!(await send(DeleteComment, { id })).deleteComment.placeholder) markGone(id);
+}
+
+export function setCommentLiked(id: string, liked: boolean): Promise<unknown> {
+  return send(liked ? LikeComment : UnlikeComment, { id });
+}

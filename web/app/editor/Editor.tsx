@@ -1,81 +1,129 @@
-import { type ReactNode, useState } from "react";
-import { refusalOf, type Send, useAction } from "../api/query";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { useNavigate } from "react-router";
+import { useAction } from "../api/write";
+import type { Bind } from "../drafts/DraftForm";
+import { confirmDiscard, DraftNotices } from "../drafts/DraftNotices";
+import { conflictsOf, overrule, type Saved } from "../drafts/sending";
+import type { Draft, Fields, Home } from "../drafts/store";
+import { useDraft } from "../drafts/useDraft";
 import { useText } from "../i18n";
-import { Form, Input, Submit, TextArea } from "../ui/form";
-import { Problem } from "../ui/states";
-import { blank, type Draft, isSameText, newKey, type Text, useDraft } from "./draft";
+import { stillHere } from "../place/visit";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { Form, Input, isComposing, Submit, TextArea } from "../ui/Form";
+import { Images } from "../ui/Images";
+import { Notice, SignInLink } from "../ui/states";
+import { Tabs } from "../ui/Tabs";
+import { toast } from "../ui/Toast";
+import { Conflict } from "./Conflict";
+import { parseImages } from "./images";
 import { Preview } from "./Preview";
-
-type Saved = Text & { version: number };
+import { handleShortcut, Toolbar } from "./Toolbar";
 
 interface Props {
-  /** Names the draft. Give the Editor the same as its key. */
-  name: string;
+  /** Give the Editor `home.editor` as its key. */
+  home: Home;
   label: string;
   submitLabel: string;
   /** An article has a title and images besides its body. */
   isArticle?: boolean;
   autoFocus?: boolean;
-  /** For an edit: the text as it is saved, and a way to load it afresh. */
-  editing?: { saved: Saved; reload: () => Promise<Saved | undefined> };
-  submit: (send: Send, draft: Draft) => Promise<unknown>;
-  /** Leaves the editor with nothing to save. With it, there is a button to cancel. */
+  /** For an edit, what is saved. */
+  saved?: Saved;
+  /** Why the text cannot be sent from here. It stays to be copied. */
+  obstacle?: string;
+  /** Sends the draft, and returns the address of the post. */
+  send: (draft: Draft, values: Fields) => Promise<string>;
+  /** Called after a send, unless the writer has gone to another page. Then a toast tells them. */
+  onSent?: (path: string) => void;
+  /** With it, there is a button to cancel. */
   onClose?: () => void;
   /** More controls, beside the buttons. */
   children?: ReactNode;
 }
 
-/** Writes or edits an article or a comment. Whatever goes wrong, the text stays. */
-export function Editor({ name, label, submitLabel, isArticle, autoFocus, editing, submit, onClose, children }: Props): ReactNode {
-  const t = useText();
-  const { draft, change, discard } = useDraft(name, editing?.saved ?? blank);
-  const { run, busy, error } = useAction();
-  const [previewing, setPreviewing] = useState(false);
-  const [theirs, setTheirs] = useState<Saved>();
+const blankArticle = { title: "", body: "", images: "" };
+const blankComment = { body: "" };
+const fieldOf = { url: "images", alt: "images", attachments: "images" };
+/** How long typing must pause before the images' addresses are tried. */
+const pause = 700;
 
-  const attempt = async (send: Send): Promise<void> => {
-    try {
-      // Only someone who is looking at the other text saves over it.
-      await submit(send, { ...draft, version: theirs?.version ?? draft.version });
-    } catch (failure) {
-      if (refusalOf(failure)?.code !== "CONFLICT") throw failure;
-      const latest = await editing?.reload();
-      if (latest && isSameText(latest, draft)) {
-        // It is an earlier try, whose answer was lost.
-        onClose?.();
-      } else {
-        if (editing) setTheirs(latest);
-        else change({ idempotencyKey: newKey() });
+/** Writes or edits an article or a comment. Whatever goes wrong, the text stays. */
+export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, obstacle, send, onSent, onClose, children }: Props): ReactNode {
+  const t = useText();
+  const { viewer } = useSession();
+  const navigate = useNavigate();
+  const handle = useDraft<Fields>(home, saved?.fields ?? (isArticle ? blankArticle : blankComment));
+  const { draft, values, isSending } = handle;
+  const { run, error } = useAction();
+  const [tab, setTab] = useState("write");
+  const box = useRef<HTMLTextAreaElement>(null);
+  const conflicts = saved && !obstacle ? conflictsOf(draft, saved) : [];
+  const hindrance = obstacle ?? (viewer?.banned ? t.errors.BANNED : undefined);
+
+  const submit = (): void => {
+    if (isSending || hindrance || !viewer) return;
+    const isHere = stillHere();
+    setTab("write");
+    run(async () => {
+      const path = await handle.submit((outgoing) => send(outgoing, values)).catch((failure: unknown) => {
+        if (!isHere()) toast(t.notSent, { label: t.drafts, run: () => void navigate("/drafts") });
         throw failure;
-      }
-    }
-    discard();
-    setPreviewing(false);
+      });
+      if (isHere()) onSent?.(path);
+      else toast(saved ? t.saved : t.posted, { label: t.view, run: () => void navigate(path) });
+    });
   };
-  const bind = (field: keyof Text): { value: string; onChange: (event: { target: { value: string } }) => void } => ({
-    value: draft[field],
-    onChange: (event) => { change({ [field]: event.target.value }); },
+  const cancel = async (): Promise<void> => {
+    if (handle.isChanged && !(await confirmDiscard(t))) return;
+    handle.discard();
+    onClose?.();
+  };
+  const goToBody = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || event.ctrlKey || event.metaKey || isComposing(event)) return;
+    event.preventDefault();
+    box.current?.focus();
+  };
+  const bind = (name: string): ReturnType<Bind> & { readOnly: boolean } => ({
+    name, value: values[name] ?? "", readOnly: isSending, onChange: ({ target }) => { handle.change(name, target.value); },
   });
 
+  const writing = (
+    <div className="stack">
+      <TextArea label={label} hideLabel placeholder={isArticle ? t.markdownHint : label} required autoFocus={autoFocus} ref={box} onKeyDown={handleShortcut} {...bind("body")} />
+      {isArticle && <TextArea label={t.images} hint={t.imagesHint} rows={2} dir="ltr" {...bind("images")} />}
+      {isArticle && <TriedImages images={values.images ?? ""} />}
+    </div>
+  );
   return (
-    <Form className="editor" onSubmit={() => { run(attempt); }}>
-      {isArticle && <Input label={t.title} dir="auto" readOnly={busy} {...bind("title")} />}
-      <TextArea
-        label={label} hint={isArticle ? t.markdownHint : undefined} rows={isArticle ? 12 : 3}
-        dir="auto" required autoFocus={autoFocus} readOnly={busy} {...bind("body")}
-      />
-      {isArticle && <TextArea label={t.images} hint={t.imagesHint} rows={2} readOnly={busy} {...bind("images")} />}
-      {previewing && <Preview text={draft} />}
-      <Problem error={error} particular={{ CONFLICT: editing ? t.conflict : t.alreadyPosted }} />
-      {theirs && (
-        <TextArea label={t.savedText} rows={isArticle ? 12 : 3} readOnly value={[theirs.title, theirs.body, theirs.images].filter(Boolean).join("\n\n")} />
-      )}
+    <Form className={isArticle ? "editor tall" : "editor"} error={viewer && !hindrance ? error : undefined} fieldOf={fieldOf} onSubmit={submit}>
+      <DraftNotices handle={handle} />
+      {isArticle && <Input label={t.title} hideLabel placeholder={t.title} className="title" dir="auto" autoComplete="off" onKeyDown={goToBody} {...bind("title")} />}
+      <Tabs
+        label={t.editor} selected={tab} onSelect={setTab}
+        tabs={[{ name: "write", label: t.writeTab, panel: writing }, { name: "preview", label: t.preview, panel: tab === "preview" && <Preview fields={values} /> }]}
+      >
+        {tab === "write" && <Toolbar box={box} />}
+      </Tabs>
+      {hindrance && <Notice kind="problem">{hindrance}</Notice>}
+      {!viewer && <Notice kind="problem" action={<SignInLink />}>{t.errors.SIGNED_OUT}</Notice>}
+      {!saved && !error && !isSending && !!draft?.tries.length && draft.version === undefined && <Notice>{t.mayBePosted}</Notice>}
+      {saved && draft && conflicts.length > 0 && <Conflict fields={conflicts} saved={saved.fields} replace={() => { overrule(draft, saved); submit(); }} />}
       <div className="buttons">
         {children}
-        {onClose && <button type="button" onClick={() => { discard(); onClose(); }}>{t.cancel}</button>}
-        <button type="button" aria-pressed={previewing} onClick={() => { setPreviewing(!previewing); }}>{t.preview}</button>
-        <Submit busy={busy}>{theirs ? t.replaceSaved : submitLabel}</Submit>
+        {onClose && <Button className="quiet" busy={isSending} onPress={() => void cancel()}>{t.cancel}</Button>}
+        {conflicts.length === 0 && !hindrance && viewer && <Submit busy={isSending}>{submitLabel}</Submit>}
       </div>
     </Form>
   );
+}
+
+/** Shows the images as their addresses are typed, so that a dead one is seen before it is posted. */
+function TriedImages({ images }: { images: string }): ReactNode {
+  const [settled, setSettled] = useState(images);
+  useEffect(() => {
+    const timer = setTimeout(() => { setSettled(images); }, pause);
+    return () => { clearTimeout(timer); };
+  }, [images]);
+  return <div className="thumbnails" role="status"><Images images={parseImages(settled)} /></div>;
 }

@@ -1,31 +1,25 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { useQuery } from "urql";
+import type { ReactNode } from "react";
 import { graphql } from "../api/graphql";
-import { Images } from "../articles/Images";
+import { useRead } from "../api/read";
+import type { Fields } from "../drafts/store";
 import { useText } from "../i18n";
+import { Images } from "../ui/Images";
 import { Markdown } from "../ui/Markdown";
-import { Loading, Problem } from "../ui/states";
-import { parseImages, type Text } from "./draft";
+import { Pending } from "../ui/states";
+import { parseImages } from "./images";
 
 const Render = graphql(`query Render($body: String!) { renderMarkdown(body: $body) }`);
 
-/** How long typing must pause before the preview follows it. */
-const pause = 500;
-
 /** The server renders it, so it is exactly what readers will see. */
-export function Preview({ text }: { text: Text }): ReactNode {
+export function Preview({ fields: { title, body = "", images } }: { fields: Fields }): ReactNode {
   const t = useText();
-  const [shown, setShown] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => { setShown(text); }, pause);
-    return () => { clearTimeout(timer); };
-  }, [text]);
-  const [{ data, error }] = useQuery({ query: Render, variables: { body: shown.body } });
+  const query = useRead(Render, { body }, { fresh: true });
   return (
-    <section className="preview" aria-label={t.preview}>
-      {data || error ? <Markdown html={data?.renderMarkdown ?? ""} /> : <Loading />}
-      <Images images={parseImages(shown.images).filter(({ url }) => url.startsWith("https://"))} />
-      <Problem error={error} />
-    </section>
+    <div className="preview stack">
+      {title && <h2 className="title" dir="auto">{title}</h2>}
+      {query.data ? <Markdown html={query.data.renderMarkdown ?? ""} /> : <Pending query={query} />}
+      {query.data && !body.trim() && <p className="meta">{t.nothingToPreview}</p>}
+      <Images images={parseImages(images)} />
+    </div>
   );
 }

@@ -1,18 +1,28 @@
-import { createContext, use } from "react";
+import { browserStorage } from "../storage";
+import { Store, useStore } from "../store";
 import { en, type Messages } from "./en";
+import { ko } from "./ko";
 
 export type Language = "en" | "ko";
 
-interface Translation {
-  language: Language;
-  setLanguage: (language: Language) => void;
-  t: Messages;
+const wishes = [browserStorage.get("language"), ...navigator.languages.map((tag) => tag.split("-")[0])];
+const chosen = new Store<Language>(wishes.find((wish) => wish === "en" || wish === "ko") ?? "en");
+document.documentElement.lang = chosen.get();
+
+export function setLanguage(language: Language): void {
+  browserStorage.set("language", language);
+  document.documentElement.lang = language;
+  chosen.set(language);
 }
 
-export const LanguageContext = createContext<Translation>({ language: "en", setLanguage: () => undefined, t: en });
+/** For code outside components. */
+export function currentText(): Messages {
+  return { en, ko }[chosen.get()];
+}
 
-export function useLanguage(): Translation {
-  return use(LanguageContext);
+export function useLanguage(): { language: Language; t: Messages } {
+  const language = useStore(chosen);
+  return { language, t: { en, ko }[language] };
 }
 
 export function useText(): Messages {

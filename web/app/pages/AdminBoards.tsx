@@ -1,66 +1,97 @@
 import type { ReactNode } from "react";
-import { graphql, type ResultOf } from "../api/graphql";
+import { fault, isInDoubt, reasonOf } from "../api/errors";
+import { useCurrent } from "../api/facts";
+import { graphql } from "../api/graphql";
+import { reread } from "../api/read";
+import { request } from "../api/request";
+import { send } from "../api/write";
+import { type Board, BoardFields, BoardName, BoardQuery, boardsKey, useBoards } from "../boards/boards";
+import { type Bind, DraftForm } from "../drafts/DraftForm";
+import type { Fields } from "../drafts/store";
+import { useDrafts } from "../drafts/useDraft";
 import { useText } from "../i18n";
-import { useSession } from "../session";
-import { Input, TextArea } from "../ui/form";
-import { SavingForm } from "../ui/SavingForm";
-import { Scroll } from "../ui/Scroll";
-import { Forbidden, useTitle } from "../ui/states";
-import { BoardFields, BoardsQuery } from "./boards";
+import { useRights } from "../session/rights";
+import { useSession } from "../session/session";
+import { Input, TextArea } from "../ui/Form";
+import { Pending, Problem, useTitle } from "../ui/states";
 
 const CreateBoard = graphql(`mutation CreateBoard($input: CreateBoardInput!) { createBoard(input: $input) { board { id } } }`);
 const UpdateBoard = graphql(`
   mutation UpdateBoard($input: UpdateBoardInput!) { updateBoard(input: $input) { board { ...BoardFields } } }
 `, [BoardFields]);
 
-const defaultDepth = 10;
-const maxDepth = 50;
+const path = "/admin/boards";
+const blank = { slug: "", name: "", description: "", maxCommentDepth: "10" };
 
-function settingsFrom(valueOf: (name: string) => string): { name: string; description: string; maxCommentDepth: number } {
-  return { name: valueOf("name"), description: valueOf("description"), maxCommentDepth: Number(valueOf("depth")) };
+function settingsOf({ name, description, maxCommentDepth: depth }: Partial<Fields>): { name?: string; description?: string; maxCommentDepth?: number } {
+  if (depth !== undefined && !/^\d{1,4}$/.test(depth.trim())) throw fault("NOT_A_NUMBER", "maxCommentDepth");
+  return { name, description, maxCommentDepth: depth === undefined ? undefined : Number(depth) };
+}
+
+async function create({ slug = "", name = "", ...others }: Partial<Fields>): Promise<void> {
+  try {
+    await send(CreateBoard, { input: { ...settingsOf(others), slug, name } });
+  } catch (error) {
+    if (!isInDoubt(error) && reasonOf(error) !== "TAKEN") throw error;
+    // An empty board of this name is the work of a try whose answer was lost.
+    const { board } = (await request(BoardQuery, { slug })).data;
+    if (board?.name !== name.trim() || board.articleCount !== 0) throw error;
+  }
+  void reread([boardsKey]);
 }
 
 export function AdminBoards(): ReactNode {
   const t = useText();
+  const { isAdmin } = useRights();
   const { viewer } = useSession();
+  const boards = useBoards(true);
   useTitle(t.manageBoards);
-  if (viewer?.role !== "ADMIN") return <Forbidden />;
+  if (viewer && !isAdmin) return <Problem error={fault("ADMINS_ONLY")} />;
   return (
-    <div className="narrow">
-      <section className="panel">
-        <h1>{t.manageBoards}</h1>
-        <Scroll query={BoardsQuery} variables={{}} list={(data) => data.boards} empty={t.noBoards}>
-          {(boards) => boards.map((board) => (
-            <details key={board.id}>
-              <summary>{board.name} <small>/b/{board.slug}</small></summary>
-              <SavingForm submitLabel={t.save} done={t.saved} save={(send, valueOf) => send(UpdateBoard, { input: { id: board.id, ...settingsFrom(valueOf) } })}>
-                <SettingsFields board={board} />
-              </SavingForm>
-            </details>
-          ))}
-        </Scroll>
-      </section>
-      <section className="panel" aria-labelledby="new-board">
+    <>
+      <header className="page-heading"><h1>{t.manageBoards}</h1></header>
+      <div className="panel">{boards.data?.map((board) => <BoardSettings key={board.id} board={board} />) ?? <Pending query={boards} />}</div>
+      <section className="panel padded stack" aria-labelledby="new-board">
         <h2 id="new-board">{t.newBoard}</h2>
-        <SavingForm
-          submitLabel={t.createBoard} done={t.saved} resets particular={{ CONFLICT: t.slugTaken }}
-          save={(send, valueOf) => send(CreateBoard, { input: { slug: valueOf("slug"), ...settingsFrom(valueOf) } })}
-        >
-          <Input label={t.slug} hint={t.slugHint} name="slug" required autoCapitalize="none" spellCheck={false} />
-          <SettingsFields />
-        </SavingForm>
+        <DraftForm home={{ editor: "board", path }} saved={blank} save={create} submitLabel={t.createBoard} fieldOf={{ TAKEN: "slug" }}>
+          {(bind) => (
+            <>
+              <Input label={t.slug} hint={t.slugHint} required autoCapitalize="none" spellCheck={false} {...bind("slug")} />
+              <Settings bind={bind} />
+            </>
+          )}
+        </DraftForm>
       </section>
-    </div>
+    </>
   );
 }
 
-function SettingsFields({ board }: { board?: ResultOf<typeof BoardFields> }): ReactNode {
+function BoardSettings({ board: given }: { board: Board }): ReactNode {
+  const t = useText();
+  const board = useCurrent(given);
+  const { id, name, description, maxCommentDepth } = board;
+  const editor = `board:${id}`;
+  const hasDraft = useDrafts().some((draft) => draft.editor === editor);
+  return (
+    <details>
+      <summary><BoardName board={board} /> <small>/b/{board.slug}</small> {hasDraft && <span className="tag accent">{t.notSavedYet}</span>}</summary>
+      <DraftForm
+        home={{ editor, path, about: name }} saved={{ name, description: description ?? "", maxCommentDepth: String(maxCommentDepth) }} submitLabel={t.save}
+        save={async (changes) => send(UpdateBoard, { input: { id, ...settingsOf(changes) } })}
+      >
+        {(bind) => <Settings bind={bind} />}
+      </DraftForm>
+    </details>
+  );
+}
+
+function Settings({ bind }: { bind: Bind }): ReactNode {
   const t = useText();
   return (
     <>
-      <Input label={t.name} name="name" required defaultValue={board?.name} />
-      <TextArea label={t.description} name="description" rows={2} defaultValue={board?.description ?? ""} />
-      <Input label={t.depth} hint={t.depthHint} name="depth" type="number" required min={1} max={maxDepth} defaultValue={board?.maxCommentDepth ?? defaultDepth} />
+      <Input label={t.name} required dir="auto" {...bind("name")} />
+      <TextArea label={t.description} rows={2} {...bind("description")} />
+      <Input label={t.depth} hint={t.depthHint} required inputMode="numeric" {...bind("maxCommentDepth")} />
     </>
   );
 }

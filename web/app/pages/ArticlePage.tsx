@@ -1,88 +1,127 @@
-import { type ReactNode, useEffect, useState } from "react";
+import { Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
 import { Link, useNavigate, useParams } from "react-router";
-import { useClient } from "urql";
+import { markGone, useCurrent, useIsGone } from "../api/facts";
 import { graphql } from "../api/graphql";
-import { useLiveCounts } from "../api/live";
-import { useAction, usePageQuery } from "../api/query";
-import { ArticleSummary, BoardLink } from "../articles/ArticleList";
-import { Count, LikeButton } from "../articles/counts";
+import { useRead } from "../api/read";
+import { request } from "../api/request";
+import { send, useAction } from "../api/write";
 import { tabTitleOf } from "../articles/excerpt";
-import { Images } from "../articles/Images";
+import { LiveCounts } from "../articles/LiveCounts";
+import { setArticleLiked, WholeArticle } from "../articles/operations";
+import { markSeen } from "../articles/seen";
+import { BoardName } from "../boards/boards";
 import { Thread } from "../comments/Thread";
+import { useDrafts } from "../drafts/useDraft";
 import { useText } from "../i18n";
-import { mayDelete, useSession } from "../session";
+import { Avatar, UserLink } from "../people/person";
+import { stillHere } from "../place/visit";
+import { useRights } from "../session/rights";
+import { Count } from "../ui/Count";
+import { confirm } from "../ui/Dialog";
+import { Images } from "../ui/Images";
+import { LikeButton } from "../ui/LikeButton";
 import { Markdown } from "../ui/Markdown";
-import { Gaps, Missing, NotFound, Problem, useTitle } from "../ui/states";
+import { Menu } from "../ui/Menu";
+import { Gaps, NotFound, Notice, Pending, useTitle } from "../ui/states";
 import { Time } from "../ui/Time";
-import { Avatar, UserLink } from "../ui/user";
+import { toast, toastError } from "../ui/Toast";
 
 const ArticleQuery = graphql(`
-  query Article($id: ID!) {
-    article(id: $id) { ...ArticleSummary bodyHtml editedAt attachments { url alt } board { id maxCommentDepth } }
-  }
-`, [ArticleSummary]);
+  query Article($id: ID!) { article(id: $id) { ...WholeArticle board { id maxCommentDepth } } }
+`, [WholeArticle]);
 
 const RecordView = graphql(`mutation RecordView($id: ID!) { recordView(articleId: $id) { article { id viewCount } } }`);
 const DeleteArticle = graphql(`mutation DeleteArticle($id: ID!) { deleteArticle(id: $id) { deletedId } }`);
 
 export function ArticlePage(): ReactNode {
   const { id = "" } = useParams();
-  return <Article key={id} id={id} />;
+  return <ArticleAndThread key={id} id={id} />;
 }
 
-function Article({ id }: { id: string }): ReactNode {
+function ArticleAndThread({ id }: { id: string }): ReactNode {
   const t = useText();
-  const { viewer } = useSession();
-  const client = useClient();
-  const navigate = useNavigate();
-  const deletion = useAction();
-  const query = usePageQuery(ArticleQuery, { id });
-  const [deleted, setDeleted] = useState(false);
-  const article = deleted ? null : query.data?.article;
+  const query = useRead(ArticleQuery, { id });
+  const known = useCurrent(query.data?.article);
+  const article = useIsGone()(id) ? null : known;
+  const title = article ? tabTitleOf(article) : undefined;
   const exists = !!article;
-  useTitle(article === null ? t.notFound : article && tabTitleOf(article));
-  useLiveCounts(exists ? [id] : [], () => { setDeleted(true); });
+  const comments = article?.commentCount ?? 0;
+  useTitle(article === null ? t.notFound : title);
   useEffect(() => {
     // The server ignores repeats, and a view that fails is not worth a message.
-    if (exists) void client.mutation(RecordView, { id }).toPromise();
-  }, [client, id, exists]);
+    if (exists) request(RecordView, { id }).catch(() => undefined);
+  }, [id, exists]);
+  useEffect(() => {
+    if (exists) markSeen(id, comments);
+  }, [id, exists, comments]);
 
-  if (deleted) return <NotFound />;
-  if (!article) return <Missing query={query} />;
+  return (
+    <>
+      {article === null && <NotFound />}
+      {article === undefined && <Pending query={query} />}
+      {article && (
+        <>
+          <Gaps query={query} />
+          <LiveCounts articles={[article]} onGap={query.reload} />
+          <Article article={article} />
+        </>
+      )}
+      {/* It is read beside the article, and shown after it, so that it is not pushed down. */}
+      <div hidden={article === undefined && !query.error}>
+        <Thread article={id} title={title} count={article?.commentCount} maxDepth={article?.board?.maxCommentDepth ?? Infinity} isDeleted={article === null} />
+      </div>
+    </>
+  );
+}
 
-  const remove = (): void => {
-    if (!confirm(t.confirmDeleteArticle)) return;
-    deletion.run(async (send) => {
-      await send(DeleteArticle, { id });
-      await navigate(article.board ? `/b/${article.board.slug}` : "/", { replace: true });
-    });
+function Article({ article }: { article: WholeArticle }): ReactNode {
+  const t = useText();
+  const { mayEdit, mayDelete } = useRights();
+  const navigate = useNavigate();
+  const { run } = useAction(toastError);
+  const { id, author, board } = article;
+  const hasDraft = useDrafts().some(({ editor }) => editor === `edit:${id}`);
+
+  const remove = async (): Promise<void> => {
+    if (!(await confirm({ title: t.deleteArticleTitle, text: t.deleteArticleText, action: t.delete }))) return;
+    const isHere = stillHere();
+    await send(DeleteArticle, { id });
+    if (isHere()) await navigate(board ? `/b/${board.slug}` : "/", { replace: true });
+    markGone(id);
+    toast(t.articleDeleted);
   };
   return (
-    <div className="narrow">
-      <Gaps query={query} />
-      <article className="panel article">
-        <BoardLink board={article.board} />
-        <h1 className={article.title ? undefined : "unseen"} dir="auto">{article.title ?? t.untitled}</h1>
-        <div className="meta">
-          <Avatar user={article.author} />
-          <UserLink user={article.author} />
-          <Time at={article.createdAt} />
-          {article.editedAt && <span>{t.edited}</span>}
+    <article className="panel padded stack article" data-place={id}>
+      {hasDraft && <Notice action={<Link className="button" to="edit">{t.continue}</Link>}>{t.unsavedEdit}</Notice>}
+      <header>
+        {board && <Link className="meta" to={`/b/${board.slug}`}><BoardName board={board} /></Link>}
+        <h1 className={article.title ? "title" : "unseen"} dir="auto">{article.title ?? t.untitled}</h1>
+        <div className="author">
+          <Avatar user={author} />
+          <div className="meta">
+            <UserLink user={author} />
+            <Time at={article.createdAt} />
+            {article.editedAt && <span>{t.edited}</span>}
+          </div>
         </div>
-        <Markdown html={article.bodyHtml} />
-        <Images images={article.attachments} />
-        <div className="meta toolbar">
-          <LikeButton article={article} />
-          <Count of="comments" value={article.commentCount} />
-          <Count of="views" value={article.viewCount} />
-          <span className="buttons">
-            {viewer && viewer.id === article.author?.id && <Link className="button" to="edit">{t.edit}</Link>}
-            {mayDelete(viewer, article.author) && <button type="button" onClick={remove}>{t.delete}</button>}
-          </span>
-        </div>
-        <Problem error={deletion.error} />
-      </article>
-      <Thread article={id} commentCount={article.commentCount} maxDepth={article.board?.maxCommentDepth ?? Infinity} />
-    </div>
+      </header>
+      <Markdown html={article.bodyHtml} />
+      <Images images={article.attachments} />
+      <div className="meta actions">
+        <LikeButton post={article} setLiked={(liked) => setArticleLiked(id, liked)} />
+        <Count of="comments" value={article.commentCount} />
+        <Count of="views" value={article.viewCount} />
+        <span className="end">
+          <Menu
+            label={t.moreActions}
+            items={[
+              mayEdit(author) && { label: t.edit, icon: <Pencil />, onSelect: () => void navigate(`/a/${id}/edit`) },
+              mayDelete(author) && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { run(remove); } },
+            ]}
+          />
+        </span>
+      </div>
+    </article>
   );
 }

@@ -1,26 +1,30 @@
+import { PenLine } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useParams, useSearchParams } from "react-router";
+import { useCurrent, useIsGone } from "../api/facts";
 import { graphql } from "../api/graphql";
-import { present, usePageQuery } from "../api/query";
-import { ArticleRows, ArticleSummary } from "../articles/ArticleList";
+import { useLoaded, useRead } from "../api/read";
+import { part, request } from "../api/request";
+import { ArticleRows } from "../articles/ArticleRows";
+import { NewArticles } from "../articles/NewArticles";
+import { ArticleRow } from "../articles/operations";
+import { BoardMark, BoardQuery } from "../boards/boards";
+import { readPage } from "../boards/readPage";
 import { useText } from "../i18n";
-import { recall, remember } from "../storage";
-import { PageLinks, usePageNumber } from "../ui/PageLinks";
-import { Scroll } from "../ui/Scroll";
-import { Empty, Gaps, Missing, Pending, useTitle } from "../ui/states";
-import { BoardQuery } from "./boards";
-
-const ByNumber = graphql(`
-  query BoardByNumber($slug: String!, $page: Int!) {
-    board(slug: $slug) { id articlePage(page: $page) { nodes { ...ArticleSummary } links { pages hasNextBlock } } }
-  }
-`, [ArticleSummary]);
+import { PageLinks, useWantedPage } from "../lists/PageLinks";
+import { Scroll } from "../lists/Scroll";
+import { useScroll } from "../lists/useScroll";
+import { useVisit } from "../place/visit";
+import { useRights } from "../session/rights";
+import { browserStorage } from "../storage";
+import { Empty, Gaps, Missing, NotFound, Pending, useTitle } from "../ui/states";
+import { TabLinks } from "../ui/TabLinks";
 
 const ByCursor = graphql(`
-  query BoardByCursor($slug: String!, $after: String) {
-    board(slug: $slug) { id articles(after: $after) { nodes { ...ArticleSummary } pageInfo { hasNextPage endCursor } } }
+  query BoardByCursor($slug: String!, $order: ArticleOrder!, $after: String) {
+    board(slug: $slug) { id articles(order: $order, after: $after) { nodes { ...ArticleRow } pageInfo { hasNextPage endCursor } } }
   }
-`, [ArticleSummary]);
+`, [ArticleRow]);
 
 export function BoardPage(): ReactNode {
   const { slug = "" } = useParams();
@@ -29,56 +33,83 @@ export function BoardPage(): ReactNode {
 
 function Board({ slug }: { slug: string }): ReactNode {
   const t = useText();
-  const query = usePageQuery(BoardQuery, { slug });
-  const board = query.data?.board;
-  useTitle(query.data && !board ? t.notFound : board?.name);
+  const { isInvited } = useRights();
+  const query = useRead(BoardQuery, { slug });
+  const board = useCurrent(query.data?.board);
+  useTitle(board === null ? t.notFound : board?.name);
   const [params, setParams] = useSearchParams();
-  const [prefersScroll, setPrefersScroll] = useState(() => recall("scroll") === true);
+  const [prefersScroll, setPrefersScroll] = useState(() => browserStorage.get("scroll") === true);
+  const isActive = params.get("order") === "active";
   // A link to a page number shows that page, whatever the reader prefers.
-  const scrolls = prefersScroll && !params.has("page");
+  const scrolls = isActive || (prefersScroll && !params.has("page"));
   const choose = (scroll: boolean): void => {
-    remember("scroll", scroll);
+    browserStorage.set("scroll", scroll);
     setPrefersScroll(scroll);
     setParams({}, { replace: true });
   };
 
-  if (!board) return <Missing query={query} />;
+  if (board === null) return <NotFound />;
+  if (!board && query.error) return <Missing query={query} />;
+  const path = `/b/${slug}`;
   return (
-    <section className="panel">
-      <header>
+    <>
+      {/* The list does not wait for this, so that both are read at once. */}
+      <header className="page-heading">
         <div>
-          <h1>{board.name}</h1>
-          {board.description && <p className="meta" dir="auto">{board.description}</p>}
+          {board && <h1><BoardMark slug={slug} /><bdi>{board.name}</bdi></h1>}
+          {board?.description && <p dir="auto">{board.description}</p>}
         </div>
-        <div className="buttons">
-          <div className="segmented" role="group" aria-label={t.listStyle}>
-            <button type="button" aria-pressed={!scrolls} onClick={() => { choose(false); }}>{t.numbered}</button>
-            <button type="button" aria-pressed={scrolls} onClick={() => { choose(true); }}>{t.scrolling}</button>
-          </div>
-          <Link className="button primary" to="new">{t.write}</Link>
-        </div>
+        {isInvited && <Link className="button" to="new"><PenLine />{t.write}</Link>}
       </header>
-      {scrolls ? (
-        <Scroll query={ByCursor} variables={{ slug }} list={(data) => data.board?.articles} empty={t.noArticles}>
-          {(articles) => <ArticleRows articles={articles} />}
-        </Scroll>
-      ) : <NumberedPage slug={slug} />}
-    </section>
+      <div className="panel">
+        <TabLinks label={t.order} tabs={[{ to: path, label: t.latest, isCurrent: !isActive }, { to: `${path}?order=active`, label: t.active, isCurrent: isActive }]}>
+          {!isActive && (
+            <div className="segmented" role="group" aria-label={t.listStyle}>
+              <button type="button" aria-pressed={!scrolls} onClick={() => { choose(false); }}>{t.numbered}</button>
+              <button type="button" aria-pressed={scrolls} onClick={() => { choose(true); }}>{t.scrolling}</button>
+            </div>
+          )}
+        </TabLinks>
+        {scrolls ? <Scrolling slug={slug} boardId={board?.id} isActive={isActive} /> : <Numbered slug={slug} boardId={board?.id} />}
+      </div>
+    </>
   );
 }
 
-function NumberedPage({ slug }: { slug: string }): ReactNode {
+interface ListProps {
+  slug: string;
+  boardId: string | undefined;
+}
+
+function Scrolling({ slug, boardId, isActive }: ListProps & { isActive: boolean }): ReactNode {
   const t = useText();
-  const page = usePageNumber();
-  const query = usePageQuery(ByNumber, { slug, page });
-  const list = query.data?.board?.articlePage;
-  if (!list) return <Pending query={query} />;
+  const name = `board ${slug}`;
+  const list = useScroll(name, async (after) => part(await request(ByCursor, { slug, after, order: isActive ? "ACTIVE" : "NEWEST" }), (data) => data.board?.articles));
   return (
     <>
-      <Gaps query={query} />
-      {list.nodes.length === 0 && <Empty>{page === 1 ? t.noArticles : t.pageIsEmpty}</Empty>}
-      <ArticleRows articles={present(list.nodes)} />
-      <PageLinks links={list.links} />
+      {boardId && <NewArticles list={name} boardId={boardId} shown={list.data} />}
+      <Scroll list={list} empty={<Empty title={t.noArticles} />}>{(articles) => <ArticleRows articles={articles} reload={list.reload} />}</Scroll>
+    </>
+  );
+}
+
+function Numbered({ slug, boardId }: ListProps): ReactNode {
+  const t = useText();
+  const { page, edge } = useWantedPage();
+  const isGone = useIsGone();
+  const query = useLoaded(["board page", slug, page, useVisit()], () => readPage(slug, page, edge));
+  const list = query.data;
+  return (
+    <>
+      {boardId && <NewArticles list={`board ${slug}`} boardId={boardId} shown={list?.nodes} />}
+      {!list ? <Pending query={query} /> : (
+        <>
+          <Gaps query={query} />
+          {!list.hasPrevious && !list.hasNext && list.nodes.every(({ id }) => isGone(id)) && <Empty title={t.noArticles} />}
+          <ArticleRows articles={list.nodes} reload={query.reload} />
+          <PageLinks list={list} rows={list.nodes} />
+        </>
+      )}
     </>
   );
 }

@@ -1,73 +1,104 @@
 import type { ReactNode } from "react";
-import { useNavigate, useParams } from "react-router";
-import { useClient } from "urql";
-import { graphql, type ResultOf } from "../api/graphql";
-import { usePageQuery } from "../api/query";
-import { createArticle } from "../articles/create";
-import { type blank, formatImages, parseImages } from "../editor/draft";
+import { Link, Navigate, useNavigate, useParams, useSearchParams } from "react-router";
+import { fault } from "../api/errors";
+import { graphql } from "../api/graphql";
+import { useRead } from "../api/read";
+import { request } from "../api/request";
+import { ArticleSource, fieldsOf, postArticle, updateArticle } from "../articles/operations";
+import { BoardName, BoardQuery, useBoards } from "../boards/boards";
+import { KeptText } from "../drafts/DraftNotices";
+import { saveEdit } from "../drafts/sending";
 import { Editor } from "../editor/Editor";
+import { useSource } from "../editor/useSource";
 import { useText } from "../i18n";
-import { useSession } from "../session";
-import { Forbidden, Missing, useTitle } from "../ui/states";
-import { BoardQuery } from "./boards";
+import { useSession } from "../session/session";
+import { Empty, Missing, Pending, Problem, useTitle } from "../ui/states";
+
+export function ChooseBoard(): ReactNode {
+  const t = useText();
+  const boards = useBoards();
+  const [params] = useSearchParams();
+  const named = boards.data?.find(({ id }) => id === params.get("board"));
+  useTitle(t.newArticle);
+  if (named) return <Navigate to={`/b/${named.slug}/new`} replace />;
+  return (
+    <>
+      <header className="page-heading"><h1>{t.chooseBoard}</h1></header>
+      {boards.data?.length === 0 && <Empty title={t.noBoards} />}
+      <div className="tiles">
+        {boards.data?.map((board) => (
+          <Link key={board.id} className="panel padded" to={`/b/${board.slug}/new`}><BoardName board={board} /><p dir="auto">{board.description}</p></Link>
+        )) ?? <Pending query={boards} />}
+      </div>
+    </>
+  );
+}
 
 export function NewArticle(): ReactNode {
   const t = useText();
   const navigate = useNavigate();
   const { slug = "" } = useParams();
-  const query = usePageQuery(BoardQuery, { slug });
+  const query = useRead(BoardQuery, { slug });
   const board = query.data?.board;
+  const path = `/b/${slug}/new`;
   useTitle(board === null ? t.notFound : t.write);
-  if (!board) return <Missing query={query} />;
+  if (!board) return <><Missing query={query} />{(query.data ?? query.error) && <KeptText path={path} />}</>;
   return (
-    <section className="panel narrow">
-      <h1>{t.newArticleIn(board.name)}</h1>
-      <Editor
-        key={board.id} name={`article:${board.id}`} isArticle label={t.body} submitLabel={t.post}
-        submit={async (send, draft) => {
-          const article = await createArticle(send, board.id, draft);
-          await navigate(article ? `/a/${article.id}` : `/b/${slug}`, { replace: true });
-        }}
-      />
-    </section>
+    <>
+      <header className="page-heading"><h1>{t.newArticleIn(board.name)}</h1></header>
+      <div className="panel padded">
+        <Editor
+          key={board.id} home={{ editor: `article:${board.id}`, path, about: board.name }} isArticle label={t.body} submitLabel={t.post}
+          send={async (draft, values) => {
+            const article = await postArticle(draft, values, board.id);
+            return article ? `/a/${article.id}` : `/b/${slug}`;
+          }}
+          onSent={(posted) => void navigate(posted, { replace: true })} onClose={() => void navigate(`/b/${slug}`, { replace: true })}
+        />
+      </div>
+    </>
   );
 }
 
-const Source = graphql(`fragment Source on Article { id title body version attachments { url alt } }`);
-const SourceQuery = graphql(`query ArticleSource($id: ID!) { article(id: $id) { ...Source author { id } } }`, [Source]);
-const UpdateArticle = graphql(`
-  mutation UpdateArticle($input: UpdateArticleInput!) { updateArticle(input: $input) { article { ...Source bodyHtml excerpt editedAt } } }
-`, [Source]);
-
-function textOf({ title, body, attachments, version }: ResultOf<typeof Source>): typeof blank {
-  return { title: title ?? "", body, images: formatImages(attachments), version };
-}
+const SourceQuery = graphql(`query SourceOfArticle($id: ID!) { article(id: $id) { ...ArticleSource author { id } } }`, [ArticleSource]);
 
 export function EditArticle(): ReactNode {
-  const t = useText();
-  const { viewer } = useSession();
-  const client = useClient();
-  const navigate = useNavigate();
   const { id = "" } = useParams();
-  const query = usePageQuery(SourceQuery, { id });
-  const article = query.data?.article;
-  useTitle(article === null ? t.notFound : t.editArticle);
-  if (!article) return <Missing query={query} />;
-  if (article.author?.id !== viewer?.id) return query.error ? <Missing query={query} /> : <Forbidden />;
+  return <Edit key={id} id={id} />;
+}
+
+function Edit({ id }: { id: string }): ReactNode {
+  const t = useText();
+  const { writer } = useSession();
+  const navigate = useNavigate();
+  const source = useSource(id, async () => {
+    const answer = await request(SourceQuery, { id });
+    const { article } = answer.data;
+    return { ...answer, data: article && { fields: fieldsOf(article), version: article.version, author: article.author?.id } };
+  });
+  const saved = source.data;
+  const path = `/a/${id}/edit`;
+  useTitle(saved === null ? t.notFound : t.editArticle);
+  if (!saved) {
+    const isSettled = saved === null || !!source.error;
+    return <><Missing query={{ ...source, data: isSettled }} />{isSettled && <KeptText path={path} />}</>;
+  }
+  // The author is unknown while accounts are down. The server refuses the wrong one anyway.
+  if (saved.author && saved.author !== writer?.id) return <Problem error={fault("NOT_AUTHOR")} />;
 
   const close = (): void => void navigate(`/a/${id}`, { replace: true });
-  const reload = async (): Promise<typeof blank | undefined> => {
-    const latest = (await client.query(SourceQuery, { id }, { requestPolicy: "network-only" })).data?.article;
-    return latest ? textOf(latest) : undefined;
-  };
   return (
-    <section className="panel narrow">
-      <h1>{t.editArticle}</h1>
-      <Editor
-        key={id} name={`edit:${id}`} isArticle label={t.body} submitLabel={t.save} onClose={close} editing={{ saved: textOf(article), reload }}
-        submit={(send, { title, body, images, version }) =>
-          send(UpdateArticle, { input: { id, expectedVersion: version, title, body, attachments: parseImages(images) } }).then(close)}
-      />
-    </section>
+    <>
+      <header className="page-heading"><h1>{t.editArticle}</h1></header>
+      <div className="panel padded">
+        <Editor
+          home={{ editor: `edit:${id}`, path, about: saved.fields.title }} isArticle label={t.body} submitLabel={t.save} saved={saved} onSent={close} onClose={close}
+          send={async (draft) => {
+            await saveEdit(draft, saved, { reread: source.reread, update: (changes, version) => updateArticle(id, changes, version) });
+            return `/a/${id}`;
+          }}
+        />
+      </div>
+    </>
   );
 }

@@ -1,86 +1,101 @@
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
 import { graphql } from "../api/graphql";
-import { present, usePageQuery } from "../api/query";
-import { ArticleRows, ArticleSummary } from "../articles/ArticleList";
+import { useRead } from "../api/read";
+import { part, present, request } from "../api/request";
+import { ArticleRows } from "../articles/ArticleRows";
+import { NewArticles } from "../articles/NewArticles";
+import { ArticleRow } from "../articles/operations";
 import { useLanguage, useText } from "../i18n";
-import { useSession } from "../session";
-import { Scroll } from "../ui/Scroll";
-import { Empty, Gaps, Pending, useTitle } from "../ui/states";
+import { Scroll } from "../lists/Scroll";
+import { useScroll } from "../lists/useScroll";
+import { useRights } from "../session/rights";
+import { useSession } from "../session/session";
+import { Empty, Gaps, Notice, Pending, useTitle } from "../ui/states";
+import { TabLinks } from "../ui/TabLinks";
 import { useNow } from "../ui/Time";
-import { BoardsQuery } from "./boards";
 
 const HotQuery = graphql(`
-  query Hot($date: Date) { hotArticles(date: $date, first: 15) { nodes { article { ...ArticleSummary } } } }
-`, [ArticleSummary]);
+  query Hot($date: Date) { hotArticles(date: $date, first: 30) { nodes { article { ...ArticleRow } } } }
+`, [ArticleRow]);
 
+const LatestQuery = graphql(`
+  query Latest($order: ArticleOrder!, $after: String) {
+    latestArticles(order: $order, after: $after) { nodes { ...ArticleRow } pageInfo { hasNextPage endCursor } }
+  }
+`, [ArticleRow]);
+
+const paths = { hot: "/", latest: "/latest", active: "/active" };
 const daysKept = 10;
 
-export function FrontPage(): ReactNode {
+type Tab = keyof typeof paths;
+
+export function FrontPage({ tab }: { tab: Tab }): ReactNode {
   const t = useText();
-  const { site, viewer } = useSession();
-  useTitle(undefined);
-  return (
-    <div className="front">
-      <h1 className="unseen">{site.name}</h1>
-      <HotArticles />
-      <section className="panel" aria-labelledby="boards-heading">
-        <header>
-          <h2 id="boards-heading">{t.boards}</h2>
-          {viewer?.role === "ADMIN" && <Link to="/admin/boards">{t.manageBoards}</Link>}
-        </header>
-        <Scroll query={BoardsQuery} variables={{}} list={(data) => data.boards} empty={t.noBoards}>
-          {(boards) => (
-            <ul className="boards">
-              {boards.map((board) => (
-                <li key={board.id}>
-                  <Link className="headline" to={`/b/${board.slug}`}>{board.name}</Link>
-                  {board.articleCount !== null && <span className="meta">{t.articleCount(board.articleCount)}</span>}
-                  {board.description && <p dir="auto">{board.description}</p>}
-                </li>
-              ))}
-            </ul>
-          )}
-        </Scroll>
-      </section>
-    </div>
-  );
-}
-
-function HotArticles(): ReactNode {
-  const { t, language } = useLanguage();
-  const [params, setParams] = useSearchParams();
-  const days = useEarlierDays();
-  // Without a date the server gives its current list, which is not empty just after midnight.
+  const days = useDays();
+  const [params] = useSearchParams();
   const date = days.find((day) => day === params.get("date")) ?? null;
-  const query = usePageQuery(HotQuery, { date });
-  const list = query.data?.hotArticles;
-  const nameOf = (day: string): string => new Date(day).toLocaleDateString(language, { month: "short", day: "numeric", weekday: "short", timeZone: "UTC" });
+  useTitle(tab === "hot" ? undefined : t[tab]);
   return (
-    <section className="panel" aria-labelledby="hot-heading">
-      <header>
-        <h2 id="hot-heading">{t.hot}</h2>
-        <select aria-label={t.day} value={date ?? ""} onChange={({ target }) => { setParams(target.value ? { date: target.value } : {}); }}>
-          <option value="">{t.today}</option>
-          {days.map((day, index) => <option key={day} value={day}>{index === 0 ? t.yesterday : nameOf(day)}</option>)}
-        </select>
-      </header>
-      {!list ? <Pending query={query} /> : (
-        <>
-          <Gaps query={query} />
-          {list.nodes.length === 0 && <Empty>{t.noHotArticles}</Empty>}
-          <ArticleRows ranked articles={present(list.nodes.map((node) => node.article))} />
-        </>
-      )}
-    </section>
+    <>
+      <header className="page-heading"><h1>{t.allArticles}</h1></header>
+      <div className="panel">
+        <TabLinks label={t.order} tabs={(["hot", "latest", "active"] as const).map((name) => ({ to: paths[name], label: t[name], isCurrent: name === tab }))}>
+          {tab === "hot" && <DayChoice days={days} date={date} />}
+        </TabLinks>
+        {tab === "hot" ? <Hot date={date} /> : <Latest key={tab} tab={tab} />}
+      </div>
+    </>
   );
 }
 
-/** The days before today that have a list, as YYYY-MM-DD in the site's time zone. */
-function useEarlierDays(): string[] {
+function Hot({ date }: { date: string | null }): ReactNode {
+  const t = useText();
+  const query = useRead(HotQuery, { date });
+  if (!query.data) return <Pending query={query} />;
+  const articles = present(query.data.hotArticles?.nodes.map((node) => node.article));
+  if (articles.length === 0) return date ? <Empty title={t.noHotArticles} /> : <><Notice>{t.nothingHot}</Notice><Latest tab="latest" /></>;
+  return (
+    <>
+      <Gaps query={query} />
+      <ArticleRows showBoards articles={articles} reload={query.reload} />
+      <Link className="button more" to={paths.latest}>{t.seeLatest}</Link>
+    </>
+  );
+}
+
+function Latest({ tab }: { tab: "latest" | "active" }): ReactNode {
+  const t = useText();
+  const { isInvited } = useRights();
+  const list = useScroll(tab, async (after) => part(await request(LatestQuery, { order: tab === "active" ? "ACTIVE" : "NEWEST", after }), (data) => data.latestArticles));
+  return (
+    <>
+      <NewArticles list={tab} shown={list.data} />
+      <Scroll list={list} empty={<Empty title={t.noArticles}>{isInvited && <Link className="button primary" to="/new">{t.writeTheFirst}</Link>}</Empty>}>
+        {(articles) => <ArticleRows showBoards articles={articles} reload={list.reload} />}
+      </Scroll>
+    </>
+  );
+}
+
+/** Without a date the server gives its current list, which spans more than one day, so that is "Recent" and not "Today". */
+function DayChoice({ days, date }: { days: string[]; date: string | null }): ReactNode {
+  const { t, language } = useLanguage();
+  const [, setParams] = useSearchParams();
+  const nameOf = (day: string): string => new Date(day).toLocaleDateString(language, { month: "short", day: "numeric", timeZone: "UTC" });
+  return (
+    <select aria-label={t.day} value={date ?? ""} onChange={({ target }) => { setParams(target.value ? { date: target.value } : {}); }}>
+      <option value="">{t.recent}</option>
+      {days.map((day, index) => <option key={day} value={day}>{[t.today, t.yesterday][index] ?? nameOf(day)}</option>)}
+    </select>
+  );
+}
+
+/** The days that have a list, from today back, as YYYY-MM-DD in the site's time zone. */
+function useDays(): string[] {
   const { timeZone } = useSession().site;
   const parts = new Intl.DateTimeFormat("en", { timeZone, year: "numeric", month: "numeric", day: "numeric" }).formatToParts(useNow());
-  const part = (type: string): number => Number(parts.find((found) => found.type === type)?.value);
-  return Array.from({ length: daysKept - 1 }, (_, index) =>
-    new Date(Date.UTC(part("year"), part("month") - 1, part("day") - index - 1)).toISOString().slice(0, "YYYY-MM-DD".length));
+  const numberOf = (type: string): number => Number(parts.find((found) => found.type === type)?.value);
+  return Array.from({ length: daysKept }, (_, index) =>
+    new Date(Date.UTC(numberOf("year"), numberOf("month") - 1, numberOf("day") - index)).toISOString().slice(0, "YYYY-MM-DD".length));
 }

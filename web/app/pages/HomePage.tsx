@@ -1,105 +1,89 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { useNavigate } from "react-router";
-import { useQuery } from "urql";
+import { type ReactNode, useState } from "react";
 import { graphql } from "../api/graphql";
-import { present, usePageQuery } from "../api/query";
-import { ArticleCards, ArticleSummary } from "../articles/ArticleList";
-import { createArticle } from "../articles/create";
+import { useRead } from "../api/read";
+import { part, present, request } from "../api/request";
+import { ArticleCards } from "../articles/ArticleCards";
+import { NewArticlesOffer } from "../articles/NewArticles";
+import { postArticle, WholeArticle } from "../articles/operations";
+import { useBoards } from "../boards/boards";
+import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useText } from "../i18n";
-import { recall, remember } from "../storage";
-import { Scroll } from "../ui/Scroll";
-import { Pending, useTitle } from "../ui/states";
-import { useVisit, useVisitList } from "../ui/visit";
-import { BoardsQuery } from "./boards";
+import { Scroll } from "../lists/Scroll";
+import { useScroll } from "../lists/useScroll";
+import { Suggestions } from "../people/Suggestions";
+import { useVisit } from "../place/visit";
+import { useRights } from "../session/rights";
+import { browserStorage } from "../storage";
+import { Empty, Pending, useTitle } from "../ui/states";
 
 const HomeQuery = graphql(`
-  query Home($after: String) { homeTimeline(after: $after) { nodes { ...ArticleSummary } pageInfo { hasNextPage endCursor } } }
-`, [ArticleSummary]);
+  query Home($after: String) { homeTimeline(after: $after) { nodes { ...WholeArticle } pageInfo { hasNextPage endCursor } } }
+`, [WholeArticle]);
 
-const NewestQuery = graphql(`query Newest { homeTimeline(first: 10) { nodes { id createdAt } } }`);
-const ByID = graphql(`query Posted($id: ID!) { article(id: $id) { ...ArticleSummary } }`, [ArticleSummary]);
+const NewestQuery = graphql(`query Newest { homeTimeline { nodes { id createdAt } } }`);
 
+/** No subscription follows a timeline. */
 const pollInterval = 15_000;
 
 export function HomePage(): ReactNode {
-  // Showing the new posts is a new visit, which starts from the top.
-  return <Home key={useVisit()} />;
-}
-
-function Home(): ReactNode {
   const t = useText();
+  const visit = useVisit();
   useTitle(t.home);
+  const list = useScroll("home", async (after) => part(await request(HomeQuery, { after }), (data) => data.homeTimeline));
   // The timeline gets a post a moment after it is made, and its author should not wait for that.
-  const [posted, setPosted] = useVisitList("posted");
+  const [posted, setPosted] = useState<{ visit: string; article: WholeArticle }[]>([]);
+  const own = posted.filter((post) => post.visit === visit && !list.data?.some(({ id }) => id === post.article.id)).map(({ article }) => article);
+  const articles = list.data && [...own, ...list.data];
+
+  const newest = useRead(NewestQuery, {}, { fresh: true, refetchInterval: pollInterval });
+  const top = list.data?.[0]?.createdAt ?? "";
+  const unseen = present(newest.data?.homeTimeline?.nodes).filter(({ id, createdAt }) => articles && createdAt > top && !articles.some((article) => article.id === id));
+
+  // The suggestions stay once they have been shown, so that the viewer can follow several.
+  const [suggestsIn, setSuggestsIn] = useState<string>();
+  if (list.data?.length === 0 && suggestsIn !== visit) setSuggestsIn(visit);
+
   return (
-    <div className="narrow">
-      <h1 className="unseen">{t.home}</h1>
-      <ShortPost onPosted={(id) => { setPosted([id, ...posted]); }} />
-      <NewPosts besides={posted} />
-      <div className="panel feed">
-        {posted.map((id) => <JustPosted key={id} id={id} />)}
-        <Scroll query={HomeQuery} variables={{}} list={(data) => data.homeTimeline} empty={posted.length === 0 && t.emptyHome}>
-          {(articles) => <ArticleCards articles={articles.filter(({ id }) => !posted.includes(id))} />}
-        </Scroll>
+    <>
+      <header className="page-heading"><h1>{t.home}</h1></header>
+      <ShortPost onPosted={(article) => { setPosted((earlier) => [{ visit, article }, ...earlier]); }} />
+      {suggestsIn === visit && <Suggestions onFollowed={list.reload} />}
+      <div className="panel">
+        <NewArticlesOffer list="home" ids={unseen.map(({ id }) => id)} />
+        <Scroll list={{ ...list, data: articles }} empty={<Empty title={t.emptyHome} />}>{(items) => <ArticleCards articles={items} reload={list.reload} />}</Scroll>
       </div>
-    </div>
+    </>
   );
 }
 
-function JustPosted({ id }: { id: string }): ReactNode {
-  const [{ data }] = useQuery({ query: ByID, variables: { id } });
-  return data?.article && <ArticleCards articles={[data.article]} />;
-}
-
-function ShortPost({ onPosted }: { onPosted: (id: string) => void }): ReactNode {
+function ShortPost({ onPosted }: { onPosted: (article: WholeArticle) => void }): ReactNode {
   const t = useText();
-  const query = usePageQuery(BoardsQuery, { after: null });
-  const boards = present(query.data?.boards?.nodes);
-  const [slug, setSlug] = useState(() => recall("board") ?? "general");
-  const board = boards.find((candidate) => candidate.slug === slug) ?? boards[0];
+  const { mayWrite } = useRights();
+  const boards = useBoards();
+  const [slug, setSlug] = useState(() => browserStorage.get("board") ?? "general");
+  const drafts = useDrafts().filter(({ editor }) => editor === "short");
+  // An idempotency key holds on one board only, so a post that may have arrived cannot change its board.
+  const tried = drafts.flatMap(({ tries }) => tries)[0]?.boardId;
+  const board = boards.data?.find((choice) => (tried ? choice.id === tried : choice.slug === slug)) ?? boards.data?.[0];
+  if (!mayWrite && drafts.length === 0) return null;
   return (
-    <div className="panel">
-      {!board ? <Pending query={query} /> : (
+    <div className="panel padded">
+      {!boards.data && <Pending query={boards} />}
+      {board && (
         <Editor
-          name="short" label={t.whatsNew} submitLabel={t.post}
-          submit={async (send, draft) => {
-            const article = await createArticle(send, board.id, draft);
-            if (article) onPosted(article.id);
+          home={{ editor: "short", path: "/home" }} label={t.whatsNew} submitLabel={t.post}
+          send={async (draft, values) => {
+            const article = await postArticle(draft, values, board.id);
+            if (article) onPosted(article);
+            return article ? `/a/${article.id}` : "/home";
           }}
         >
-          <select aria-label={t.postTo} value={board.slug} onChange={({ target }) => { setSlug(target.value); remember("board", target.value); }}>
-            {boards.map((choice) => <option key={choice.id} value={choice.slug}>{choice.name}</option>)}
+          <select aria-label={t.postTo} value={board.slug} disabled={!!tried} onChange={({ target }) => { setSlug(target.value); browserStorage.set("board", target.value); }}>
+            {boards.data?.map((choice) => <option key={choice.id} value={choice.slug}>{choice.name}</option>)}
           </select>
         </Editor>
       )}
-    </div>
-  );
-}
-
-/** Offers what is newer than the list, and does not move the list under its reader. */
-function NewPosts({ besides }: { besides: string[] }): ReactNode {
-  const t = useText();
-  const navigate = useNavigate();
-  const shown = usePageQuery(HomeQuery, { after: null });
-  const [newest, poll] = useQuery({ query: NewestQuery, pause: true });
-  useEffect(() => {
-    const check = (): void => {
-      if (!document.hidden) poll({ requestPolicy: "network-only" });
-    };
-    const timer = setInterval(check, pollInterval);
-    document.addEventListener("visibilitychange", check);
-    return () => {
-      clearInterval(timer);
-      document.removeEventListener("visibilitychange", check);
-    };
-  }, [poll]);
-
-  const top = present(shown.data?.homeTimeline?.nodes)[0]?.createdAt ?? "";
-  const hasNew = present(newest.data?.homeTimeline?.nodes).some(({ id, createdAt }) => createdAt > top && !besides.includes(id));
-  return (
-    <div className="banner" role="status">
-      {hasNew && <button type="button" className="primary" onClick={() => void navigate("/home", { replace: true })}>{t.newPosts}</button>}
     </div>
   );
 }

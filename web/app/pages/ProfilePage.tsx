@@ -1,31 +1,43 @@
 import type { ReactNode } from "react";
-import { NavLink, useParams } from "react-router";
-import { graphql, type ResultOf } from "../api/graphql";
-import { usePageQuery } from "../api/query";
-import { ArticleCards, ArticleSummary } from "../articles/ArticleList";
+import { Link, useParams } from "react-router";
+import { useCurrent } from "../api/facts";
+import { graphql } from "../api/graphql";
+import { useRead } from "../api/read";
+import { part, request } from "../api/request";
+import { ArticleCards } from "../articles/ArticleCards";
+import { WholeArticle } from "../articles/operations";
+import { CommentCard, CommentInList } from "../comments/CommentCard";
 import { useLanguage, useText } from "../i18n";
+import { Scroll } from "../lists/Scroll";
+import { useScroll } from "../lists/useScroll";
 import { FollowButton } from "../people/FollowButton";
 import { Moderation } from "../people/Moderation";
-import { Scroll } from "../ui/Scroll";
-import { Gaps, Missing, useTitle } from "../ui/states";
-import { Avatar, Person, profilePath, UserLink } from "../ui/user";
+import { Avatar, Person, profilePath, StaffBadge } from "../people/person";
+import { PersonCard, PersonSummary } from "../people/PersonCard";
+import { useRights } from "../session/rights";
+import { useSession } from "../session/session";
+import { hueOf } from "../ui/hue";
+import { Empty, Gaps, Missing, useTitle } from "../ui/states";
+import { TabLinks } from "../ui/TabLinks";
 
 const ProfileQuery = graphql(`
-  query Profile($handle: String!) {
-    user(handle: $handle) { ...Person bio role banned createdAt followerCount followingCount viewerFollows }
-  }
+  query Profile($handle: String!) { user(handle: $handle) { ...Person bio banned createdAt followerCount followingCount viewerFollows } }
 `, [Person]);
 
-const Articles = graphql(`
+const ArticlesOf = graphql(`
   query ArticlesOf($handle: String!, $after: String) {
-    user(handle: $handle) { id articles(after: $after) { nodes { ...ArticleSummary } pageInfo { hasNextPage endCursor } } }
+    user(handle: $handle) { id articles(after: $after) { nodes { ...WholeArticle } pageInfo { hasNextPage endCursor } } }
   }
-`, [ArticleSummary]);
+`, [WholeArticle]);
 
-const People = graphql(`
-  fragment People on UserConnection { nodes { ...Person bio viewerFollows } pageInfo { hasNextPage endCursor } }
-`, [Person]);
-const lists = {
+const CommentsOf = graphql(`
+  query CommentsOf($handle: String!, $after: String) {
+    user(handle: $handle) { id comments(after: $after) { nodes { ...CommentInList } pageInfo { hasNextPage endCursor } } }
+  }
+`, [CommentInList]);
+
+const People = graphql(`fragment People on UserConnection { nodes { ...PersonSummary } pageInfo { hasNextPage endCursor } }`, [PersonSummary]);
+const peopleQueries = {
   followers: graphql(`
     query Followers($handle: String!, $after: String) { user(handle: $handle) { id people: followers(after: $after) { ...People } } }
   `, [People]),
@@ -34,7 +46,7 @@ const lists = {
   `, [People]),
 };
 
-type Tab = "articles" | keyof typeof lists;
+type Tab = "articles" | "comments" | keyof typeof peopleQueries;
 
 export function ProfilePage({ tab }: { tab: Tab }): ReactNode {
   const { handle = "" } = useParams();
@@ -43,68 +55,62 @@ export function ProfilePage({ tab }: { tab: Tab }): ReactNode {
 
 function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
   const { t, language } = useLanguage();
-  const query = usePageQuery(ProfileQuery, { handle });
-  const user = query.data?.user;
+  const { viewer } = useSession();
+  const { mayEdit } = useRights();
+  const query = useRead(ProfileQuery, { handle });
+  const user = useCurrent(query.data?.user);
   useTitle(user === null ? t.notFound : user?.displayName);
   if (!user) return <Missing query={query} />;
-  const path = profilePath(user);
+  const counts: Partial<Record<Tab, number | null>> = { followers: user.followerCount, following: user.followingCount };
+  const tabs = (["articles", "comments", "followers", "following"] as const).map((name) => ({
+    to: profilePath(user) + (name === "articles" ? "" : `/${name}`),
+    label: <>{t[name]}{name in counts && <> <span className="quantity">{counts[name] ?? "–"}</span></>}</>,
+    isCurrent: name === tab,
+  }));
   return (
-    <div className="narrow">
+    <>
       <Gaps query={query} />
-      <section className="panel profile">
+      <section className="panel padded stack profile" style={hueOf(user.handle)}>
         <header>
           <Avatar user={user} />
-          <div>
-            <h1><bdi>{user.displayName}</bdi></h1>
-            <p className="meta">
-              <bdi>@{user.handle}</bdi>
-              <span>{t.joined(new Date(user.createdAt).toLocaleDateString(language, { dateStyle: "medium" }))}</span>
-              {user.role !== "MEMBER" && <span className="tag">{t.roles[user.role]}</span>}
-              {user.banned && <span className="tag">{t.banned}</span>}
-            </p>
-          </div>
-          <FollowButton user={user} />
+          {mayEdit(user) ? <Link className="button" to="/settings">{t.editProfile}</Link> : <FollowButton user={user} />}
         </header>
+        <div>
+          <h1><bdi>{user.displayName}</bdi></h1>
+          <p className="meta">
+            <span>@<bdi>{user.handle}</bdi></span>
+            <StaffBadge role={user.role} />
+            {user.banned && <span className="tag">{t.banned}</span>}
+            <span>{t.joined(new Date(user.createdAt).toLocaleDateString(language, { dateStyle: "medium" }))}</span>
+          </p>
+        </div>
         {user.bio && <p className="bio" dir="auto">{user.bio}</p>}
         <Moderation user={user} />
       </section>
-      <div className="panel feed">
-        <nav className="tabs" aria-label={t.profile}>
-          <NavLink to={path} end>{t.articles}</NavLink>
-          <NavLink to={`${path}/followers`}>{t.followers} <b>{user.followerCount ?? "–"}</b></NavLink>
-          <NavLink to={`${path}/following`}>{t.following} <b>{user.followingCount ?? "–"}</b></NavLink>
-        </nav>
-        <ProfileList handle={handle} tab={tab} />
+      <div className="panel">
+        <TabLinks label={t.profile} tabs={tabs} />
+        {tab === "articles" && <Articles handle={user.handle} />}
+        {tab === "comments" && <Comments handle={user.handle} />}
+        {(tab === "followers" || tab === "following") && <Follows handle={user.handle} tab={tab} onChanged={viewer?.id === user.id ? query.reload : undefined} />}
       </div>
-    </div>
+    </>
   );
 }
 
-function ProfileList({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
+function Articles({ handle }: { handle: string }): ReactNode {
   const t = useText();
-  if (tab === "articles") {
-    return (
-      <Scroll query={Articles} variables={{ handle }} list={(data) => data.user?.articles} empty={t.noArticles}>
-        {(articles) => <ArticleCards articles={articles} />}
-      </Scroll>
-    );
-  }
-  return (
-    <Scroll query={lists[tab]} variables={{ handle }} list={(data) => data.user?.people} empty={t.nobody}>
-      {(people) => people.map((person) => <PersonCard key={person.id} person={person} />)}
-    </Scroll>
-  );
+  const list = useScroll(`articles ${handle}`, async (after) => part(await request(ArticlesOf, { handle, after }), (data) => data.user?.articles));
+  return <Scroll list={list} empty={<Empty title={t.noArticles} />}>{(articles) => <ArticleCards articles={articles} reload={list.reload} />}</Scroll>;
 }
 
-function PersonCard({ person }: { person: NonNullable<ResultOf<typeof People>["nodes"][number]> }): ReactNode {
-  return (
-    <div className="card person">
-      <Avatar user={person} />
-      <div>
-        <p className="meta"><UserLink user={person} /> <bdi>@{person.handle}</bdi></p>
-        {person.bio && <p className="bio" dir="auto">{person.bio}</p>}
-      </div>
-      <FollowButton user={person} />
-    </div>
-  );
+function Comments({ handle }: { handle: string }): ReactNode {
+  const t = useText();
+  const list = useScroll(`comments ${handle}`, async (after) => part(await request(CommentsOf, { handle, after }), (data) => data.user?.comments));
+  return <Scroll list={list} empty={<Empty title={t.noComments} />}>{(comments) => comments.map((comment) => <CommentCard key={comment.id} comment={comment} />)}</Scroll>;
+}
+
+function Follows({ handle, tab, onChanged }: { handle: string; tab: keyof typeof peopleQueries; onChanged?: () => void }): ReactNode {
+  const t = useText();
+  const list = useScroll(`${tab} ${handle}`, async (after) => part(await request(peopleQueries[tab], { handle, after }), (data) => data.user?.people));
+  return <Scroll list={list} empty={<Empty title={t.nobody} />}>{(people) => people.map((person) => <PersonCard key={person.id} person={person} onChanged={onChanged} />)}</Scroll>;
 }

@@ -1,61 +1,84 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useCurrent } from "../api/facts";
 import { graphql } from "../api/graphql";
-import { refusalOf, type Send, useAction } from "../api/query";
+import { useRead } from "../api/read";
+import { send, useAction } from "../api/write";
+import { DraftForm } from "../drafts/DraftForm";
 import { useText } from "../i18n";
-import { setCookie, useSession } from "../session";
-import { Input, TextArea } from "../ui/form";
-import { SavingForm } from "../ui/SavingForm";
-import { Problem, useTitle } from "../ui/states";
+import { changePassword } from "../session/account";
+import { useSession } from "../session/session";
+import { Form, Input, Password, Submit, TextArea } from "../ui/Form";
+import { Pending, useTitle } from "../ui/states";
 
+const OwnProfile = graphql(`query OwnProfile($handle: String!) { user(handle: $handle) { id displayName bio } }`);
 const UpdateProfile = graphql(`
   mutation UpdateProfile($input: UpdateProfileInput!) { updateProfile(input: $input) { user { id displayName bio } } }
 `);
-const ChangePassword = graphql(`
-  mutation ChangePassword($current: String!, $new: String!) { changePassword(currentPassword: $current, newPassword: $new) { user { id } } }
-`);
-const SignOut = graphql(`mutation SignOut { signOut { user { id } } }`);
-
-async function signOut(send: Send): Promise<void> {
-  await send(SignOut, {}).catch((error: unknown) => {
-    const hadEnded = refusalOf(error)?.code === "UNAUTHENTICATED";
-    if (!hadEnded) throw error;
-  });
-  await setCookie(null);
-  // A full load leaves nothing of the user's in memory.
-  location.assign("/");
-}
 
 export function SettingsPage(): ReactNode {
   const t = useText();
-  const { viewer } = useSession();
-  const leaving = useAction();
+  const handle = useSession().writer?.handle ?? "";
   useTitle(t.settings);
-  return viewer && (
-    <div className="narrow">
-      <section className="panel">
-        <header>
-          <h1>{t.settings}</h1>
-          <button type="button" onClick={() => { leaving.run(signOut); }}>{t.signOut}</button>
-        </header>
-        <Problem error={leaving.error} />
-        <SavingForm
-          submitLabel={t.save} done={t.saved}
-          save={(send, valueOf) => send(UpdateProfile, { input: { displayName: valueOf("displayName").trim() || null, bio: valueOf("bio") } })}
-        >
-          <Input label={t.displayName} name="displayName" dir="auto" defaultValue={viewer.displayName} />
-          <TextArea label={t.bio} name="bio" dir="auto" rows={3} defaultValue={viewer.bio ?? ""} />
-        </SavingForm>
+  return (
+    <>
+      <header className="page-heading"><h1>{t.settings}</h1></header>
+      <section className="panel padded stack" aria-labelledby="profile">
+        <h2 id="profile">{t.profile}</h2>
+        <ProfileForm handle={handle} />
       </section>
-      <section className="panel">
-        <h2>{t.changePassword}</h2>
-        <SavingForm
-          submitLabel={t.changePassword} done={t.passwordChanged} resets
-          save={(send, valueOf) => send(ChangePassword, { current: valueOf("current"), new: valueOf("new") })}
-        >
-          <Input label={t.currentPassword} name="current" type="password" required autoComplete="current-password" />
-          <Input label={t.newPassword} hint={t.passwordHint} name="new" type="password" required autoComplete="new-password" />
-        </SavingForm>
+      <section className="panel padded stack" aria-labelledby="password">
+        <h2 id="password">{t.changePassword}</h2>
+        <PasswordForm handle={handle} />
       </section>
-    </div>
+    </>
+  );
+}
+
+function ProfileForm({ handle }: { handle: string }): ReactNode {
+  const t = useText();
+  const query = useRead(OwnProfile, { handle }, { fresh: true });
+  const user = useCurrent(query.data?.user);
+  if (!user) return <Pending query={query} />;
+  return (
+    <DraftForm
+      home={{ editor: "profile", path: "/settings" }} saved={{ displayName: user.displayName, bio: user.bio ?? "" }} submitLabel={t.save}
+      save={({ displayName, bio }) => send(UpdateProfile, { input: { displayName: displayName?.trim() === "" ? null : displayName, bio } })}
+    >
+      {(bind) => (
+        <>
+          <Input label={t.displayName} hint={t.displayNameHint} dir="auto" {...bind("displayName")} />
+          <TextArea label={t.bio} rows={3} {...bind("bio")} />
+        </>
+      )}
+    </DraftForm>
+  );
+}
+
+/** A password is never kept as a draft. */
+function PasswordForm({ handle }: { handle: string }): ReactNode {
+  const t = useText();
+  const { run, busy, error } = useAction();
+  const [current, setCurrent] = useState("");
+  const [next, setNext] = useState("");
+  const [isChanged, setChanged] = useState(false);
+  const [inDoubt] = useState(() => new Set<string>());
+  const submit = async (): Promise<void> => {
+    setChanged(false);
+    await changePassword(current, next, inDoubt);
+    setCurrent("");
+    setNext("");
+    setChanged(true);
+  };
+  return (
+    <Form error={error} onSubmit={() => { run(submit); }}>
+      {/* It tells a password manager whose password this is. */}
+      <input hidden readOnly autoComplete="username" value={handle} />
+      <Password label={t.currentPassword} name="currentPassword" autoComplete="current-password" readOnly={busy} value={current} onChange={({ target }) => { setCurrent(target.value); }} />
+      <Password label={t.newPassword} hint={t.passwordHint} name="newPassword" autoComplete="new-password" readOnly={busy} value={next} onChange={({ target }) => { setNext(target.value); }} />
+      <div className="buttons">
+        <span className="meta" role="status">{isChanged && !current && !next && t.passwordChanged}</span>
+        <Submit busy={busy}>{t.changePassword}</Submit>
+      </div>
+    </Form>
   );
 }

@@ -1,50 +1,39 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link, Navigate, useLocation, useSearchParams } from "react-router";
-import { graphql } from "../api/graphql";
-import { type Send, useAction } from "../api/query";
+import { useAction } from "../api/write";
 import { useText } from "../i18n";
-import { setCookie, useSession } from "../session";
-import { Form, Input, Submit } from "../ui/form";
-import { Problem, useTitle } from "../ui/states";
+import { signIn, signUp } from "../session/account";
+import { useSession } from "../session/session";
+import { Form, Input, Password, Submit } from "../ui/Form";
+import { useTitle } from "../ui/states";
 
-const operations = {
-  signIn: graphql(`
-    mutation SignIn($handle: String!, $password: String!) { session: signIn(handle: $handle, password: $password) { token } }
-  `),
-  signUp: graphql(`
-    mutation SignUp($handle: String!, $password: String!) { session: signUp(input: { handle: $handle, password: $password }) { token } }
-  `),
-};
+/** Only a path of this site, so that a crafted link cannot lead elsewhere. */
+const ownPath = /^\/[\w?#]/;
 
-export function SignInPage({ mode }: { mode: keyof typeof operations }): ReactNode {
+export function SignInPage({ mode }: { mode: "signIn" | "signUp" }): ReactNode {
   const t = useText();
-  const { viewer, restart } = useSession();
+  const { viewer } = useSession();
   const { search } = useLocation();
   const next = useSearchParams()[0].get("next") ?? "";
   const { run, busy, error } = useAction();
+  const [handle, setHandle] = useState("");
+  const [password, setPassword] = useState("");
   const isNew = mode === "signUp";
   useTitle(t[mode]);
-  // Only a path of this site, so that a crafted link cannot lead elsewhere.
-  if (viewer) return <Navigate to={/^\/\w/.test(next) ? next : "/"} replace />;
-
-  const enter = async (send: Send, handle: string, password: string): Promise<void> => {
-    const { session } = await send(operations[mode], { handle, password });
-    await setCookie(session.token);
-    restart();
-  };
+  if (viewer) return <Navigate to={ownPath.test(next) ? next : "/"} replace />;
   return (
-    <Form className="panel tight" onSubmit={(valueOf) => { run((send) => enter(send, valueOf("handle"), valueOf("password"))); }}>
+    <Form className="panel padded gate" error={error} fieldOf={{ TAKEN: "handle" }} onSubmit={() => { run(() => (isNew ? signUp : signIn)({ handle: handle.trim(), password })); }}>
       <h1>{t[mode]}</h1>
-      <Input label={t.handle} hint={isNew ? t.handleHint : undefined} name="handle" required autoComplete="username" autoCapitalize="none" spellCheck={false} />
       <Input
-        label={t.password} hint={isNew ? t.passwordHint : undefined} name="password" type="password" required
-        autoComplete={isNew ? "new-password" : "current-password"}
+        label={t.handle} hint={isNew ? t.handleHint : undefined} name="handle" required autoComplete="username" autoCapitalize="none" spellCheck={false}
+        value={handle} onChange={({ target }) => { setHandle(target.value); }}
       />
-      <Problem error={error} particular={{ UNAUTHENTICATED: t.wrongCredentials, CONFLICT: t.handleTaken }} />
-      <div className="buttons">
-        <Link to={(isNew ? "/sign-in" : "/sign-up") + search}>{isNew ? t.signIn : t.signUp}</Link>
-        <Submit busy={busy}>{t[mode]}</Submit>
-      </div>
+      <Password
+        label={t.password} hint={isNew ? t.passwordHint : undefined} name="password" autoComplete={isNew ? "new-password" : "current-password"}
+        value={password} onChange={({ target }) => { setPassword(target.value); }}
+      />
+      <Submit busy={busy}>{t[mode]}</Submit>
+      <p className="meta">{isNew ? t.haveAccount : t.noAccount} <Link className="read-on" to={(isNew ? "/sign-in" : "/sign-up") + search}>{isNew ? t.signIn : t.signUp}</Link></p>
     </Form>
   );
 }

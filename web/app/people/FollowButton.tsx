@@ -1,31 +1,42 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { learn, useCurrent } from "../api/facts";
 import { graphql } from "../api/graphql";
-import { useAction } from "../api/query";
+import { send, useAction } from "../api/write";
 import { useText } from "../i18n";
-import { useSession, useSignInPath } from "../session";
-import { Problem } from "../ui/states";
+import { useRights, useSignInPath } from "../session/rights";
+import { useSession } from "../session/session";
+import { Button } from "../ui/Button";
+import { toastError } from "../ui/Toast";
 
-const Follow = graphql(`mutation Follow($id: ID!) { followUser(userId: $id) { user { id viewerFollows } } }`);
-const Unfollow = graphql(`mutation Unfollow($id: ID!) { unfollowUser(userId: $id) { user { id viewerFollows } } }`);
+const Follow = graphql(`
+  mutation Follow($id: ID!) { change: followUser(userId: $id) { user { id viewerFollows } } }
+`);
+const Unfollow = graphql(`
+  mutation Unfollow($id: ID!) { change: unfollowUser(userId: $id) { user { id viewerFollows } } }
+`);
 
-export function FollowButton({ user }: { user: { id: string; viewerFollows: boolean | null } }): ReactNode {
+interface Followed {
+  id: string;
+  viewerFollows: boolean | null;
+  followerCount?: number | null;
+}
+
+export function FollowButton({ user, onChanged }: { user: Followed; onChanged?: () => void }): ReactNode {
   const t = useText();
   const { viewer } = useSession();
+  const { mayWrite } = useRights();
   const signInPath = useSignInPath();
-  const { run, busy, error } = useAction();
-  const { id, viewerFollows } = user;
-  if (!viewer) return <Link className="button primary" to={signInPath}>{t.follow}</Link>;
-  if (viewer.id === id || viewerFollows === null) return null;
-  return (
-    <>
-      <button
-        type="button" className={viewerFollows ? undefined : "primary"} aria-disabled={busy}
-        onClick={() => { run((send) => (viewerFollows ? send(Unfollow, { id }) : send(Follow, { id }))); }}
-      >
-        {viewerFollows ? t.unfollow : t.follow}
-      </button>
-      <Problem error={error} />
-    </>
-  );
+  const { run, busy } = useAction(toastError);
+  const { id, viewerFollows, followerCount } = useCurrent(user);
+  if (viewer === null) return <Link className="button primary" to={signInPath}>{t.follow}</Link>;
+  if (!mayWrite || viewer?.id === id || viewerFollows === null) return null;
+
+  const toggle = async (): Promise<void> => {
+    await send(viewerFollows ? Unfollow : Follow, { id });
+    // The server's count moves a moment after the follow, too late for the mutation's answer.
+    if (typeof followerCount === "number") learn({ id, followerCount: Math.max(0, followerCount + (viewerFollows ? -1 : 1)) }, { at: performance.now() });
+    onChanged?.();
+  };
+  return <Button className={viewerFollows ? undefined : "primary"} busy={busy} onPress={() => { run(toggle); }}>{viewerFollows ? t.unfollow : t.follow}</Button>;
 }

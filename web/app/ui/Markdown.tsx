@@ -1,11 +1,30 @@
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { useText } from "../i18n";
 
 /** The one place where the server's text becomes markup. It takes only `bodyHtml` and `renderMarkdown`, which are safe. */
 export function Markdown({ html }: { html: string }): ReactNode {
+  const { deadImage } = useText();
   const root = useRef<HTMLDivElement>(null);
-  // A task list's boxes come with no names, and a screen reader needs them.
   useLayoutEffect(() => {
-    for (const box of root.current?.querySelectorAll("input") ?? []) box.ariaLabel = box.parentElement?.textContent.trim() ?? null;
-  });
-  return <div className="markdown" dir="auto" ref={root} dangerouslySetInnerHTML={{ __html: html }} />;
+    if (!root.current) return;
+    root.current.innerHTML = html;
+    adapt(root.current, deadImage);
+  }, [html, deadImage]);
+  return <div className="markdown" ref={root} />;
+}
+
+function adapt(root: HTMLElement, deadImage: string): void {
+  // `auto` passes over children that have a direction of their own, so a quote's first paragraph gets none.
+  for (const block of root.querySelectorAll<HTMLElement>(":scope > :not(pre), :is(li, p):not(:first-child), td, th")) block.dir = "auto";
+  // The keyboard can scroll only what it can reach.
+  for (const wide of root.querySelectorAll<HTMLElement>("pre, table")) wide.tabIndex = 0;
+  // A task list's boxes come with no names, and a screen reader needs them.
+  for (const box of root.querySelectorAll("input")) box.ariaLabel = box.parentElement?.textContent.trim() ?? null;
+  for (const image of root.querySelectorAll("img")) {
+    image.addEventListener("error", () => {
+      const note = Object.assign(document.createElement("span"), { className: "picture dead", textContent: `${deadImage} ${image.alt || image.src}` });
+      image.replaceWith(note);
+    });
+    image.className = "picture";
+  }
 }

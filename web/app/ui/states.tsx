@@ -1,9 +1,12 @@
+import { CircleAlert, Info } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { Link } from "react-router";
-import { type Loaded, refusalOf } from "../api/query";
+import { fault, reasonOf } from "../api/errors";
+import type { Loaded } from "../api/read";
 import { useText } from "../i18n";
-import type { Messages } from "../i18n/en";
-import { useSession, useSignInPath } from "../session";
+import { explain } from "../i18n/explain";
+import { useSignInPath } from "../session/rights";
+import { useSession } from "../session/session";
 
 export function useTitle(title: string | undefined): void {
   const { site } = useSession();
@@ -13,71 +16,48 @@ export function useTitle(title: string | undefined): void {
 }
 
 export function Loading(): ReactNode {
-  return <p className="state loading" role="status">{useText().loading}</p>;
+  return <div className="loading" role="status"><span className="unseen">{useText().loading}</span><span /><span /><span /></div>;
 }
 
-export function Empty({ children }: { children: ReactNode }): ReactNode {
-  return <p className="state">{children}</p>;
+export function Empty({ title, children }: { title: string; children?: ReactNode }): ReactNode {
+  return <div className="state"><p>{title}</p>{children}</div>;
 }
 
-/** Messages for the codes that mean something particular in one place. */
-export type Explanations = Partial<Record<string, string>>;
-
-function explain(t: Messages, error: Error | undefined, particular: Explanations = {}): string {
-  if (!error) return t.errors.UNAVAILABLE;
-  const refusal = refusalOf(error);
-  if (!refusal) return t.offline;
-  if (refusal.code === "BAD_USER_INPUT") return t.badInput(refusal.field ?? "", refusal.message);
-  if (refusal.code === "RATE_LIMITED") return t.rateLimited(refusal.retryAfterSeconds ?? 1);
-  const known: Explanations = { ...t.errors, ...particular };
-  return known[refusal.code] ?? t.errors.INTERNAL;
-}
-
-function hasSessionEnded(error: Error | undefined, particular: Explanations = {}): boolean {
-  return refusalOf(error)?.code === "UNAUTHENTICATED" && !particular.UNAUTHENTICATED;
-}
-
-/** It loads the page afresh, since the cache still names the user as signed in. */
-function SignInAgain(): ReactNode {
-  return <> <Link to={useSignInPath()} reloadDocument>{useText().signIn}</Link></>;
-}
-
-/** Why an action failed, if it did. */
-export function Problem({ error, particular }: { error: Error | undefined; particular?: Explanations }): ReactNode {
-  const t = useText();
-  return error && (
-    <p className="notice problem" role="alert">
-      {explain(t, error, particular)}
-      {hasSessionEnded(error, particular) && <SignInAgain />}
-    </p>
-  );
-}
-
-export function Failure({ error, retry, message }: { error?: Error; retry: () => void; message?: string }): ReactNode {
-  const t = useText();
+export function Notice({ kind = "info", action, children }: { kind?: "info" | "problem"; action?: ReactNode; children: ReactNode }): ReactNode {
   return (
-    <p className="notice problem" role="alert">
-      {message ?? explain(t, error)}
-      {hasSessionEnded(error) ? <SignInAgain /> : <button type="button" onClick={retry}>{t.tryAgain}</button>}
-    </p>
+    <div className={`notice ${kind}`}>
+      {kind === "info" ? <Info /> : <CircleAlert />}
+      <p role={kind === "info" ? "status" : "alert"}>{children}</p>
+      {action}
+    </div>
   );
 }
 
-/** Stands in for something that a query has not given: it is on its way, has failed, or does not exist. */
-export function Missing({ query }: { query: Loaded<unknown> }): ReactNode {
-  if (query.error) return <Failure error={query.error} retry={query.reload} />;
-  return query.data ? <NotFound /> : <Loading />;
+export function SignInLink(): ReactNode {
+  return <Link className="button" to={useSignInPath()}>{useText().signIn}</Link>;
 }
 
-/** Missing, for a part of a page that always exists. */
-export function Pending({ query }: { query: Loaded<unknown> }): ReactNode {
-  return query.error ? <Failure error={query.error} retry={query.reload} /> : <Loading />;
-}
-
-/** Says so when a query gave only some of its fields. */
-export function Gaps({ query }: { query: Loaded<unknown> }): ReactNode {
+/** Why something failed, if it did, with the way out if there is one. */
+export function Problem({ error, retry }: { error: unknown; retry?: () => void }): ReactNode {
   const t = useText();
-  return query.error && <Failure message={t.partlyMissing} retry={query.reload} />;
+  if (!error || reasonOf(error) === "CONFLICT_SHOWN") return null;
+  const action = reasonOf(error) === "SIGNED_OUT" ? <SignInLink /> : retry && <button type="button" onClick={retry}>{t.tryAgain}</button>;
+  return <Notice kind="problem" action={action}>{explain(t, error)}</Notice>;
+}
+
+/** Stands in for a part of a page that is on its way, or has failed. */
+export function Pending({ query }: { query: Loaded<unknown> }): ReactNode {
+  return query.error ? <Problem error={query.error} retry={query.reload} /> : <Loading />;
+}
+
+/** Pending, for something that may also not exist. */
+export function Missing({ query }: { query: Loaded<unknown> }): ReactNode {
+  return query.data && !query.error ? <NotFound /> : <Pending query={query} />;
+}
+
+/** Says so when a query gave only some of its fields, or could not be read again. */
+export function Gaps({ query }: { query: Loaded<unknown> }): ReactNode {
+  return query.error && <Problem error={fault("PARTIAL")} retry={query.reload} />;
 }
 
 export function NotFound(): ReactNode {
@@ -87,16 +67,11 @@ export function NotFound(): ReactNode {
     <div className="state">
       <h1>{t.notFound}</h1>
       <p>{t.notFoundHint}</p>
-      <Link to="/">{t.toFrontPage}</Link>
+      <Link className="button" to="/">{t.toFrontPage}</Link>
     </div>
   );
 }
 
-export function Forbidden(): ReactNode {
-  return <p className="notice problem" role="alert">{useText().errors.FORBIDDEN}</p>;
-}
-
 export function Crashed(): ReactNode {
-  const t = useText();
-  return <main className="column"><Failure message={t.errors.INTERNAL} retry={() => { location.reload(); }} /></main>;
+  return <Problem error={fault("CRASHED")} retry={() => { location.reload(); }} />;
 }

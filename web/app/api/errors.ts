@@ -1,0 +1,36 @@
+interface Details {
+  /** Absent if the error is not the server's. */
+  code?: string;
+  reason: string;
+  field?: string;
+  limit?: number;
+  retryAfterSeconds?: number;
+}
+
+/** Why something failed: one of the API's reasons, or one that the app found itself. `i18n` has a sentence for each. */
+export class Fault extends Error {
+  constructor(readonly details: Details) {
+    super(details.reason);
+  }
+}
+
+export function fault(reason: string, field?: string): Fault {
+  return new Fault({ reason, field });
+}
+
+export function firstFault(errors: readonly { extensions?: object }[] | undefined): Fault | undefined {
+  return errors?.[0] && new Fault({ reason: "BUG", ...errors[0].extensions });
+}
+
+export function detailsOf(error: unknown): Details {
+  return error instanceof Fault ? error.details : { reason: "BUG" };
+}
+
+export function reasonOf(error: unknown): string {
+  return detailsOf(error).reason;
+}
+
+/** Whether a write that failed in this way may have taken effect all the same. */
+export function isInDoubt(error: unknown): boolean {
+  return ["NO_ANSWER", "OUTAGE", "RESULT_LOST", "RESULT_TOO_LARGE", "BUG"].includes(reasonOf(error));
+}

@@ -1,0 +1,46 @@
+import { ArrowUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useLocation, useNavigate } from "react-router";
+import { useIsGone } from "../api/facts";
+import { graphql } from "../api/graphql";
+import { useLive } from "../api/live";
+import { useText } from "../i18n";
+import { expectArticle } from "../lists/expected";
+
+const ArticleCreated = graphql(`subscription ArticleCreated($boardId: ID) { articleCreated(boardId: $boardId) { id } }`);
+
+const maxCounted = 1000;
+
+/** Offers what has come since a list was read, and does not move the list under its reader. */
+export function NewArticlesOffer({ list, ids, onTaken }: { list: string; ids: string[]; onTaken?: () => void }): ReactNode {
+  const t = useText();
+  const navigate = useNavigate();
+  const { pathname, search } = useLocation();
+  const show = (): void => {
+    const params = new URLSearchParams(search);
+    params.delete("page");
+    if (ids[0]) expectArticle(ids[0], [list]);
+    onTaken?.();
+    void navigate({ pathname, search: params.toString() }, { replace: params.size === new URLSearchParams(search).size });
+  };
+  return (
+    <div className="offer" role="status">
+      {ids.length > 0 && <button type="button" className="primary" onClick={show}><ArrowUp />{t.newArticles(ids.length)}</button>}
+    </div>
+  );
+}
+
+/** Counts the articles that come to a board, or to any, and that the list does not show. */
+export function NewArticles({ list, boardId, shown }: { list: string; boardId?: string; shown: { id: string }[] | undefined }): ReactNode {
+  const [arrived, setArrived] = useState<string[]>([]);
+  const isGone = useIsGone();
+  useLive(ArticleCreated, { boardId }, {
+    onMessage: ({ articleCreated: article }) => {
+      if (article) setArrived((earlier) => [...new Set([article.id, ...earlier])].slice(0, maxCounted));
+    },
+  });
+  const unseen = arrived.filter((id) => !isGone(id) && !shown?.some((article) => article.id === id));
+  // What the list has shown once is not new again on its next page.
+  if (unseen.length < arrived.length) setArrived(unseen);
+  return <NewArticlesOffer list={list} ids={shown ? unseen : []} onTaken={() => { setArrived([]); }} />;
+}

@@ -1,0 +1,58 @@
+import { graphql, type ResultOf } from "../api/graphql";
+import { send } from "../api/write";
+import { createOnce } from "../drafts/sending";
+import type { Draft, Fields } from "../drafts/store";
+import { formatImages, parseImages } from "../editor/images";
+import { expectArticle } from "../lists/expected";
+import { Person } from "../people/person";
+
+/** Nothing in a row depends on the viewer, which keeps lists cheap. */
+export const ArticleRow = graphql(`
+  fragment ArticleRow on Article {
+    id title excerpt createdAt likeCount commentCount viewCount
+    author { ...Person }
+    board { id slug name }
+  }
+`, [Person]);
+export type ArticleRow = ResultOf<typeof ArticleRow>;
+
+export const WholeArticle = graphql(`
+  fragment WholeArticle on Article { ...ArticleRow bodyHtml version editedAt viewerHasLiked attachments { url alt } }
+`, [ArticleRow]);
+export type WholeArticle = ResultOf<typeof WholeArticle>;
+
+export const ArticleSource = graphql(`fragment ArticleSource on Article { id title body version attachments { url alt } }`);
+
+const CreateArticle = graphql(`
+  mutation CreateArticle($input: CreateArticleInput!) { createArticle(input: $input) { article { ...WholeArticle } } }
+`, [WholeArticle]);
+const UpdateArticle = graphql(`
+  mutation UpdateArticle($input: UpdateArticleInput!) { updateArticle(input: $input) { article { ...WholeArticle } } }
+`, [WholeArticle]);
+const Like = graphql(`mutation Like($id: ID!) { change: likeArticle(articleId: $id) { article { id likeCount viewerHasLiked } } }`);
+const Unlike = graphql(`mutation Unlike($id: ID!) { change: unlikeArticle(articleId: $id) { article { id likeCount viewerHasLiked } } }`);
+
+export function fieldsOf({ title, body, attachments }: ResultOf<typeof ArticleSource>): Fields {
+  return { title: title ?? "", body, images: formatImages(attachments) };
+}
+
+/** Returns the article, unless it was posted but cannot be read just now. */
+export async function postArticle(draft: Draft, values: Fields, boardId: string): Promise<WholeArticle | null> {
+  const article = await createOnce(draft, { ...values, boardId }, {
+    deletedReason: "NO_ARTICLE",
+    create: async ({ title, body = "", images }, idempotencyKey) =>
+      (await send(CreateArticle, { input: { boardId, title, body, attachments: parseImages(images), idempotencyKey } })).createArticle.article,
+    amend: async (first, fields) => first && updateArticle(first.id, fields, first.version),
+  });
+  if (article) expectArticle(article.id, ["latest", "active", "home", `board ${article.board?.slug ?? ""}`, `articles ${article.author?.handle ?? ""}`]);
+  return article;
+}
+
+export async function updateArticle(id: string, { title, body, images }: Partial<Fields>, expectedVersion: number): Promise<WholeArticle | null> {
+  const attachments = images === undefined ? undefined : parseImages(images);
+  return (await send(UpdateArticle, { input: { id, expectedVersion, title, body, attachments } })).updateArticle.article;
+}
+
+export function setArticleLiked(id: string, liked: boolean): Promise<unknown> {
+  return send(liked ? Like : Unlike, { id });
+}

@@ -1,0 +1,63 @@
+import { type ReactNode, useState } from "react";
+import { graphql } from "../api/graphql";
+import { request } from "../api/request";
+import { saveEdit } from "../drafts/sending";
+import { useDrafts } from "../drafts/useDraft";
+import { Editor } from "../editor/Editor";
+import { useSource } from "../editor/useSource";
+import { useText } from "../i18n";
+import { Notice, Pending } from "../ui/states";
+import { useThreadTools } from "./context";
+import { updateComment } from "./operations";
+
+const CommentSource = graphql(`query CommentSource($id: ID!) { comment(id: $id) { id body version } }`);
+
+/** A box that a draft has opened by itself must not take the focus, and the reader's place with it. */
+function useWasAskedFor(editor: string): boolean {
+  const drafts = useDrafts();
+  return useState(() => !drafts.some((draft) => draft.editor === editor))[0];
+}
+
+export function ReplyBox({ parent, isOrphan, close }: { parent: string; isOrphan: boolean; close: () => void }): ReactNode {
+  const t = useText();
+  const { homeOf, write, reveal, obstacle } = useThreadTools();
+  const home = homeOf(`reply:${parent}`, parent);
+  return (
+    <>
+      {isOrphan && !obstacle && <Notice>{t.parentWasDeleted}</Notice>}
+      <Editor
+        home={home} label={t.yourReply} submitLabel={isOrphan ? t.postAsComment : t.reply} autoFocus={useWasAskedFor(home.editor)} obstacle={obstacle}
+        send={(draft, { body = "" }) => write(draft, body, isOrphan ? undefined : parent).then((path) => {
+          close();
+          return path;
+        })}
+        onSent={reveal} onClose={close}
+      />
+    </>
+  );
+}
+
+export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boolean; close: () => void }): ReactNode {
+  const t = useText();
+  const { homeOf, obstacle } = useThreadTools();
+  const home = homeOf(`edit:${id}`, id);
+  const wasAskedFor = useWasAskedFor(home.editor);
+  const source = useSource(id, async () => {
+    const answer = await request(CommentSource, { id });
+    const { comment } = answer.data;
+    return { ...answer, data: typeof comment?.body === "string" ? { fields: { body: comment.body }, version: comment.version } : null };
+  });
+  if (source.data === undefined) return <Pending query={source} />;
+  const saved = source.data ?? { fields: { body: "" }, version: 0 };
+  return (
+    <Editor
+      home={home} label={t.yourComment} submitLabel={t.save} autoFocus={wasAskedFor} saved={saved} onClose={close}
+      obstacle={obstacle ?? (isDeleted || !source.data ? t.commentWasDeleted : undefined)}
+      send={async (draft) => {
+        await saveEdit(draft, saved, { reread: source.reread, update: ({ body = "" }, version) => updateComment(id, body, version) });
+        close();
+        return home.path;
+      }}
+    />
+  );
+}

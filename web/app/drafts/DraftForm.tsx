@@ -1,0 +1,45 @@
+import { type ChangeEvent, type ReactNode, useState } from "react";
+import { useAction } from "../api/write";
+import { useText } from "../i18n";
+import { Form, Submit } from "../ui/Form";
+import { DraftNotices } from "./DraftNotices";
+import type { Fields, Home } from "./store";
+import { changesOf, useDraft } from "./useDraft";
+
+export type Bind = (field: string) => { name: string; value: string; onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => void };
+
+interface Props {
+  home: Home;
+  saved: Fields;
+  /** It gets only the fields that the user changed, so it cannot revert what was changed elsewhere. */
+  save: (changes: Partial<Fields>) => Promise<unknown>;
+  submitLabel: string;
+  fieldOf?: Partial<Fields>;
+  children: (bind: Bind) => ReactNode;
+}
+
+/** A form of settings. It stays on the screen, and says "Saved." only while it shows what is saved. */
+export function DraftForm({ home, saved, save, submitLabel, fieldOf, children }: Props): ReactNode {
+  const t = useText();
+  const handle = useDraft(home, saved);
+  const { run, error } = useAction();
+  const [hasSaved, setHasSaved] = useState(false);
+  const submit = (): void => {
+    if (handle.isSending) return;
+    setHasSaved(false);
+    run(async () => {
+      await handle.submit((draft) => save(changesOf(draft.fields, saved)));
+      setHasSaved(true);
+    });
+  };
+  return (
+    <Form error={error} fieldOf={fieldOf} onSubmit={submit}>
+      <DraftNotices handle={handle} />
+      {children((name) => ({ name, value: handle.values[name] ?? "", onChange: ({ target }) => { handle.change(name, target.value); } }))}
+      <div className="buttons">
+        <span className="meta" role="status">{handle.isChanged ? t.notSavedYet : hasSaved && t.saved}</span>
+        <Submit busy={handle.isSending}>{submitLabel}</Submit>
+      </div>
+    </Form>
+  );
+}

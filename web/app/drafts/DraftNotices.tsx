@@ -1,0 +1,43 @@
+import type { ReactNode } from "react";
+import { useText } from "../i18n";
+import type { Messages } from "../i18n/en";
+import { confirm } from "../ui/Dialog";
+import { Notice } from "../ui/states";
+import { Time } from "../ui/Time";
+import type { Draft, Fields } from "./store";
+import { type DraftHandle, useDrafts } from "./useDraft";
+
+export function confirmDiscard(t: Messages): Promise<boolean> {
+  return confirm({ title: t.discardTitle, text: t.discardText, action: t.discard, cancel: t.keepIt });
+}
+
+/** Says that a form holds an earlier draft, or one that the browser could not store. */
+export function DraftNotices<Values extends Fields>({ handle }: { handle: DraftHandle<Values> }): ReactNode {
+  const t = useText();
+  const discard = async (button: HTMLButtonElement): Promise<void> => {
+    if (!(await confirmDiscard(t))) return;
+    button.form?.querySelector("textarea")?.focus();
+    handle.discard();
+  };
+  if (!handle.isStored) return <Notice kind="problem">{t.draftNotStored}</Notice>;
+  return handle.isRestored && handle.draft && (
+    <Notice action={<button type="button" onClick={({ currentTarget }) => void discard(currentTarget)}>{t.discard}</button>}>
+      {t.draftRestored} <Time at={new Date(handle.draft.changedAt).toISOString()} />
+    </Notice>
+  );
+}
+
+export function DraftText({ draft }: { draft: Draft }): ReactNode {
+  return <p className="plain-text" dir="auto" tabIndex={0}>{Object.values(draft.fields).filter(Boolean).join("\n\n")}</p>;
+}
+
+/** The text of an editor that cannot open, because what it belongs to is gone or could not be read. */
+export function KeptText({ path }: { path: string }): ReactNode {
+  const t = useText();
+  return useDrafts().filter((draft) => draft.path === path).map((draft) => (
+    <section key={draft.id} className="panel padded stack">
+      <h2>{t.draftKept}</h2>
+      <DraftText draft={draft} />
+    </section>
+  ));
+}

@@ -1,0 +1,37 @@
+import { useLocation } from "react-router";
+import { useSession, type Viewer } from "./session";
+
+export type Role = Viewer["role"];
+
+export const roles: readonly Role[] = ["MEMBER", "MODERATOR", "ADMIN"];
+
+interface Rights {
+  /** Signed in, and not banned. */
+  mayWrite: boolean;
+  /** Whether to offer a write: to a guest too, who is then led to sign in. */
+  isInvited: boolean;
+  isAdmin: boolean;
+  outranks: (role: Role) => boolean;
+  mayEdit: (author: { id: string } | null) => boolean;
+  mayDelete: (author: { id: string } | null) => boolean;
+}
+
+/** What to offer the viewer. The server checks the same rules. */
+export function useRights(): Rights {
+  const { viewer } = useSession();
+  const mayWrite = !!viewer && !viewer.banned;
+  const outranks = (role: Role): boolean => mayWrite && roles.indexOf(viewer.role) > roles.indexOf(role);
+  const mayEdit: Rights["mayEdit"] = (author) => mayWrite && viewer.id === author?.id;
+  return {
+    mayWrite, outranks, mayEdit,
+    isInvited: mayWrite || viewer === null,
+    isAdmin: outranks("MODERATOR"),
+    mayDelete: (author) => mayEdit(author) || outranks("MEMBER"),
+  };
+}
+
+/** The page to sign in or up on, set to come back here. */
+export function useSignInPath(page = "/sign-in"): string {
+  const { pathname, search, hash } = useLocation();
+  return pathname.startsWith("/sign-") ? page + search : `${page}?${new URLSearchParams({ next: pathname + search + hash }).toString()}`;
+}
