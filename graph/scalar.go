@@ -7,6 +7,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/visibility"
 	"madang/internal/fault"
 )
 
@@ -30,7 +31,19 @@ func UnmarshalDate(given any) (time.Time, error) {
 	text, _ := given.(string)
 	date, err := time.Parse(time.DateOnly, strings.TrimSpace(text))
 	if err != nil {
-		return date, fault.BadInput("date", "must be a calendar day, written YYYY-MM-DD")
+		return date, fault.BadInput(fault.BadDate, "date", "must be a calendar day, written YYYY-MM-DD")
 	}
 	return date, nil
+}
+
+// MarshalAudience writes the enum's value.
+func MarshalAudience(audience visibility.Audience) graphql.Marshaler {
+	return graphql.MarshalString(audience.String())
+}
+
+// UnmarshalAudience reads a value that validation has found in the enum.
+func UnmarshalAudience(given any) (audience visibility.Audience, err error) {
+	name, _ := given.(string)
+	err = audience.UnmarshalText([]byte(name))
+	return audience, err
 }
