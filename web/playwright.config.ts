@@ -4,7 +4,7 @@ import { findChromium } from "./tests/support/chromium";
 export default defineConfig({
   testDir: "tests",
   globalSetup: "./tests/support/server.ts",
-  workers: 2,
+  workers: 1,
   retries: 0,
   forbidOnly: true,
   reporter: "list",

@@ -18,7 +18,8 @@ export default defineConfig(({ mode }) => {
         // The libraries' "use client" lines mean nothing without server rendering.
         checks: { moduleLevelDirective: false },
         // dist is checked in. With the libraries in a file of their own, an edit rewrites kilobytes.
-        output: { codeSplitting: { groups: [{ name: isPlayground ? "graphiql" : "libraries", test: /node_modules/ }] } },
+        // One that only lazy code uses stays with that code.
+        output: { codeSplitting: { groups: [{ name: isPlayground ? "graphiql" : "libraries", test: /node_modules/, tags: ["$initial"] }] } },
       },
     },
     // `npm run dev` expects `madang serve` at its default address.

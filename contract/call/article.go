@@ -22,6 +22,13 @@ type ArticleRange struct {
 	Limit  int    `json:"limit"`
 }
 
+// NewerRange selects the articles that are listed on a board above one, oldest first.
+type NewerRange struct {
+	Board ids.ID `json:"board"`
+	Than  ids.ID `json:"than"`
+	Limit int    `json:"limit"`
+}
+
 // RecentRange selects from the site's list in either order, or from a board's by activity.
 type RecentRange struct {
 	// Board is zero for the whole site, of which Audience then picks a part.
@@ -47,5 +54,6 @@ var (
 	LoadArticles = rpc.NewCall[[]event.ArticleRef, []*event.Article]("load_articles", "article")
 	LoadBodies   = rpc.NewCall[[]event.ArticleRef, []*Body]("load_bodies", "article")
 	ListArticles = rpc.NewCall[ArticleRange, []event.ArticleRef]("list_articles", "article")
+	ListNewer    = rpc.NewCall[NewerRange, []event.ArticleRef]("list_newer", "article")
 	ListRecent   = rpc.NewCall[RecentRange, Recent]("list_recent", "article")
 )

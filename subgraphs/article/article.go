@@ -68,6 +68,7 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	call.LoadArticles.Serve(h.Calls, s.loadArticles)
 	call.LoadBodies.Serve(h.Calls, s.loadBodies)
 	call.ListArticles.Serve(h.Calls, s.listArticles)
+	call.ListNewer.Serve(h.Calls, s.listNewer)
 	call.ListRecent.Serve(h.Calls, s.listRecent)
 	call.CheckArticle.Serve(h.Calls, s.checkArticle)
 	call.LoadArticleStates.Serve(h.Calls, s.loadStates)

@@ -52,3 +52,24 @@ func (s *Service) listArticles(ctx context.Context, wanted call.ArticleRange) (_
 	merged = slices.Compact(merged)
 	return merged[min(offset, len(merged)):min(offset+wanted.Limit, len(merged))], nil
 }
+
+// listNewer reads the same indexes upwards.
+func (s *Service) listNewer(ctx context.Context, wanted call.NewerRange) ([]event.ArticleRef, error) {
+	arrived, err := s.db.Read.Arrival.Query().Where(arrival.BoardID(wanted.Board), arrival.ArticleIDGT(wanted.Than)).
+		Order(arrival.ByArticleID()).Limit(wanted.Limit).All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	own, err := s.db.Read.Article.Query().Where(article.BoardID(wanted.Board), isListedAtHome, article.IDGT(wanted.Than)).
+		Order(article.ByID()).Limit(wanted.Limit).IDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	merged := batch.Map(own, func(id ids.ID) event.ArticleRef { return event.ArticleRef{ID: id, Board: wanted.Board} })
+	for _, row := range arrived {
+		merged = append(merged, event.ArticleRef{ID: row.ArticleID, Board: row.PostedTo})
+	}
+	slices.SortFunc(merged, func(a, b event.ArticleRef) int { return cmp.Compare(a.ID, b.ID) })
+	merged = slices.Compact(merged)
+	return merged[:min(wanted.Limit, len(merged))], nil
+}

@@ -18,14 +18,21 @@ import (
 
 // Find returns a comment or its placeholder, or nil if the viewer gets neither.
 func (s *Service) Find(ctx context.Context, by viewer.Viewer, ref event.CommentRef) (*Comment, error) {
-	article, err := s.articleOf(ctx, by, ref)
-	if errors.Is(err, call.ErrNoComment) {
-		return nil, nil
-	} else if err != nil {
+	article, err := s.FindArticle(ctx, by, ref)
+	if article == nil || err != nil {
 		return nil, err
 	}
 	rows, err := s.loadInOrder(ctx, article.ID, comment.ID(ref.ID), 1)
 	return first(s.commentsOf(article, rows)), err
+}
+
+// FindArticle returns the article that a comment is or was on, or nil if the viewer does not see that.
+func (s *Service) FindArticle(ctx context.Context, by viewer.Viewer, ref event.CommentRef) (*call.ArticleState, error) {
+	article, err := s.articleOf(ctx, by, ref)
+	if errors.Is(err, call.ErrNoComment) {
+		return nil, nil
+	}
+	return article, err
 }
 
 // FindAll is Find for the references that other subgraphs hand out. It takes the same few round trips

@@ -1,4 +1,5 @@
 import { expect, test } from "./support/fixtures";
+import { delayAnswers, recordRequests } from "./support/network";
 import { field, headlines, openAs } from "./support/screen";
 
 test("every address opens its screen, under its own title", async ({ page, ana, board, article }) => {
@@ -9,6 +10,10 @@ test("every address opens its screen, under its own title", async ({ page, ana, 
     [`/a/${article}/edit`]: "Edit article",
     [`/u/${ana.handle}/followers`]: ana.handle,
     "/home": "Home",
+    "/latest": "Latest",
+    "/active": "Active",
+    "/new": "New article",
+    "/drafts": "Drafts",
     "/settings": "Settings",
     "/b/no-such-board": "Nothing is here",
     "/b/no-such-board/new": "Nothing is here",
@@ -28,10 +33,22 @@ test("an earlier day's hot articles have an address", async ({ page }) => {
   await page.goto("/");
   await expect(headlines(page).first()).toBeVisible();
   // The demo's articles begin five days ago.
-  await field(page, "Day").selectOption({ index: 9 });
+  await field(page, "Day").selectOption({ index: 10 });
   await expect(page).toHaveURL(/\?date=\d{4}-\d\d-\d\d$/);
   await page.reload();
   await expect(page.getByText("Nothing on this day has had")).toBeVisible();
   await page.goBack();
   await expect(headlines(page).first()).toBeVisible();
+});
+
+test("Today asks for one day, and Recent for the site's current list", async ({ page }) => {
+  const asked = recordRequests(page, "Hot");
+  await page.goto("/");
+  await expect(headlines(page).first()).toBeVisible();
+  const delay = await delayAnswers(page, "Hot");
+  await field(page, "Day").selectOption("Today");
+  await delay.answered;
+  await expect(headlines(page), "the old rows under the new label").toHaveCount(0);
+  await delay.release();
+  expect(asked).toEqual([{ date: null }, { date: new Date().toISOString().slice(0, 10) }]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "./support/fixtures";
-import { loseResponses } from "./support/network";
-import { button, field, heading, headlines, link, openAs } from "./support/screen";
+import { recordRequests } from "./support/network";
+import { button, field, heading, headlines, link, main, openAs } from "./support/screen";
 import { imageHost } from "./support/watch";
 
 test("an article is previewed, outlives a reload as a draft, and is posted with its image", async ({ page, ana, board }) => {
@@ -11,8 +11,9 @@ test("an article is previewed, outlives a reload as a draft, and is posted with 
   await field(page, "Title (optional)").fill("First frost");
   await field(page, "Text").fill("Cover the **beans**.");
   await field(page, "Images (optional)").fill(`${imageHost}/frost.svg A white leaf`);
-  await button(page, "Preview").click();
-  await expect(page.getByRole("region", { name: "Preview" }).locator("strong")).toHaveText("beans");
+  await page.getByRole("tab", { name: "Preview" }).click();
+  await expect(heading(page.getByRole("tabpanel"), "First frost")).toBeVisible();
+  await expect(page.getByRole("tabpanel").locator("strong")).toHaveText("beans");
 
   await page.reload();
   await expect(field(page, "Text")).toHaveValue("Cover the **beans**.");
@@ -21,77 +22,52 @@ test("an article is previewed, outlives a reload as a draft, and is posted with 
   await expect(page.getByRole("article").locator("strong")).toHaveText("beans");
   await expect(page.getByAltText("A white leaf")).not.toHaveJSProperty("naturalWidth", 0);
 
-  await link(page, board.slug).click();
+  await link(main(page), board.slug).click();
   await expect(headlines(page)).toHaveText(["First frost"]);
   await link(page, "Write").click();
   await expect(field(page, "Text")).toHaveValue("");
 });
 
-test("a retry after a lost response posts once, even across a reload", async ({ page, ana, board }) => {
-  const restore = await loseResponses(page, "CreateArticle");
+test("Enter in the title goes to the text, whose toolbar has shortcuts and undo", async ({ page, ana, board }) => {
+  const sent = recordRequests(page, "CreateArticle");
   await openAs(page, ana, `/b/${board.slug}/new`);
-  await field(page, "Text").fill("Only once");
-  await button(page, "Post").click();
-  await expect(page.getByRole("alert")).toContainText("could not be reached");
-
-  restore();
-  await page.reload();
-  await button(page, "Post").click();
-  await link(page, board.slug).click();
-  await expect(headlines(page)).toHaveText(["Only once"]);
+  await field(page, "Text").fill("beans");
+  await field(page, "Title (optional)").press("Enter");
+  await expect(field(page, "Text")).toBeFocused();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.press("Control+b");
+  await expect(field(page, "Text")).toHaveValue("**beans**");
+  await page.keyboard.press("Control+z");
+  await expect(field(page, "Text")).toHaveValue("beans");
+  await button(page, "Quote").click();
+  await expect(field(page, "Text")).toHaveValue("> beans");
+  expect(sent).toEqual([]);
 });
 
-test("a text that was changed after a lost response is not posted without a warning", async ({ page, ana, board }) => {
-  const restore = await loseResponses(page, "CreateArticle");
+test("a refusal is a plain sentence beside its field, and a dead image says so", async ({ page, ana, board }) => {
+  await page.route(`${imageHost}/*`, (route) => route.fulfill({ status: 404 }));
   await openAs(page, ana, `/b/${board.slug}/new`);
-  await field(page, "Text").fill("First thoughts");
   await button(page, "Post").click();
-  await expect(page.getByRole("alert")).toBeVisible();
+  await expect(field(page, "Text")).toHaveAccessibleDescription("Write something first.");
 
-  restore();
-  await field(page, "Text").fill("Second thoughts");
+  await field(page, "Text").fill(`![A leaf](${imageHost}/inline.png)`);
+  await field(page, "Title (optional)").fill("x".repeat(201));
   await button(page, "Post").click();
-  await expect(page.getByRole("alert")).toContainText("An earlier try did go through");
+  await expect(field(page, "Title (optional)")).toHaveAccessibleDescription("Shorten this to 200 characters or fewer.");
+  await expect(field(page, "Title (optional)")).toBeFocused();
+
+  await field(page, "Title (optional)").fill("Leaves");
+  await field(page, "Images (optional)").fill("leaf.png");
   await button(page, "Post").click();
-  await link(page, board.slug).click();
-  await expect(headlines(page)).toHaveText(["Second thoughts", "First thoughts"]);
-});
-
-test("an edit conflict shows both texts and loses neither", async ({ page, ana, article }) => {
-  await openAs(page, ana, `/a/${article}`);
-  await link(page, "Edit").click();
-  await field(page, "Text").fill("Typed here.");
-  await ana.editArticle(article, "Saved elsewhere.");
-  await button(page, "Save").click();
-  await expect(field(page, "The saved text")).toHaveValue(/Saved elsewhere\./);
-  await expect(field(page, "Text")).toHaveValue("Typed here.");
-
-  // After a reload the other text is out of sight, so it must not be saved over.
-  await page.reload();
-  await button(page, "Save").click();
-  await expect(field(page, "The saved text")).toHaveValue(/Saved elsewhere\./);
-  await expect(field(page, "Text")).toHaveValue("Typed here.");
-
-  await field(page, "Text").fill("Typed here. Saved elsewhere.");
-  await button(page, "Replace the saved text").click();
-  await expect(page.getByRole("article")).toContainText("Typed here. Saved elsewhere.");
-  await expect(page.getByRole("article")).toContainText("edited");
-});
-
-test("an edit whose response was lost does not conflict with itself", async ({ page, ana, article }) => {
-  const restore = await loseResponses(page, "UpdateArticle");
-  await openAs(page, ana, `/a/${article}/edit`);
-  await field(page, "Text").fill("Better text.");
-  await button(page, "Save").click();
-  await expect(page.getByRole("alert")).toContainText("could not be reached");
-
-  restore();
-  await button(page, "Save").click();
-  await expect(page.getByRole("article")).toContainText("Better text.");
+  await expect(field(page, "Images (optional)")).toHaveAccessibleDescription("Begin each line with an address that starts with https://.");
+  await field(page, "Images (optional)").fill(`${imageHost}/gone.png`);
+  await expect(page.getByText(`This image could not be loaded: ${imageHost}/gone.png`)).toBeVisible();
+  await button(page, "Post").click();
+  await expect(page.getByRole("article").getByText("This image could not be loaded:")).toHaveCount(2);
 });
 
 test("the edit page refuses all but the author, even an admin", async ({ page, admin, article }) => {
   await openAs(page, admin, `/a/${article}/edit`);
-  await expect(page.getByRole("alert")).toHaveText("You may not do that.");
+  await expect(page.getByRole("alert")).toHaveText("Only its author can do that.");
   await expect(field(page, "Text")).toHaveCount(0);
 });

@@ -25,9 +25,9 @@ test("the keyboard alone opens an article, likes it and replies", async ({ page,
   await page.keyboard.press("Enter");
   await expect(heading(page, "Tomatoes")).toBeVisible();
   await expect(page.getByRole("main")).toBeFocused();
-  await tabTo(likeButton(page));
+  await tabTo(likeButton(page.getByRole("article")));
   await page.keyboard.press("Space");
-  await expect(likeButton(page)).toHaveAttribute("aria-pressed", "true");
+  await expect(likeButton(page.getByRole("article"))).toHaveAttribute("aria-pressed", "true");
 
   await tabTo(button(page, "Reply"));
   await page.keyboard.press("Enter");
@@ -41,9 +41,21 @@ test("the keyboard alone opens an article, likes it and replies", async ({ page,
 test("the skip link leaves the page as it is", async ({ page, ana }) => {
   await openAs(page, ana, "/home");
   await field(page, "What is on your mind?").fill("Half a thought");
-  await button(page, "Preview").click();
+  await page.getByRole("tab", { name: "Preview" }).click();
   await link(page, "Skip to content").press("Enter");
   await expect(page.getByRole("main")).toBeFocused();
   await expect(page).toHaveURL("/home");
-  await expect(button(page, "Preview")).toHaveAttribute("aria-pressed", "true");
+  await expect(page.getByRole("tab", { name: "Preview" })).toHaveAttribute("aria-selected", "true");
+});
+
+test("a menu and its dialog work by the keyboard, and give the focus back", async ({ page, ana, article }) => {
+  await openAs(page, ana, `/a/${article}`);
+  await button(page, "More actions").press("Enter");
+  await expect(page.locator("[role=menu]:focus-within")).toBeVisible();
+  await page.keyboard.press("End");
+  await expect(page.getByRole("menuitem", { name: "Delete" })).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(button(page.getByRole("dialog"), "Cancel")).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(button(page, "More actions")).toBeFocused();
 });

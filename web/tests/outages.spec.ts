@@ -1,6 +1,6 @@
 import { expect, test } from "./support/fixtures";
 import { holdOnce, intercept, takeDown, tapSockets, unavailable } from "./support/network";
-import { button, count, heading, headlines, likeButton, link, openAs } from "./support/screen";
+import { button, count, heading, headlines, likeButton, link, main, openAs, side, toast } from "./support/screen";
 
 test("a like shows before its answer, and rolls back if it fails", async ({ page, ana, article }) => {
   const dropLike = await holdOnce(page, "Like");
@@ -12,7 +12,7 @@ test("a like shows before its answer, and rolls back if it fails", async ({ page
   await dropLike();
   await expect(likeButton(page)).toHaveText("Likes 0");
   await expect(likeButton(page)).toHaveAttribute("aria-pressed", "false");
-  await expect(page.getByRole("alert")).toContainText("could not be reached");
+  await expect(toast(page)).toContainText("No answer came");
 
   await Promise.all([page.waitForResponse((response) => !!response.request().postData()?.includes("likeArticle")), likeButton(page).click()]);
   await page.reload();
@@ -43,8 +43,8 @@ test("with likes down a board shows, also as live counts come in", async ({ page
 test("with the hot list down the boards show", async ({ page }) => {
   await takeDown(page, ["hotArticles"]);
   await page.goto("/");
-  await expect(page.getByRole("region", { name: "Hot articles" }).getByRole("alert")).toContainText("unavailable right now");
-  await expect(page.getByRole("region", { name: "Boards" }).getByRole("link").first()).toBeVisible();
+  await expect(main(page).getByRole("alert")).toContainText("unavailable right now");
+  await expect(link(side(page), "General")).toBeVisible();
 });
 
 test("with accounts down a guest still reads", async ({ page, article }) => {
@@ -61,7 +61,7 @@ test("a page that is slow says so, and one that fails can be tried again", async
   await openAs(page, ana, `/b/${board.slug}`);
   await link(page, "Tomatoes").click();
   await expect(page).toHaveURL(`/a/${article}`);
-  await expect(page.getByRole("status")).toHaveText("Loading…");
+  await expect(page.getByRole("status").filter({ hasText: "Loading…" })).toBeVisible();
   await dropArticle();
   await button(page, "Try again").click();
   await expect(heading(page, "Tomatoes")).toBeVisible();

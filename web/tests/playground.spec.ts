@@ -1,4 +1,6 @@
+import type { Locator, Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
+import { chooseInAccount, openAs, openTab } from "./support/screen";
 
 test("the playground runs its subscription, and shows a like arrive", async ({ page, ana, article }) => {
   await page.addInitScript((articleId) => { localStorage.setItem("madang:playground", JSON.stringify({ articleId })); }, article);
@@ -10,4 +12,23 @@ test("the playground runs its subscription, and shows a like arrive", async ({ p
   await expect(result).toContainText('"likeCount": 0');
   await ana.like(article);
   await expect(result).toContainText('"likeCount": 1');
+});
+
+async function run(page: Page, example: string): Promise<Locator> {
+  await page.getByRole("button", { name: example, exact: true }).click();
+  await expect(page.getByRole("region", { name: "Query Editor" })).toContainText(new RegExp(`(query|mutation) ${example}`));
+  await page.getByRole("button", { name: /^Execute query/ }).click();
+  return page.getByRole("region", { name: "Result Window" });
+}
+
+test("each browser's playground has an account of its own, apart from the site's, until a sign-out", async ({ page, otherPage, ana }) => {
+  await openAs(page, ana, "/playground");
+  await expect(await run(page, "Home")).toContainText("UNAUTHENTICATED");
+  await otherPage.goto("/playground");
+  for (const browser of [page, otherPage]) {
+    await expect(await run(browser, "SignUp")).toContainText('"handle": "visitor_');
+    await expect(browser.getByText("Signed in, apart from the site.")).toBeVisible();
+  }
+  await chooseInAccount(await openTab(page, "/sign-in"), "Sign out");
+  await expect(page.getByText("Not signed in")).toBeVisible();
 });

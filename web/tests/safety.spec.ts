@@ -1,5 +1,5 @@
 import { expect, test } from "./support/fixtures";
-import { comments, heading, headlines, link, openAs } from "./support/screen";
+import { chooseInAccount, comments, heading, headlines, openAs } from "./support/screen";
 
 const markup = "<img src=x><i>hi</i>";
 
@@ -22,9 +22,9 @@ test("users' text stays text", async ({ page, admin, ana }) => {
   await expect(page).toHaveTitle(`${markup} · Madang`);
   await expect(injected).toHaveCount(0);
 
-  await link(page, "Profile").click();
+  await chooseInAccount(page, "Profile");
   await expect(page.locator(".bio")).toHaveText(markup);
-  await expect(page.locator(".teaser span")).toContainText(markup);
+  await expect(page.locator(".card .markdown")).toContainText(markup);
   await expect(injected).toHaveCount(0);
 });
 

@@ -1,6 +1,7 @@
 import { expect, test } from "./support/fixtures";
 import { unique } from "./support/member";
-import { button, comments, deleteIn, field, heading, link, openAs } from "./support/screen";
+import { recordRequests } from "./support/network";
+import { button, comments, deleteIn, field, heading, link, openAs, returnTo } from "./support/screen";
 
 test("an admin creates a board and edits it", async ({ page, admin }) => {
   const slug = unique("a-");
@@ -10,7 +11,7 @@ test("an admin creates a board and edits it", async ({ page, admin }) => {
   await field(creation, "Address").fill("general");
   await field(creation, "Name").fill("Seeds");
   await button(creation, "Create board").click();
-  await expect(creation.getByRole("alert")).toHaveText("That address is taken.");
+  await expect(creation.getByRole("alert")).toHaveText("That one is taken. Choose another.");
   await field(creation, "Address").fill(slug);
   await button(creation, "Create board").click();
 
@@ -25,17 +26,17 @@ test("an admin creates a board and edits it", async ({ page, admin }) => {
 
 test("a member has no staff controls until an admin gives a role", async ({ page, otherPage, admin, ben, article }) => {
   await openAs(otherPage, ben, "/admin/boards");
-  await expect(otherPage.getByRole("alert")).toHaveText("You may not do that.");
+  await expect(otherPage.getByRole("alert")).toHaveText("Only admins can do that.");
   await otherPage.goto(`/a/${article}`);
   await expect(heading(otherPage, "Tomatoes")).toBeVisible();
-  await expect(button(otherPage, "Delete")).toHaveCount(0);
+  await expect(button(otherPage, "More actions")).toHaveCount(0);
 
   await openAs(page, admin, `/u/${ben.handle}`);
   await field(page, "Role").selectOption("Moderator");
-  await button(page, "Save").click();
-  await expect(page.locator(".profile .tag")).toHaveText("Moderator");
-  await otherPage.reload();
-  await expect(button(otherPage, "Delete")).toBeVisible();
+  await button(page, "Set the role").click();
+  await expect(page.locator(".profile .badge")).toHaveText("Moderator");
+  await returnTo(otherPage);
+  await expect(button(otherPage, "More actions")).toBeVisible();
 });
 
 test("a moderator deletes someone's comment and article", async ({ page, admin, ana, ben, board, article }) => {
@@ -50,19 +51,16 @@ test("a moderator deletes someone's comment and article", async ({ page, admin, 
   await expect(page.getByText("Nothing has been posted yet.")).toBeVisible();
 });
 
-test("a ban stops someone's writing until it is lifted", async ({ page, otherPage, admin, ana, article }) => {
+test("a double click on Ban bans, and one on Follow follows", async ({ page, admin, ana }) => {
+  const [bans, unfollows] = [recordRequests(page, "SetBanned"), recordRequests(page, "Unfollow")];
   await openAs(page, admin, `/u/${ana.handle}`);
-  await button(page, "Ban").click();
-  await expect(page.getByText("Banned", { exact: true })).toBeVisible();
-
-  await openAs(otherPage, ana, `/a/${article}`);
-  await expect(otherPage.getByText("Your account is banned.")).toBeVisible();
-  await field(otherPage, "Your comment").fill("Sorry");
-  await button(otherPage, "Comment").click();
-  await expect(otherPage.getByRole("alert")).toHaveText("You may not do that.");
-
-  await button(page, "Lift the ban").click();
-  await expect(button(page, "Ban")).toBeVisible();
-  await button(otherPage, "Comment").click();
-  await expect(comments(otherPage)).toHaveText([/Sorry/]);
+  for (const [name, undo] of [["Follow", "Unfollow"], ["Ban", "Lift the ban"]] as const) {
+    await button(page, name).click();
+    // The answer has come between the two clicks.
+    await expect(button(page, undo)).toHaveAttribute("aria-disabled", "false");
+    await button(page, undo).dispatchEvent("click", { detail: 2 });
+    await expect(button(page, undo)).toHaveAttribute("aria-disabled", "false");
+  }
+  expect(await ana.profile()).toMatchObject({ banned: true });
+  expect([bans.length, unfollows.length]).toEqual([1, 0]);
 });

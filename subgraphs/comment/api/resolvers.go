@@ -31,6 +31,11 @@ func (r queryResolver) Comment(ctx context.Context, id string) (*Comment, error)
 	return graph.Present(found, err, presenterOf(ctx).one)
 }
 
+func (r queryResolver) ArticleOfComment(ctx context.Context, commentID string) (*Article, error) {
+	found, err := r.comments.FindArticle(ctx, viewer.From(ctx), graph.ParseCommentID(commentID))
+	return graph.Present(found, err, presentArticle)
+}
+
 // IsEntity marks the type for gqlgen.
 func (Comment) IsEntity() {}
 

@@ -55,6 +55,7 @@ type ArticleCountsResolver interface {
 type BoardResolver interface {
 	Articles(ctx context.Context, obj *Board, first int, after *string, order ArticleOrder) (*graph.Connection[Article], error)
 	ArticlePage(ctx context.Context, obj *Board, page int, size int) (*graph.Page[Article], error)
+	ArticlesBeside(ctx context.Context, obj *Board, articleID string, side Side, first int) (*graph.Connection[Article], error)
 }
 type EntityResolver interface {
 	FindManyArticleByIDs(ctx context.Context, reps []*ArticleByIDsInput) ([]*Article, error)
@@ -375,6 +376,27 @@ type Board implements Node @key(fields: "id") {
     "How many articles a page has: 1 to 100."
     size: Int! = 30
   ): ArticlePage @listSize(slicingArguments: ["size"], sizedFields: ["nodes"])
+  """
+  Its articles on one side of an article, the nearest first. With it, the next and the previous page go on
+  from the rows that a reader saw, however the numbers have shifted. ` + "`" + `hasNextPage` + "`" + ` says whether that side
+  has more. The cursors are those of ` + "`" + `articles` + "`" + `.
+  """
+  articlesBeside(
+    "Where to start. The article may have been deleted or moved. If this is no article's ID, the list is null."
+    articleId: ID!
+    "Which way to go."
+    side: Side!
+    "How many articles to return: 1 to 100."
+    first: Int! = 30
+  ): ArticleConnection @listSize(slicingArguments: ["first"], sizedFields: ["edges", "nodes"])
+}
+
+"A direction in a list that is ordered by age."
+enum Side {
+  "Towards the newest."
+  NEWER
+  "Towards the oldest."
+  OLDER
 }
 
 "What a user has posted to a board. The readers of its board may read it, until it is deleted."
@@ -685,6 +707,8 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_articles(ctx, field)
 	case "articlePage":
 		return ec.fieldContext_Board_articlePage(ctx, field)
+	case "articlesBeside":
+		return ec.fieldContext_Board_articlesBeside(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Board", field.Name)
 }
@@ -886,6 +910,36 @@ func (ec *executionContext) field_Board_articlePage_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["size"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Board_articlesBeside_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "articleId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["articleId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "side",
+		func(ctx context.Context, v any) (Side, error) {
+			return ec.unmarshalNSide2madangᚋsubgraphsᚋreadᚋapiᚐSide(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["side"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
 	return args, nil
 }
 
@@ -2148,6 +2202,50 @@ func (ec *executionContext) fieldContext_Board_articlePage(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Board_articlePage_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Board_articlesBeside(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_articlesBeside(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Board().ArticlesBeside(ctx, obj, fc.Args["articleId"].(string), fc.Args["side"].(Side), fc.Args["first"].(int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *graph.Connection[Article]) graphql.Marshaler {
+			return ec.marshalOArticleConnection2ᚖmadangᚋgraphᚐConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Board_articlesBeside(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Board",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticleConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Board_articlesBeside_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4708,6 +4806,12 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Board_articlePage(ctx, field, obj)
 				})
+		case "articlesBeside":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Board_articlesBeside(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -5806,6 +5910,16 @@ func (ec *executionContext) marshalNPageLinks2ᚖmadangᚋgraphᚐPageLinks(ctx 
 		return graphql.Null
 	}
 	return ec._PageLinks(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSide2madangᚋsubgraphsᚋreadᚋapiᚐSide(ctx context.Context, v any) (Side, error) {
+	var res Side
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNSide2madangᚋsubgraphsᚋreadᚋapiᚐSide(ctx context.Context, sel ast.SelectionSet, v Side) graphql.Marshaler {
+	return v
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {

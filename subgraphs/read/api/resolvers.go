@@ -63,6 +63,22 @@ func (r resolver) list(ctx context.Context, board ids.ID, first int, after *stri
 	return graph.ConnectFilled(slice, page, presentArticle), err
 }
 
+func (r resolver) ArticlesBeside(ctx context.Context, board *Board, articleID string, side Side, first int) (*ArticleConnection, error) {
+	list, edge := read.List{Board: board.source.ID}, graph.ParseArticleID(articleID).ID
+	slice, err := list.Cursors().Slice(first, nil)
+	if err != nil || edge <= 0 {
+		return nil, err
+	}
+	slice.After = ids.Join(edge)
+	var page graph.Stretch[read.Article]
+	if side == SideNewer {
+		page, err = r.reads.NewerSlice(ctx, viewer.From(ctx), list.Board, slice)
+	} else {
+		page, err = r.reads.ArticleSlice(ctx, viewer.From(ctx), list, slice)
+	}
+	return graph.ConnectFilled(slice, page, presentArticle), err
+}
+
 func (r resolver) ArticlePage(ctx context.Context, board *Board, page, size int) (*ArticlePage, error) {
 	numbered, err := graph.NewNumbered(page, size)
 	if err != nil {

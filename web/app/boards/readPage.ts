@@ -15,7 +15,7 @@ const Beside = graphql(`
     board(slug: $slug) {
       id
       articlePage(page: $page) { links { pages hasNextBlock } }
-      articlesBeside(articleId: $edge, side: $side, first: $size) { nodes { ...ArticleRow } hasMore }
+      articlesBeside(articleId: $edge, side: $side, first: $size) { nodes { ...ArticleRow } pageInfo { hasNextPage } }
     }
   }
 `, [ArticleRow]);
@@ -42,7 +42,7 @@ async function readNumbered(slug: string, page: number): Promise<Page> {
 async function readBeside(slug: string, page: number, { id, direction }: Edge): Promise<Page> {
   const isNext = direction === "next";
   const answer = await request(Beside, { slug, page, edge: id, side: isNext ? "OLDER" : "NEWER", size: page === 1 ? firstPageSize : pageSize });
-  const { nodes, hasMore } = part(answer, (data) => data.board?.articlesBeside).data;
+  const { nodes, pageInfo: { hasNextPage: hasMore } } = part(answer, (data) => data.board?.articlesBeside).data;
   const { links } = part(answer, (data) => data.board?.articlePage).data;
-  return { ...answer, data: { page, links, nodes: present(nodes), hasNext: hasMore || !isNext, hasPrevious: hasMore || isNext } };
+  return { ...answer, data: { page, links, nodes: isNext ? present(nodes) : present(nodes).reverse(), hasNext: hasMore || !isNext, hasPrevious: hasMore || isNext } };
 }

@@ -34,7 +34,7 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
   const linked = hash.startsWith("#c_") ? hash.slice(1) : undefined;
   const drafts = useDrafts();
   const [boxes, setBoxes] = useState(() => drafts.map(({ editor }) => editor).filter((editor) => /^(reply|edit):c_/.test(editor)));
-  const { query, rows, add } = useThread(article, { isLive: !isDeleted, linked, busy: boxes.map(commentOf) });
+  const { query, rows, kept, add } = useThread(article, { isLive: !isDeleted, linked, busy: boxes.map(commentOf) });
 
   const tools: ThreadTools = {
     maxDepth, boxes,
@@ -74,7 +74,7 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
         <ol className="thread">
           {shown.map((comment) => <CommentItem key={comment.id} comment={comment} parent={shown.find(({ id }) => id === comment.parentId)} isLinked={comment.id === linked} />)}
         </ol>
-        {!isDeleted && query.data && <PageLinks list={query.data} rows={shown} anchor="comments" />}
+        {!isDeleted && query.data && <PageLinks list={query.data} rows={shown.filter((row) => !kept.includes(row))} anchor="comments" />}
         {strays.length > 0 && <Notice>{t.strayDrafts}</Notice>}
         <ol className="thread">{strays.map((id) => <Stray key={id} id={id} />)}</ol>
         <div id="write" data-place="write" className="write" tabIndex={-1}>

@@ -19,6 +19,8 @@ const maxArrivals = 300;
 interface Thread {
   query: Loaded<ThreadPage>;
   rows: Comment[];
+  /** Those of the rows that no longer belong on this page. */
+  kept: Comment[];
   /** Takes in the viewer's own comment, ahead of its message. */
   add: (comment: Comment) => void;
 }
@@ -66,7 +68,7 @@ export function useThread(article: string, { isLive, linked, busy }: Options): T
   const [shown, setShown] = useState({ name, rows: current });
   const rows = read ? keepRows(current, shown.name === name ? shown.rows : [], (id) => id === linked || busy.includes(id)) : [];
   if (shown.name !== name || idsOf(shown.rows) !== idsOf(rows)) setShown({ name, rows });
-  return { query, add, rows: rows.filter(({ id }) => !isGone(id) || busy.includes(id)) };
+  return { query, add, kept: rows.filter((row) => !current.includes(row)), rows: rows.filter(({ id }) => !isGone(id) || busy.includes(id)) };
 }
 
 function idsOf(rows: Comment[]): string {

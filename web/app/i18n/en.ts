@@ -235,6 +235,7 @@ export const en = {
     OUTAGE: "This is unavailable right now. Try again shortly.",
     UNAVAILABLE: "This is unavailable right now. Try again shortly.",
     PARTIAL: "Part of this page could not be loaded.",
+    NO_SCRIPT: "Part of the site could not be loaded. Check your connection, and reload the page.",
     CRASHED: "This page could not be opened. The site may have been updated.",
     BUG: "Something went wrong. Try again.",
   },

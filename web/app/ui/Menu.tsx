@@ -1,13 +1,8 @@
-import * as Dropdown from "@radix-ui/react-dropdown-menu";
 import { Ellipsis } from "lucide-react";
-import { type ReactNode, useRef } from "react";
-
-export interface MenuItem {
-  label: string;
-  icon: ReactNode;
-  isDanger?: boolean;
-  onSelect: () => void;
-}
+import { type ComponentType, type ReactNode, useState } from "react";
+import { fault } from "../api/errors";
+import type { DropdownProps, MenuItem } from "./Dropdown";
+import { toastError } from "./Toast";
 
 interface Props {
   label: string;
@@ -17,30 +12,17 @@ interface Props {
   items: (MenuItem | false)[];
 }
 
+/** A plain button until its first press, which loads the real menu. Its code would be a sixth of the first page's. */
 export function Menu({ label, items, children }: Props): ReactNode {
-  const button = useRef<HTMLButtonElement>(null);
-  const selected = useRef<MenuItem>(null);
+  const [loaded, setLoaded] = useState<{ Dropdown: ComponentType<DropdownProps> }>();
   const offered = items.filter((item) => item !== false);
-  // An item acts once the focus is back on the button, so that a dialog that it opens has somewhere to return it.
-  const act = (event: Event): void => {
-    const item = selected.current;
-    if (!item) return;
-    selected.current = null;
-    event.preventDefault();
-    button.current?.focus({ preventScroll: true });
-    item.onSelect();
+  const button = { className: children ? "quiet" : "icon", "aria-label": label, children: children ?? <Ellipsis /> };
+  const load = (): void => {
+    import("./Dropdown").then(setLoaded, () => { toastError(fault("NO_SCRIPT")); });
   };
-  return offered.length > 0 && (
-    // A modal one would add a style element, which the Content-Security-Policy forbids.
-    <Dropdown.Root modal={false}>
-      <Dropdown.Trigger ref={button} className={children ? "quiet" : "icon"} aria-label={label}>{children ?? <Ellipsis />}</Dropdown.Trigger>
-      <Dropdown.Content className="menu" align="end" sideOffset={4} collisionPadding={8} onCloseAutoFocus={act}>
-        {offered.map((item) => (
-          <Dropdown.Item key={item.label} className={item.isDanger ? "item danger" : "item"} onSelect={() => { selected.current = item; }}>
-            {item.icon}{item.label}
-          </Dropdown.Item>
-        ))}
-      </Dropdown.Content>
-    </Dropdown.Root>
-  );
+  if (offered.length === 0) {
+    if (loaded) setLoaded(undefined); // It would open by itself when items return.
+    return null;
+  }
+  return loaded ? <loaded.Dropdown button={button} items={offered} /> : <button type="button" aria-haspopup="menu" aria-expanded={false} {...button} onClick={load} />;
 }

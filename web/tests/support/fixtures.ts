@@ -26,8 +26,8 @@ export const test = base.extend<Fixtures, { admin: Member }>({
   },
   page: async ({ page }, provide) => {
     await provide(page);
-    // A request that is still passing through a route would fail as the page closes.
-    await page.unrouteAll({ behavior: "ignoreErrors" });
+    // A request that is still passing through a route would fail as its page closes.
+    await Promise.all(page.context().pages().map((tab) => tab.unrouteAll({ behavior: "ignoreErrors" })));
   },
   otherPage: async ({ browser, faults }, provide) => {
     const context = await browser.newContext();

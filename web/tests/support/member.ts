@@ -58,17 +58,56 @@ export class Member {
     return { slug, id: await this.write("createBoard", "board", { slug, name: slug, ...settings }) };
   }
 
-  post(board: Board, title: string | null, body = "Some text."): Promise<string> {
-    return this.write("createArticle", "article", { boardId: board.id, title, body });
+  post(board: Board, title: string | null, body = "Some text.", images: string[] = []): Promise<string> {
+    return this.write("createArticle", "article", { boardId: board.id, title, body, attachments: images.map((url) => ({ url })) });
   }
 
   /** Posts "Number 1" and so on, in order. */
-  async postMany(board: Board, count: number): Promise<void> {
-    for (let number = 1; number <= count; number++) await this.post(board, `Number ${String(number)}`);
+  async postMany(board: Board, count: number): Promise<string[]> {
+    const ids = [];
+    for (let number = 1; number <= count; number++) ids.push(await this.post(board, `Number ${String(number)}`));
+    return ids;
   }
 
   editArticle(id: string, body: string): Promise<string> {
     return this.write("updateArticle", "article", { id, body, expectedVersion: 1 });
+  }
+
+  retitle(id: string, title: string): Promise<string> {
+    return this.write("updateArticle", "article", { id, title, expectedVersion: 1 });
+  }
+
+  updateBoard({ id }: Board, settings: { name?: string; description?: string }): Promise<string> {
+    return this.write("updateBoard", "board", { id, ...settings });
+  }
+
+  /** Writes "Comment 1" and so on, in order. */
+  async commentMany(article: string, count: number): Promise<string[]> {
+    const ids = [];
+    for (let number = 1; number <= count; number++) ids.push(await this.comment(article, `Comment ${String(number)}.`));
+    return ids;
+  }
+
+  setBanned(other: Member, banned: boolean): Promise<void> {
+    return this.actOn(other.id, `setUserBanned(userId: $id, banned: ${String(banned)})`);
+  }
+
+  unfollow(other: Member): Promise<void> {
+    return this.actOn(other.id, "unfollowUser(userId: $id)");
+  }
+
+  async articlesOn({ slug }: Board): Promise<{ id: string; title: string | null; body: string; version: number }[]> {
+    const query = "query($slug: String!) { it: board(slug: $slug) { articles { nodes { id title body version } } } }";
+    return (await ask<{ articles: { nodes: [] } }>(this.token, query, { slug })).articles.nodes;
+  }
+
+  async commentsOn(id: string): Promise<{ id: string; body: string | null; depth: number }[]> {
+    const query = "query($id: ID!) { it: article(id: $id) { comments { nodes { id body depth } } } }";
+    return (await ask<{ comments: { nodes: [] } }>(this.token, query, { id })).comments.nodes;
+  }
+
+  profile(): Promise<{ displayName: string; bio: string | null; followingCount: number; banned: boolean }> {
+    return ask(this.token, "{ it: viewer { displayName bio followingCount banned } }", {});
   }
 
   comment(articleId: string, body: string, parentId?: string): Promise<string> {
@@ -79,7 +118,7 @@ export class Member {
     return this.write("updateComment", "comment", { id, body, expectedVersion: 1 });
   }
 
-  updateProfile(profile: { displayName: string; bio: string }): Promise<string> {
+  updateProfile(profile: { displayName?: string; bio?: string }): Promise<string> {
     return this.write("updateProfile", "user", profile);
   }
 

@@ -1,4 +1,4 @@
-import type { Page, Route, WebSocketRoute } from "@playwright/test";
+import { expect, type Page, type Route, type WebSocketRoute } from "@playwright/test";
 
 type Undo = () => void;
 
@@ -32,6 +32,54 @@ export async function holdOnce(page: Page, operation: string): Promise<() => Pro
   return async () => (await held).abort();
 }
 
+interface Delay {
+  /** Resolves once the server has answered, which the browser has yet to hear. */
+  answered: Promise<void>;
+  /** Lets the answers through, and resolves once the browser has the first. */
+  release: () => Promise<void>;
+}
+
+/** Latency for as long as a test needs it: the server answers at once, and the browser hears only after release. */
+export async function delayAnswers(page: Page, operation: string): Promise<Delay> {
+  const [answered, released, delivered] = [signal(), signal(), signal()];
+  const undo = await intercept(page, operation, async (route) => {
+    const response = await route.fetch();
+    answered.give();
+    await released.given;
+    await route.fulfill({ response });
+    delivered.give();
+  });
+  return {
+    answered: answered.given,
+    release: async () => {
+      await answered.given;
+      undo();
+      released.give();
+      await delivered.given;
+    },
+  };
+}
+
+function signal(): { give: () => void; given: Promise<void> } {
+  let give!: () => void;
+  const given = new Promise<void>((resolve) => { give = resolve; });
+  return { give, given };
+}
+
+export function failRequests(page: Page, operation: string): Promise<Undo> {
+  return intercept(page, operation, (route) => route.abort());
+}
+
+/** The variables of each request for an operation, from now on. */
+export function recordRequests(page: Page, operation: string): unknown[] {
+  const sent: unknown[] = [];
+  page.on("request", (request) => {
+    const body = request.postDataJSON() as { operationName?: string; variables: unknown } | null;
+    if (body?.operationName === operation) sent.push(body.variables);
+  });
+  return sent;
+}
+
 export function unavailable(path: Path): object {
   return { message: "unavailable", path, extensions: { code: "UNAVAILABLE" } };
 }
@@ -60,19 +108,59 @@ function* blankOut(value: unknown, fields: string[], path: Path): Generator<Path
   }
 }
 
-/** Passes the page's sockets through to the server, except between cut and mend. */
-export async function tapSockets(page: Page): Promise<{ cut: () => Promise<void>; mend: () => void }> {
+interface Tap {
+  /** Closes the sockets, and refuses new ones until mend. */
+  cut: () => Promise<void>;
+  /** Leaves the sockets open, and passes nothing more through them. New ones work after mend. */
+  silence: () => void;
+  mend: () => void;
+  /** Ends an operation's subscription as the server does, and passes no more of its messages. */
+  end: (operation: string) => void;
+  /** Resolves once the server has read the page's request for this subscription. */
+  subscribed: (operation: string) => Promise<void>;
+}
+
+/** Passes the page's sockets through to the server. */
+export async function tapSockets(page: Page): Promise<Tap> {
   const open: WebSocketRoute[] = [];
+  const subscriptions = new Map<string, { id: string; socket: WebSocketRoute }>();
+  const [ended, read] = [new Set<string>(), new Set<string>()];
   let isCut = false;
   await page.routeWebSocket(/\/graphql$/, async (socket) => {
-    if (isCut) await socket.close({ code: 1001 });
-    else open.push(socket, socket.connectToServer());
+    if (isCut) return socket.close({ code: 1001 });
+    const server = socket.connectToServer();
+    const unread: string[] = [];
+    open.push(socket, server);
+    socket.onMessage((text) => {
+      if (!open.includes(socket)) return;
+      const { id, type, payload } = JSON.parse(text.toString()) as { id: string; type: string; payload: { operationName: string } };
+      server.send(text);
+      if (type !== "subscribe") return;
+      subscriptions.set(payload.operationName, { id, socket });
+      unread.push(payload.operationName);
+      server.send(JSON.stringify({ type: "ping" }));
+    });
+    server.onMessage((text) => {
+      const { id, type } = JSON.parse(text.toString()) as { id: string; type: string };
+      if (type === "pong") read.add(unread.shift() ?? "");
+      if (open.includes(socket) && !ended.has(id)) socket.send(text);
+    });
   });
   return {
     cut: async () => {
       isCut = true;
       await Promise.all(open.splice(0).map((socket) => socket.close()));
     },
+    silence: () => {
+      isCut = true;
+      open.length = 0;
+    },
     mend: () => { isCut = false; },
+    end: (operation) => {
+      const { id = "", socket } = subscriptions.get(operation) ?? {};
+      ended.add(id);
+      socket?.send(JSON.stringify({ id, type: "complete" }));
+    },
+    subscribed: (operation) => expect.poll(() => read.has(operation)).toBe(true),
   };
 }

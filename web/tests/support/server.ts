@@ -13,7 +13,7 @@ export default async function startSite(): Promise<() => Promise<void>> {
   const server = spawn(
     process.env.MADANG_BIN ?? build(folder),
     ["serve", "--demo", "--listen=127.0.0.1:0", `--data=${join(folder, "data")}`, `--admin-password=${password}`, "--rate-limits=false", "--log-level=error"],
-    // The caller's MADANG_ variables could point it at their own servers.
+    // The caller's MADANG_ variables could point it at their own servers. MADANG_BIN can be a script that sets some.
     { env: {}, stdio: ["ignore", "pipe", "inherit"] },
   );
   await once(server, "spawn");
