@@ -59,7 +59,19 @@ for (const [colorScheme, viewport] of [["light", desktop], ["dark", phone]] as c
       await expect(field(page, "The saved text")).toBeVisible();
       await expectAccessible(page);
 
-      for (const path of [`/b/${board.slug}`, "/drafts", "/home", "/settings", `/u/${ana.handle}/comments`, "/u/fern/followers"]) {
+      await page.goto("/drafts");
+      await expectAccessible(page);
+      await button(page, "Discard").click();
+      await expectAccessible(page);
+    });
+
+    test("no list of a member's has an axe finding, overflows, or has a small target", async ({ page, ana, board }) => {
+      await ana.updateProfile({ displayName: "W".repeat(50) });
+      await ana.comment(await ana.post(board, "Radishes", richText), richText);
+      await expect.poll(() => ana.timeline()).toHaveLength(1);
+      await openAs(page, ana, `/b/${board.slug}`);
+      await expectAccessible(page);
+      for (const path of ["/home", "/settings", `/u/${ana.handle}/comments`, "/u/fern/followers"]) {
         await page.goto(path);
         await expectAccessible(page);
       }

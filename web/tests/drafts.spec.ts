@@ -119,6 +119,20 @@ test("after a lost answer, a retry posts once, even across a reload and with a c
   expect(await ana.articlesOn(board)).toMatchObject([{ body: "Third thoughts" }]);
 });
 
+test("a changed draft does not replace an edit of its lost post", async ({ page, ana, article }) => {
+  const restore = await loseResponses(page, "CreateComment");
+  await openAs(page, ana, `/a/${article}`);
+  await field(page, "Your comment").fill("First");
+  await button(page, "Comment").click();
+  await expect(alert(page)).toBeVisible();
+  restore();
+  for (const { id } of await ana.commentsOn(article)) await ana.editComment(id, "Edited elsewhere");
+  await field(page, "Your comment").fill("Second");
+  await button(page, "Comment").click();
+  await expect(alert(page)).toContainText("An earlier version of this was posted.");
+  expect(await ana.commentsOn(article)).toMatchObject([{ body: "Edited elsewhere" }]);
+});
+
 test("a draft whose lost post was then deleted can be sent", async ({ page, ana, article }) => {
   const restore = await loseResponses(page, "CreateComment");
   await openAs(page, ana, `/a/${article}`);

@@ -18,6 +18,7 @@ test("a ban reaches an open tab with its reason, and so does its lifting", async
     await expect(button(page, "Comment")).toBeVisible({ timeout: 1000 });
   }).toPass();
   await expect(field(page, "Your comment")).toHaveValue("Sorry");
+  await expect(alert(page)).toHaveCount(0);
 });
 
 test("a sign-out and a sign-in reach the other tab", async ({ page, ana, ben, article }) => {

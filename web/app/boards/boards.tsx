@@ -14,6 +14,8 @@ const BoardsQuery = graphql(`
 `, [BoardFields]);
 
 const maxBoards = 2000;
+/** The sidebar stays on the screen for as long as its tab is open. */
+const rereadInterval = 5 * 60_000;
 
 async function readBoards(earlier: Board[] = [], after: string | null = null): Promise<Answer<Board[]>> {
   const answer = part(await request(BoardsQuery, { after }), (data) => data.boards);
@@ -25,7 +27,7 @@ async function readBoards(earlier: Board[] = [], after: string | null = null): P
 export const boardsKey = "boards";
 
 export function useBoards(fresh = false): Loaded<Board[]> {
-  return useLoaded([boardsKey, fresh], () => readBoards(), { fresh });
+  return useLoaded([boardsKey, fresh], () => readBoards(), { fresh, refetchInterval: rereadInterval });
 }
 
 /** The colour by which a board is known everywhere. */

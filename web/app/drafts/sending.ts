@@ -38,9 +38,9 @@ export interface Creation<Post> {
   deletedReason: string;
 }
 
-export async function createOnce<Post>(draft: Draft, fields: Fields, creation: Creation<Post>): Promise<Post> {
+export async function createOnce<Post extends { version: number } | null>(draft: Draft, fields: Fields, creation: Creation<Post>): Promise<Post> {
   const startOver = (): Draft => {
-    const change = { key: randomId(), tries: [] };
+    const change = { key: randomId(), tries: [], amendments: 0 };
     note(draft, change);
     return { ...draft, ...change };
   };
@@ -56,10 +56,13 @@ export async function createOnce<Post>(draft: Draft, fields: Fields, creation: C
     if (reasonOf(error) !== creation.deletedReason || draft.tries.length === 0) throw error;
     return createOnce(startOver(), fields, creation);
   }
-  if (first === undefined) {
+  // A post that has been edited by other means holds words that this draft must not replace.
+  const amendments = draft.amendments ?? 0;
+  if (first === undefined || (first && first.version > 1 + amendments)) {
     startOver();
     throw fault("KEY_REUSED");
   }
+  note(draft, { amendments: amendments + 1 });
   return creation.amend(first, fields);
 }
 

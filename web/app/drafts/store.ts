@@ -33,6 +33,8 @@ export interface Draft extends Home {
   key: string;
   /** What has been sent, and may have arrived. */
   tries: Fields[];
+  /** How often it has tried to edit the post that one of those made. */
+  amendments?: number;
   changedAt: number;
 }
 
@@ -42,7 +44,7 @@ export const drafts = new Store<readonly Draft[]>([]);
 /** The drafts that the browser had no room for, and that a reload would lose. */
 export const unstored = new Store<readonly string[]>([]);
 /** The draft that this tab shows in each editor, by slotOf. It outlasts a reload. */
-export const chosen = new Store((tabStorage.get("drafts") ?? {}) as Partial<Record<string, { id: string; typedHere: boolean }>>);
+export const chosen = new Store<Partial<Record<string, { id: string; typedHere: boolean }>>>(tabStorage.get("drafts") ?? {});
 /** The editors on the screen, by slotOf. */
 export const openSlots = new Set<string>();
 const begunHere = new Set<string>();

@@ -1,3 +1,4 @@
+import { PenLine } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
 import { graphql } from "../api/graphql";
@@ -32,13 +33,17 @@ type Tab = keyof typeof paths;
 
 export function FrontPage({ tab }: { tab: Tab }): ReactNode {
   const t = useText();
+  const { isInvited } = useRights();
   const days = useDays();
   const [params] = useSearchParams();
   const date = days.find((day) => day === params.get("date")) ?? null;
   useTitle(tab === "hot" ? undefined : t[tab]);
   return (
     <>
-      <header className="page-heading"><h1>{t.allArticles}</h1></header>
+      <header className="page-heading">
+        <h1>{t.allArticles}</h1>
+        {isInvited && <Link className="button phone-only" to="/new"><PenLine />{t.write}</Link>}
+      </header>
       <div className="panel">
         <TabLinks label={t.order} tabs={(["hot", "latest", "active"] as const).map((name) => ({ to: paths[name], label: t[name], isCurrent: name === tab }))}>
           {tab === "hot" && <DayChoice days={days} date={date} />}

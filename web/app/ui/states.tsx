@@ -40,8 +40,11 @@ export function SignInLink(): ReactNode {
 /** Why something failed, if it did, with the way out if there is one. */
 export function Problem({ error, retry }: { error: unknown; retry?: () => void }): ReactNode {
   const t = useText();
-  if (!error || reasonOf(error) === "CONFLICT_SHOWN") return null;
-  const action = reasonOf(error) === "SIGNED_OUT" ? <SignInLink /> : retry && <button type="button" onClick={retry}>{t.tryAgain}</button>;
+  const { viewer } = useSession();
+  const reason = reasonOf(error);
+  const isOutdated = !!viewer && (reason === "SIGNED_OUT" || (reason === "BANNED" && !viewer.banned));
+  if (!error || isOutdated || reason === "CONFLICT_SHOWN") return null;
+  const action = reason === "SIGNED_OUT" ? <SignInLink /> : retry && <button type="button" onClick={retry}>{t.tryAgain}</button>;
   return <Notice kind="problem" action={action}>{explain(t, error)}</Notice>;
 }
 
