@@ -33,6 +33,8 @@ type slot struct {
 	// position is where the key is among those that the caller asked for.
 	position int
 	failure  error
+	// known is a value that this reader has in decoded form already.
+	known loaded
 }
 
 func rowKeysOf(slots []*slot) []string {
@@ -43,6 +45,7 @@ func rowKeysOf(slots []*slot) []string {
 type loaded struct {
 	value   any
 	version int
+	json    string
 }
 
 // origin is a Loader, bound to the keys that a caller asked for.
@@ -58,6 +61,7 @@ func (c *column) keep(s *slot, held Entry) State {
 func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error {
 	byKey, distinct := make(map[string]*slot, len(slots)), make([]*slot, 0, len(slots))
 	var due []*slot
+	now := c.store.now()
 	for i, s := range slots {
 		if first := byKey[s.rowKey]; first != nil {
 			slots[i] = first
@@ -65,7 +69,7 @@ func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error 
 		}
 		byKey[s.rowKey] = s
 		distinct = append(distinct, s)
-		if c.meter.Count(c.store.StateOf(s.FreshUntil)) != Fresh {
+		if c.meter.Count(stateAt(now, s.FreshUntil)) != Fresh {
 			due = append(due, s)
 		}
 	}
@@ -82,7 +86,7 @@ func (c *column) resolve(ctx context.Context, slots []*slot, from origin) error 
 	if len(lost) > 0 {
 		c.fill(ctx, lost, "", from)
 	}
-	// A repeated key counts each time, as each of its results is decoded on its own.
+	// A repeated key counts each time, as each of its results may be decoded on its own.
 	return budget.Spend(ctx, batch.Sum(slots, func(s *slot) int { return len(s.JSON) }))
 }
 
@@ -135,7 +139,9 @@ func (c *column) load(ctx context.Context, slots []*slot, token string, from ori
 			if err != nil {
 				return nil, err
 			}
-			put.JSON, put.Version = string(encoded), answers[i].version
+			s.known = answers[i]
+			s.known.json = string(encoded)
+			put.JSON, put.Version = s.known.json, s.known.version
 			put.KeptFor, put.FreshUntil = KeptFor, c.store.FreshUntil(FreshFor)
 		}
 		puts[i], s.Entry = put, Entry{JSON: put.JSON}
@@ -166,12 +172,4 @@ func (c *column) readLong(ctx context.Context, slots []*slot) (lost []*slot, err
 		}
 	}
 	return lost, nil
-}
-
-// decode prefers an old value to the origin's failure.
-func (s *slot) decode(into any) error {
-	if s.JSON == "" {
-		return s.failure
-	}
-	return json.Unmarshal([]byte(s.JSON), into)
 }

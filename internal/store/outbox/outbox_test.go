@@ -25,7 +25,7 @@ func TestLivingProcessesSplitAndRelayWhatADeadOneLeft(t *testing.T) {
 	db, bus := basedb.Connect(sql.Autocommit()), stores.OpenBus(t, stream.Topology{topic.Name: {"reader"}})
 	require.NoError(t, sql.Transact(ctx, func(tx dialect.Driver) error {
 		for n := 1; n <= events; n++ {
-			if _, err := outbox.Add(ctx, basedb.Connect(tx), ids.ID(n), topic.Event(ids.ID(n)<<22, n)); err != nil {
+			if _, err := outbox.Add(ctx, basedb.Connect(tx), func() ids.ID { return ids.ID(n) }, topic.Event(ids.ID(n)<<22, n)); err != nil {
 				return err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"madang/contract/visibility"
 	"madang/graph"
+	"madang/graph/direct"
 	"madang/graph/present"
 	"madang/subgraphs/article"
 	"math"
@@ -1993,7 +1994,7 @@ func (ec *executionContext) _Query__entities(ctx context.Context, field graphql.
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.__resolve_entities(ctx, fc.Args["representations"].([]map[string]any)), nil
+			return ec.resolveRepresentations(ctx, fc.Args["representations"].([]map[string]any)), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
@@ -3635,6 +3636,11 @@ func (ec *executionContext) __Entity(ctx context.Context, sel ast.SelectionSet, 
 var articleImplementors = []string{"Article", "_Entity"}
 
 func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, obj *Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticle(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articleImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3719,6 +3725,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 var articlePayloadImplementors = []string{"ArticlePayload"}
 
 func (ec *executionContext) _ArticlePayload(ctx context.Context, sel ast.SelectionSet, obj *ArticlePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeArticlePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, articlePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3752,6 +3763,11 @@ func (ec *executionContext) _ArticlePayload(ctx context.Context, sel ast.Selecti
 var attachmentImplementors = []string{"Attachment"}
 
 func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSet, obj *present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeAttachment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, attachmentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3790,6 +3806,11 @@ func (ec *executionContext) _Attachment(ctx context.Context, sel ast.SelectionSe
 var boardImplementors = []string{"Board", "_Entity"}
 
 func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, obj *Board) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoard(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3848,6 +3869,11 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 var boardPayloadImplementors = []string{"BoardPayload"}
 
 func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.SelectionSet, obj *BoardPayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeBoardPayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, boardPayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3881,6 +3907,11 @@ func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.Selection
 var commentImplementors = []string{"Comment", "_Entity"}
 
 func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, obj *Comment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeComment(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, commentImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -3914,6 +3945,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 var deletePayloadImplementors = []string{"DeletePayload"}
 
 func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.SelectionSet, obj *DeletePayload) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeDeletePayload(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, deletePayloadImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4030,6 +4066,11 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *graph.PageInfo) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageInfo(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageInfoImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4078,6 +4119,11 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 var pageLinksImplementors = []string{"PageLinks"}
 
 func (ec *executionContext) _PageLinks(ctx context.Context, sel ast.SelectionSet, obj *graph.PageLinks) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writePageLinks(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, pageLinksImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4184,6 +4230,11 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 var userImplementors = []string{"User", "_Entity"}
 
 func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj *User) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeUser(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, userImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4217,6 +4268,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 var _ServiceImplementors = []string{"_Service"}
 
 func (ec *executionContext) __Service(ctx context.Context, sel ast.SelectionSet, obj *fedruntime.Service) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.write_Service(w, s, obj)
+	}); written != nil {
+		return written
+	}
 	fields := graphql.CollectFields(ec.OperationContext, sel, _ServiceImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -4614,6 +4670,14 @@ func (ec *executionContext) marshalNAttachment2madangᚋgraphᚋpresentᚐAttach
 }
 
 func (ec *executionContext) marshalNAttachment2ᚕmadangᚋgraphᚋpresentᚐAttachmentᚄ(ctx context.Context, sel ast.SelectionSet, v []present.Attachment) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return ec.writeAttachment(w, s, &v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
@@ -4829,6 +4893,14 @@ func (ec *executionContext) marshalN_Any2ᚕmapᚄ(ctx context.Context, sel ast.
 }
 
 func (ec *executionContext) marshalN_Entity2ᚕgithubᚗcomᚋ99designsᚋgqlgenᚋpluginᚋfederationᚋfedruntimeᚐEntity(ctx context.Context, sel ast.SelectionSet, v []fedruntime.Entity) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return ec.write_Entity(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
 	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]

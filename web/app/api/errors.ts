@@ -19,7 +19,8 @@ export function fault(reason: string, field?: string): Fault {
 }
 
 export function firstFault(errors: readonly { extensions?: object }[] | undefined): Fault | undefined {
-  return errors?.[0] && new Fault({ reason: "BUG", ...errors[0].extensions });
+  // Another router in front may give no reason.
+  return errors?.[0] && new Fault({ reason: "UNEXPLAINED", ...errors[0].extensions });
 }
 
 export function detailsOf(error: unknown): Details {
@@ -32,5 +33,5 @@ export function reasonOf(error: unknown): string {
 
 /** Whether a write that failed in this way may have taken effect all the same. */
 export function isInDoubt(error: unknown): boolean {
-  return ["NO_ANSWER", "OUTAGE", "RESULT_LOST", "RESULT_TOO_LARGE", "BUG"].includes(reasonOf(error));
+  return ["NO_ANSWER", "OUTAGE", "RESULT_LOST", "RESULT_TOO_LARGE", "BUG", "UNEXPLAINED"].includes(reasonOf(error));
 }
