@@ -13,7 +13,7 @@ import (
 
 // NewerSlice reads a board upwards from a position, oldest first. A window is read only downwards, so it asks the owner.
 func (s *Service) NewerSlice(ctx context.Context, by viewer.Viewer, board ids.ID, slice graph.Slice) (graph.Stretch[Article], error) {
-	return graph.Fill(slice, func(after string, limit int) (graph.Stretch[Article], error) {
+	return graph.Fill(ctx, slice, func(after string, limit int) (graph.Stretch[Article], error) {
 		wanted := call.NewerRange{Board: board, Limit: limit}
 		ids.Split(after, &wanted.Than)
 		articles, err := call.ListNewer.Do(ctx, s.peers, wanted)

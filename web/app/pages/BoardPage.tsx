@@ -45,7 +45,7 @@ function Board({ slug }: { slug: string }): ReactNode {
   const choose = (scroll: boolean): void => {
     browserStorage.set("scroll", scroll);
     setPrefersScroll(scroll);
-    setParams({}, { replace: true });
+    if (params.has("page")) setParams({}, { replace: true });
   };
 
   if (board === null) return <NotFound />;
