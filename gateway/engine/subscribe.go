@@ -6,25 +6,50 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 
 	"madang/internal/budget"
+	"madang/internal/jsontree"
 )
 
-// usualEventBytes is the buffer that each subscriber keeps. A longer event is gathered in the
-// message's account.
+// usualEventBytes is the buffer that a subscriber has while it reads. A longer event is gathered in
+// the message's account.
 const usualEventBytes = 2 << 10
+
+var lineReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, usualEventBytes) }}
+
+// Idle stands in for the response of a subscription that has none yet. See WithWake.
+var Idle = &graphql.Response{}
+
+type wakeKey struct{}
+
+// WithWake lets a subscription answer Idle where it would wait. It then calls wake, which must not block,
+// when it is worth asking again. One that reads from another process waits all the same.
+func WithWake(ctx context.Context, wake func()) context.Context {
+	return context.WithValue(ctx, wakeKey{}, wake)
+}
+
+// notifier is a body that says when it can be read without waiting.
+type notifier interface {
+	Notify(wake func())
+	Idle() bool
+}
 
 // subscription reads one subgraph's event stream for one subscriber. It reads an event only when the
 // last has been delivered, so events keep their order, and none is queued or dropped here.
 type subscription struct {
 	engine *Engine
 	step   *step
-	lines  *bufio.Reader
-	stop   context.CancelFunc
-	ended  bool
+	body   io.Reader
+	// notifier is the body, if it wakes the subscriber.
+	notifier notifier
+	// lines is nil while the subscription is idle.
+	lines *bufio.Reader
+	stop  context.CancelFunc
+	ended bool
 }
 
 func (e *Engine) subscribe(ctx context.Context, s *step) graphql.ResponseHandler {
@@ -48,13 +73,16 @@ func (e *Engine) subscribe(ctx context.Context, s *step) graphql.ResponseHandler
 
 // next waits for an event and completes it with the fields of other subgraphs.
 func (s *subscription) next(ctx context.Context) (response *graphql.Response, more bool) {
+	if s.rest() {
+		return Idle, true
+	}
 	result := s.engine.newResult(s.step)
 	c := result.newCall(s.step.plan.stream)
 	var (
-		event []byte
+		event string
 		err   error
 	)
-	if s.lines == nil {
+	if s.body == nil {
 		err = s.open(ctx, c)
 	}
 	ctx, release := s.engine.config.Messages.Open(ctx)
@@ -63,12 +91,14 @@ func (s *subscription) next(ctx context.Context) (response *graphql.Response, mo
 		event, err = s.receive(ctx)
 	}
 	switch {
+	case errors.Is(err, errIdle):
+		return Idle, true
 	case errors.Is(err, errComplete):
 		return nil, false
 	case err != nil:
 		c.answer = s.engine.outage(ctx, c, err)
 	default:
-		c.answer = s.engine.readAnswer(ctx, c, event)
+		c.answer = s.engine.readAnswer(ctx, c, new(jsontree.Arena), event)
 	}
 	result.absorb(c)
 	if len(s.step.plan.waves) > 0 && err == nil {
@@ -94,43 +124,77 @@ func (s *subscription) open(ctx context.Context, c *call) error {
 	ctx, s.stop = context.WithCancel(ctx)
 	// The deadline is for the start of the stream, which may then be quiet for as long as it likes.
 	defer time.AfterFunc(s.engine.config.FetchTimeout, s.stop).Stop()
-	response, _, err := s.engine.post(ctx, header, c, "text/event-stream") //nolint:bodyclose // The end of ctx closes it.
+	response, err := s.engine.post(ctx, header, c, acceptEvents) //nolint:bodyclose // The end of ctx closes it.
 	if err != nil {
 		return err
 	}
-	s.lines = bufio.NewReaderSize(response.Body, usualEventBytes)
+	closeWith(ctx, response)
+	s.body = response.Body
+	wake, canRest := ctx.Value(wakeKey{}).(func())
+	if body, notifies := response.Body.(notifier); canRest && notifies {
+		s.notifier = body
+		body.Notify(wake)
+	}
 	return nil
 }
 
-var errComplete = errors.New("the subgraph completed the subscription")
+// rest reports that there is nothing to read, and gives the buffer back if so.
+func (s *subscription) rest() bool {
+	if s.notifier == nil || !s.notifier.Idle() || s.lines != nil && s.lines.Buffered() > 0 {
+		return false
+	}
+	if s.lines != nil {
+		s.lines.Reset(nil)
+		lineReaders.Put(s.lines)
+		s.lines = nil
+	}
+	return true
+}
+
+var (
+	errComplete = errors.New("the subgraph completed the subscription")
+	errIdle     = errors.New("the subgraph has sent no event yet")
+)
 
 // receive returns the data of the next server-sent event.
-func (s *subscription) receive(ctx context.Context) (data []byte, _ error) {
+func (s *subscription) receive(ctx context.Context) (string, error) {
+	var data []byte
 	// A line that is longer than the buffer comes in parts.
 	for inLine, inData := false, false; ; {
-		part, err := s.lines.ReadSlice('\n')
+		if data == nil && !inLine && s.rest() {
+			return "", errIdle
+		}
+		part, err := s.readLine()
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil, io.ErrUnexpectedEOF
+			return "", io.ErrUnexpectedEOF
 		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
-			return nil, err
+			return "", err
 		}
 		if !inLine {
 			name, value, _ := bytes.Cut(part, []byte(":"))
 			switch {
 			case len(bytes.TrimSpace(part)) == 0 && data != nil:
-				return data, nil
+				return budget.CopyText(ctx, data)
 			case string(name) == "event" && string(bytes.TrimSpace(value)) == "complete":
-				return nil, errComplete
+				return "", errComplete
 			}
 			part, inData = value, string(name) == "data"
 		}
 		inLine = err != nil
 		if inData {
 			if data, err = budget.Grow(ctx, data, len(part)); err != nil {
-				return nil, err
+				return "", err
 			}
 			data = append(data, part...)
 		}
 	}
+}
+
+func (s *subscription) readLine() ([]byte, error) {
+	if s.lines == nil {
+		s.lines = lineReaders.Get().(*bufio.Reader)
+		s.lines.Reset(s.body)
+	}
+	return s.lines.ReadSlice('\n')
 }

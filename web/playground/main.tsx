@@ -12,7 +12,11 @@ const examples = import.meta.glob<string>("./examples/*.graphql", { query: "?raw
 const tabs = Object.values(examples).map((query) => ({ query }));
 
 inventAccount();
-renewKeptExamples();
+try {
+  renewKeptExamples();
+} catch {
+  // Without storage there are no kept tabs.
+}
 
 /** GraphiQL keeps its tabs, and those of the first release sign everyone up with one password. */
 function renewKeptExamples() {

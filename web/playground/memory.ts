@@ -7,7 +7,16 @@ export type Memory = Partial<Record<string, string>>;
 const storageKey = "madang:playground";
 const entities = ["board", "article", "comment"];
 
-export const stored = () => localStorage.getItem(storageKey) ?? "{}";
+/** Stands in for storage once the browser has refused that. */
+let unstored: string | undefined;
+
+export function stored() {
+  try {
+    return unstored ?? localStorage.getItem(storageKey) ?? "{}";
+  } catch {
+    return "{}";
+  }
+}
 
 export const recall = (json = stored()) => JSON.parse(json) as Memory;
 
@@ -40,7 +49,12 @@ export function watch(changed: () => void) {
 }
 
 function store(memory: Memory) {
-  localStorage.setItem(storageKey, JSON.stringify(memory));
+  try {
+    localStorage.setItem(storageKey, JSON.stringify(memory));
+    unstored = undefined;
+  } catch {
+    unstored = JSON.stringify(memory);
+  }
   dispatchEvent(new Event("storage")); // the browser tells only the other windows
 }
 

@@ -42,6 +42,7 @@ test("an earlier day's hot articles have an address", async ({ page }) => {
 });
 
 test("Today asks for one day, and Recent for the site's current list", async ({ page }) => {
+  await page.clock.setFixedTime("2031-05-01T12:00:00Z");
   const asked = recordRequests(page, "Hot");
   await page.goto("/");
   await expect(headlines(page).first()).toBeVisible();
@@ -50,5 +51,5 @@ test("Today asks for one day, and Recent for the site's current list", async ({ 
   await delay.answered;
   await expect(headlines(page), "the old rows under the new label").toHaveCount(0);
   await delay.release();
-  expect(asked).toEqual([{ date: null }, { date: new Date().toISOString().slice(0, 10) }]);
+  expect(asked).toEqual([{ date: null }, { date: "2031-05-01" }]);
 });

@@ -14,6 +14,9 @@ test("two tabs keep their own edits, and neither key nor button saves over what 
   await field(page, "Text").press("Control+Enter");
   await expect(field(page, "The saved text")).toContainText("From the second tab.");
   await field(page, "Text").press("Control+Enter");
+  // A send would keep the box read-only until it had ended.
+  await expect(field(page, "Text")).toBeEditable();
+  expect(await ana.articlesOn(board)).toMatchObject([{ body: "From the second tab." }]);
   await page.reload();
   await expect(field(page, "Text")).toHaveValue("From the first tab.");
   await expect(field(page, "The saved text")).toContainText("From the second tab.");

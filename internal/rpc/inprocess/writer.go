@@ -16,6 +16,8 @@ type writer struct {
 	started chan struct{}
 	status  int
 	sent    http.Header
+	// detached is set by the handler if the response is to outlive it.
+	detached bool
 }
 
 func newWriter(body io.Writer) *writer {
@@ -41,18 +43,21 @@ func (w *writer) Flush() { w.WriteHeader(http.StatusOK) }
 
 // SetWriteDeadline takes only a deadline that has passed, which is how a blocked write is ended.
 func (w *writer) SetWriteDeadline(deadline time.Time) error {
-	pipe, isStream := w.body.(*io.PipeWriter)
+	stream, isStream := w.body.(streamWriter)
 	if !isStream || deadline.IsZero() || time.Until(deadline) > 0 {
 		return http.ErrNotSupported
 	}
-	return pipe.CloseWithError(os.ErrDeadlineExceeded)
+	stream.finish(os.ErrDeadlineExceeded)
+	return nil
 }
 
 func (w *writer) response(body io.ReadCloser, length int) *http.Response {
+	header := w.sent
+	w.sent = nil // A stream's writer lasts as long as the stream.
 	return &http.Response{
 		Status:        http.StatusText(w.status),
 		StatusCode:    w.status,
-		Header:        w.sent,
+		Header:        header,
 		Body:          body,
 		ContentLength: int64(length),
 	}

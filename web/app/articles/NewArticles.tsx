@@ -4,10 +4,22 @@ import { useLocation, useNavigate } from "react-router";
 import { useIsGone } from "../api/facts";
 import { graphql } from "../api/graphql";
 import { useLive } from "../api/live";
+import { present, request } from "../api/request";
 import { useText } from "../i18n";
 import { expectArticle } from "../lists/expected";
 
 const ArticleCreated = graphql(`subscription ArticleCreated($boardId: ID) { articleCreated(boardId: $boardId) { id } }`);
+
+const NewestOnSite = graphql(`query NewestOnSite { latestArticles(first: 100) { nodes { id createdAt } } }`);
+const NewestOnBoard = graphql(`
+  query NewestOnBoard($id: ID!) { node(id: $id) { __typename ... on Board { articles(first: 100) { nodes { id createdAt } } } } }
+`);
+
+async function readNewest(id?: string): Promise<{ id: string; createdAt: string }[]> {
+  if (!id) return present((await request(NewestOnSite, {})).data.latestArticles?.nodes);
+  const { node } = (await request(NewestOnBoard, { id })).data;
+  return node?.__typename === "Board" ? present(node.articles?.nodes) : [];
+}
 
 const maxCounted = 1000;
 
@@ -34,9 +46,14 @@ export function NewArticlesOffer({ list, ids, onTaken }: { list: string; ids: st
 export function NewArticles({ list, boardId, shown }: { list: string; boardId?: string; shown: { id: string }[] | undefined }): ReactNode {
   const [arrived, setArrived] = useState<string[]>([]);
   const isGone = useIsGone();
+  const [since] = useState(() => new Date().toISOString());
+  const count = (ids: string[]): void => { setArrived((earlier) => [...new Set([...ids, ...earlier])].slice(0, maxCounted)); };
   useLive(ArticleCreated, { boardId }, {
     onMessage: ({ articleCreated: article }) => {
-      if (article) setArrived((earlier) => [...new Set([article.id, ...earlier])].slice(0, maxCounted));
+      if (article) count([article.id]);
+    },
+    onStart: (afterGap) => {
+      if (afterGap) readNewest(boardId).then((newest) => { count(newest.filter(({ createdAt }) => createdAt > since).map(({ id }) => id)); }, () => undefined);
     },
   });
   const unseen = arrived.filter((id) => !isGone(id) && !shown?.some((article) => article.id === id));

@@ -42,7 +42,7 @@ export async function postArticle(draft: Draft, values: Fields, boardId: string)
     deletedReason: "NO_ARTICLE",
     create: async ({ title, body = "", images }, idempotencyKey) =>
       (await send(CreateArticle, { input: { boardId, title, body, attachments: parseImages(images), idempotencyKey } })).createArticle.article,
-    amend: async (first, fields) => first && updateArticle(first.id, fields, first.version),
+    amend: (first, fields) => updateArticle(first.id, fields, first.version),
   });
   if (article) expectArticle(article.id, ["latest", "active", "home", `board ${article.board?.slug ?? ""}`, `articles ${article.author?.handle ?? ""}`]);
   return article;

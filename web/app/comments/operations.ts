@@ -34,7 +34,7 @@ export function postComment(draft: Draft, body: string, articleId: string, paren
     deletedReason: "NO_COMMENT",
     create: async ({ body = "", parentId = parent }, idempotencyKey) =>
       (await send(CreateComment, { input: { articleId, parentId: parentId === "" ? null : parentId, body, idempotencyKey } })).createComment.comment,
-    amend: async (first) => first && updateComment(first.id, body, first.version),
+    amend: (first) => updateComment(first.id, body, first.version),
   });
 }
 

@@ -23,8 +23,9 @@ async function pageOf(id: string, pageSize: number): Promise<number | null | und
 /** Reads a page of a thread: the comments beside an edge, or the page that a linked comment is on now, or else the one with that number. */
 export async function readThread(article: string, page: number, edge?: Edge, linked?: string): Promise<Answer<ThreadPage>> {
   // On pages of one comment, a comment's page is its position.
-  const position = edge && (await pageOf(edge.id, 1));
-  if (position && edge.direction === "next") return readRange(article, page, position, position + size);
+  let position: number | null | undefined;
+  for (const id of edge ? [edge.id, ...edge.spares] : []) position ??= await pageOf(id, 1);
+  if (position && edge?.direction === "next") return readRange(article, page, position, position + size);
   if (position && position > 1) return readRange(article, page, Math.max(0, position - 1 - size), position - 1);
 
   const answer = await readNumbered(article, page);

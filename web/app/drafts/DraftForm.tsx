@@ -3,6 +3,7 @@ import { useAction } from "../api/write";
 import { useText } from "../i18n";
 import { Form, Submit } from "../ui/Form";
 import { DraftNotices } from "./DraftNotices";
+import { attempt } from "./sending";
 import type { Fields, Home } from "./store";
 import { changesOf, useDraft } from "./useDraft";
 
@@ -28,7 +29,8 @@ export function DraftForm({ home, saved, save, submitLabel, fieldOf, children }:
     if (handle.isSending) return;
     setHasSaved(false);
     run(async () => {
-      await handle.submit((draft) => save(changesOf(draft.fields, saved)));
+      // After a try in doubt, what is saved is unknown, so all that was touched is sent.
+      await handle.submit((draft) => attempt(draft, draft.fields, () => save(draft.tries.length > 0 ? draft.fields : changesOf(draft.fields, saved))));
       setHasSaved(true);
     });
   };

@@ -1,6 +1,7 @@
 // How a draft becomes a post exactly once, and how an edit is saved over nobody's words.
 
 import { fault, isInDoubt, reasonOf } from "../api/errors";
+import { session } from "../session/session";
 import { randomId } from "../storage";
 import { type Draft, draftById, type Fields, isSame, put } from "./store";
 import { changesOf, isAlike } from "./useDraft";
@@ -17,8 +18,14 @@ function note(draft: Draft, change: Partial<Draft>): void {
   if (stored) put({ ...stored, ...change });
 }
 
+/** A send goes out as whoever the page shows, and that can change between two steps of one draft. */
+function requireWriter({ user }: Draft): void {
+  if (session.get().writer?.id !== user) throw fault("SOMEONE_ELSE");
+}
+
 /** Notes a try before it is sent, as the page may close before its answer. Only a clear refusal takes the note back. */
-async function attempt<Result>(draft: Draft, fields: Fields, work: () => Promise<Result>): Promise<Result> {
+export async function attempt<Result>(draft: Draft, fields: Fields, work: () => Promise<Result>): Promise<Result> {
+  requireWriter(draft);
   const isNew = !draft.tries.some((other) => isSame(other, fields));
   // The first is the likeliest to have arrived, so it is never the one to make room.
   if (isNew) note(draft, { tries: [...draft.tries.slice(0, maxTries - 1), fields] });
@@ -33,7 +40,7 @@ async function attempt<Result>(draft: Draft, fields: Fields, work: () => Promise
 export interface Creation<Post> {
   create: (fields: Fields, idempotencyKey: string) => Promise<Post>;
   /** Gives a post that an earlier try made the text of this one. */
-  amend: (post: Post, fields: Fields) => Promise<Post>;
+  amend: (post: NonNullable<Post>, fields: Fields) => Promise<Post>;
   /** The reason with which the API answers the retry of a post that has since been deleted. */
   deletedReason: string;
 }
@@ -56,21 +63,27 @@ export async function createOnce<Post extends { version: number } | null>(draft:
     if (reasonOf(error) !== creation.deletedReason || draft.tries.length === 0) throw error;
     return createOnce(startOver(), fields, creation);
   }
+  if (first === null) throw fault("OUTAGE"); // It is there, but cannot be read, and so not given the newer text.
   // A post that has been edited by other means holds words that this draft must not replace.
   const amendments = draft.amendments ?? 0;
-  if (first === undefined || (first && first.version > 1 + amendments)) {
+  if (first === undefined || first.version > 1 + amendments) {
     startOver();
     throw fault("KEY_REUSED");
   }
+  requireWriter(draft);
   note(draft, { amendments: amendments + 1 });
-  return creation.amend(first, fields);
+  return creation.amend(first, fields).catch((error: unknown) => {
+    if (!isInDoubt(error)) note(draft, { amendments });
+    throw error;
+  });
 }
 
 /** The key is taken, so one of the tries arrived. To repeat that one returns its post, and the others are refused. */
-async function findEarlier<Post>({ tries, key }: Draft, { create }: Creation<Post>): Promise<Post | undefined> {
-  for (const fields of tries) {
+async function findEarlier<Post>(draft: Draft, { create }: Creation<Post>): Promise<Post | undefined> {
+  for (const fields of draft.tries) {
+    requireWriter(draft);
     try {
-      return await create(fields, key);
+      return await create(fields, draft.key);
     } catch (error) {
       if (reasonOf(error) !== "KEY_REUSED") throw error;
     }

@@ -116,7 +116,14 @@ export function loadDrafts(): void {
   });
   onOtherTabs(prefix, (value, key) => {
     const id = key.slice(prefix.length);
-    const mine = draftById(id);
+    let mine = draftById(id);
+    if (mine && unstored.get().includes(id)) {
+      // The other tab knows only the part that fitted, so the whole text goes on as a draft of its own.
+      begunHere.delete(id);
+      putTyped(mine);
+      unstored.set(unstored.get().filter((other) => other !== id));
+      mine = undefined;
+    }
     if (isDraft(value)) show(id, value);
     else if (mine && value) show(id, isSame(mine.fields, (value as Draft).fields) ? undefined : mine);
     else if (mine && isBeingWritten(mine)) put(mine);

@@ -6,10 +6,13 @@ import { Empty } from "../ui/states";
 
 const maxPage = 1_000_000;
 const pagesPerBlock = 10;
+const edgeRows = 5;
 
 /** The row that a page goes on from. Numbers shift as others post and delete, and a row does not. */
 export interface Edge {
   id: string;
+  /** The rows just inside it, for a list that cannot go on from one that is deleted. */
+  spares: string[];
   direction: "next" | "previous";
 }
 
@@ -51,8 +54,8 @@ export function PageLinks({ list, rows, anchor }: Props): ReactNode {
   if (!hasNext && !hasPrevious) return null;
 
   const from = (direction: Edge["direction"]): { edge: Edge } | undefined => {
-    const row = rows.at(direction === "next" ? -1 : 0);
-    return row && { edge: { id: row.id, direction } };
+    const [id, ...spares] = (direction === "next" ? rows.toReversed() : rows).slice(0, edgeRows).map((row) => row.id);
+    return id ? { edge: { id, spares, direction } } : undefined;
   };
   // The link to page 1 is always the very top.
   const stateFor = (number: number): { edge: Edge } | undefined =>

@@ -6,6 +6,7 @@ import { ArticleCards } from "../articles/ArticleCards";
 import { NewArticlesOffer } from "../articles/NewArticles";
 import { postArticle, WholeArticle } from "../articles/operations";
 import { useBoards } from "../boards/boards";
+import { chosen, slotOf } from "../drafts/store";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useText } from "../i18n";
@@ -15,6 +16,7 @@ import { Suggestions } from "../people/Suggestions";
 import { useVisit } from "../place/visit";
 import { useRights } from "../session/rights";
 import { browserStorage } from "../storage";
+import { useStore } from "../store";
 import { Empty, Pending, useTitle } from "../ui/states";
 
 const HomeQuery = graphql(`
@@ -63,8 +65,9 @@ function ShortPost({ onPosted }: { onPosted: (article: WholeArticle) => void }):
   const boards = useBoards();
   const [slug, setSlug] = useState(() => browserStorage.get("board") ?? "general");
   const drafts = useDrafts().filter(({ editor }) => editor === "short");
+  const choices = useStore(chosen);
   // An idempotency key holds on one board only, so a post that may have arrived cannot change its board.
-  const tried = drafts.flatMap(({ tries }) => tries)[0]?.boardId;
+  const tried = drafts.find((draft) => choices[slotOf(draft)]?.id === draft.id)?.tries[0]?.boardId;
   const board = boards.data?.find((choice) => (tried ? choice.id === tried : choice.slug === slug)) ?? boards.data?.[0];
   if (!mayWrite && drafts.length === 0) return null;
   return (

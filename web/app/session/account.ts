@@ -3,7 +3,7 @@ import { graphql } from "../api/graphql";
 import { request } from "../api/request";
 import { send } from "../api/write";
 import { browserStorage } from "../storage";
-import { checkSession, tellOtherTabs } from "./session";
+import { checkSession, showSignedOut, tellOtherTabs } from "./session";
 
 const SignIn = graphql(`mutation SignIn($handle: String!, $password: String!) { signIn(handle: $handle, password: $password) { token } }`);
 const SignUp = graphql(`mutation SignUp($input: SignUpInput!) { signUp(input: $input) { token } }`);
@@ -63,7 +63,8 @@ export async function signOut(): Promise<void> {
   const playground = browserStorage.get("playground");
   if (playground) browserStorage.set("playground", { ...playground, token: undefined });
   tellOtherTabs("signed out");
-  // A full load leaves nothing of the user's in memory.
+  // A full load leaves nothing of the user's in memory, but the browser may keep this page for Back.
+  addEventListener("pagehide", showSignedOut, { once: true });
   location.assign("/");
 }
 

@@ -79,6 +79,13 @@ export async function confirmViewer(): Promise<void> {
   if (viewer.id !== shown?.id) throw fault("SOMEONE_ELSE");
 }
 
+/** Someone who has signed out may be leaving a shared computer, so their drafts go out of sight too. */
+export function showSignedOut(): void {
+  checkShown = checksBegun;
+  show(session.get().site, null);
+  session.set({ ...session.get(), writer: null });
+}
+
 export function tellOtherTabs(event: "signed in" | "signed out"): void {
   browserStorage.set("session", { event, id: randomId() });
   browserStorage.set("session", null);
@@ -95,14 +102,8 @@ export function watchSession(): void {
   addEventListener("online", checkIfVisible);
   onOtherTabs("session", (news) => {
     if (!news) return;
-    if ((news as { event: string }).event === "signed out") {
-      // Someone who has signed out may be leaving a shared computer, so their drafts go out of sight.
-      checkShown = checksBegun;
-      show(session.get().site, null);
-      session.set({ ...session.get(), writer: null });
-    } else {
-      recheckSession();
-    }
+    if ((news as { event: string }).event === "signed out") showSignedOut();
+    else recheckSession();
   });
 
   let isDoubted = false;

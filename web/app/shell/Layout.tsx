@@ -36,7 +36,7 @@ export function Layout(): ReactNode {
           <div className="connection" role="status">{isInterrupted && <p>{t.reconnecting}</p>}</div>
         </main>
       </div>
-      <Confirmations />
+      <Confirmations key={writer?.id} />
       <Toasts />
     </>
   );

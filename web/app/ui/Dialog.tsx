@@ -61,6 +61,8 @@ export function confirm(question: Question): Promise<boolean> {
 export function Confirmations(): ReactNode {
   const t = useText();
   const question = useStore(asked);
+  // A question was put to one user, and the next must not answer it.
+  useLayoutEffect(() => () => asked.get()?.answer(false), []);
   return question && (
     <Dialog title={question.title} onClose={() => { question.answer(false); }}>
       <p>{question.text}</p>
