@@ -7,7 +7,16 @@ export type Memory = Partial<Record<string, string>>;
 const storageKey = "madang:playground";
 const entities = ["board", "article", "comment"];
 
-export const stored = () => localStorage.getItem(storageKey) ?? "{}";
+/** Stands in for storage once the browser has refused that. */
+let unstored: string | undefined;
+
+export function stored() {
+  try {
+    return unstored ?? localStorage.getItem(storageKey) ?? "{}";
+  } catch {
+    return "{}";
+  }
+}
 
 export const recall = (json = stored()) => JSON.parse(json) as Memory;
 
@@ -15,8 +24,20 @@ export function remember(response: unknown) {
   store({ ...recall(), ...Object.fromEntries(findings(response)) });
 }
 
+export function forgetToken() {
+  store({ ...recall(), token: undefined });
+}
+
+/** The account stays, as nothing else knows its password. */
 export function forget() {
-  store({});
+  const { handle, password } = recall();
+  store({ handle, password });
+}
+
+/** Gives this browser a handle and a password of its own, for the examples to sign up with. */
+export function inventAccount() {
+  const random = (words: number) => Array.from(crypto.getRandomValues(new Uint32Array(words)), (word) => word.toString(36)).join("");
+  if (!recall().handle) store({ ...recall(), handle: `visitor_${random(1)}`, password: random(4) });
 }
 
 /** Calls back on each change, from any window, until the returned function is called. */
@@ -28,7 +49,12 @@ export function watch(changed: () => void) {
 }
 
 function store(memory: Memory) {
-  localStorage.setItem(storageKey, JSON.stringify(memory));
+  try {
+    localStorage.setItem(storageKey, JSON.stringify(memory));
+    unstored = undefined;
+  } catch {
+    unstored = JSON.stringify(memory);
+  }
   dispatchEvent(new Event("storage")); // the browser tells only the other windows
 }
 
