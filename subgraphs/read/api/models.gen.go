@@ -88,7 +88,7 @@ func (e *ArticleOrder) UnmarshalGQL(v any) error {
 }
 
 func (e ArticleOrder) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+	_, _ = io.WriteString(w, `"`+e.String()+`"`)
 }
 
 func (e *ArticleOrder) UnmarshalJSON(b []byte) error {
@@ -146,7 +146,7 @@ func (e *Side) UnmarshalGQL(v any) error {
 }
 
 func (e Side) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
+	_, _ = io.WriteString(w, `"`+e.String()+`"`)
 }
 
 func (e *Side) UnmarshalJSON(b []byte) error {
