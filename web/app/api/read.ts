@@ -17,7 +17,7 @@ interface Options {
   /** Shows nothing from the cache. Use it for whatever fills a form. */
   fresh?: boolean;
   enabled?: boolean;
-  refetchInterval?: number;
+  refetchInterval?: number | (() => number);
 }
 
 export function useLoaded<Data>(key: unknown[], load: () => Promise<Answer<Data>>, { fresh, ...options }: Options = {}): Loaded<Data> {

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { graphql } from "../api/graphql";
 import { useRead } from "../api/read";
 import { part, present, request } from "../api/request";
@@ -27,6 +27,8 @@ const NewestQuery = graphql(`query Newest { homeTimeline { nodes { id createdAt 
 
 /** No subscription follows a timeline. */
 const pollInterval = 15_000;
+/** A followed author's articles reach the timeline a moment later. An empty one looks for them often, for a while. */
+const [afterFollowInterval, afterFollowFor] = [500, 15_000];
 
 export function HomePage(): ReactNode {
   const t = useText();
@@ -38,19 +40,27 @@ export function HomePage(): ReactNode {
   const own = posted.filter((post) => post.visit === visit && !list.data?.some(({ id }) => id === post.article.id)).map(({ article }) => article);
   const articles = list.data && [...own, ...list.data];
 
-  const newest = useRead(NewestQuery, {}, { fresh: true, refetchInterval: pollInterval });
+  const [followedAt, setFollowedAt] = useState(-Infinity);
+  const isEmpty = list.data?.length === 0;
+  const newest = useRead(NewestQuery, {}, {
+    fresh: true,
+    refetchInterval: () => (isEmpty && performance.now() - followedAt < afterFollowFor ? afterFollowInterval : pollInterval),
+  });
+  const hasArrived = isEmpty && followedAt >= 0 && !!newest.data?.homeTimeline?.nodes.length;
+  const reload = useEffectEvent(list.reload);
+  useEffect(() => { if (hasArrived) reload(); }, [hasArrived]);
   const top = list.data?.[0]?.createdAt ?? "";
   const unseen = present(newest.data?.homeTimeline?.nodes).filter(({ id, createdAt }) => articles && createdAt > top && !articles.some((article) => article.id === id));
 
   // The suggestions stay once they have been shown, so that the viewer can follow several.
   const [suggestsIn, setSuggestsIn] = useState<string>();
-  if (list.data?.length === 0 && suggestsIn !== visit) setSuggestsIn(visit);
+  if (isEmpty && suggestsIn !== visit) setSuggestsIn(visit);
 
   return (
     <>
       <header className="page-heading"><h1>{t.home}</h1></header>
       <ShortPost onPosted={(article) => { setPosted((earlier) => [{ visit, article }, ...earlier]); }} />
-      {suggestsIn === visit && <Suggestions onFollowed={list.reload} />}
+      {suggestsIn === visit && <Suggestions onFollowed={() => { setFollowedAt(performance.now()); list.reload(); }} />}
       <div className="panel">
         <NewArticlesOffer list="home" ids={unseen.map(({ id }) => id)} />
         <Scroll list={{ ...list, data: articles }} empty={<Empty title={t.emptyHome} />}>{(items) => <ArticleCards articles={items} reload={list.reload} />}</Scroll>

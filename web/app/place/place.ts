@@ -63,7 +63,8 @@ function keep(visit: string, place: Place): () => void {
     } else {
       mark.element.scrollIntoView();
       if (focused !== mark.element) mark.element.focus({ preventScroll: true });
-      focused = mark.element;
+      // An element that is not displayed yet refuses the focus, and must be asked again.
+      if (document.activeElement === mark.element) focused = mark.element;
     }
     aligned = { y: scrollY, height: page.scrollHeight };
   };
