@@ -30,6 +30,23 @@ func TestMigrationsArriveAtTheEntModels(t *testing.T) {
 	}
 }
 
+func TestEachMigrationBearsRunningAgainAfterAKillThatLeftItUnrecorded(t *testing.T) {
+	t.Parallel()
+	stores := teststores.New(t)
+	if stores.MySQL == "" || stores.Lot != "" {
+		t.Skip("needs plain MySQL: SQLite rolls back a migration that is cut short, and Vitess keeps the record on each shard")
+	}
+	for _, subgraph := range site.Subgraphs(site.Settings{}, site.Environment{}) {
+		if subgraph.Database != nil {
+			stores.OpenSQL(t, subgraph.Name, *subgraph.Database)
+			stores.Tables(t, subgraph.Name).Exec("DELETE FROM goose_db_version WHERE version_id > 0")
+			missing, err := stores.OpenSQL(t, subgraph.Name, *subgraph.Database).Missing(t.Context(), subgraph.Database.Tables)
+			require.NoError(t, err)
+			assert.Empty(t, missing, subgraph.Name)
+		}
+	}
+}
+
 func TestPlaygroundExamplesRunInOrderOnANewSite(t *testing.T) {
 	t.Parallel()
 	visitor, carried := st.Start(t).Guest(), st.Vars{"handle": "newcomer", "password": "open the gate"}

@@ -84,7 +84,7 @@ func TestWriteThatOutlivesItsLeaseCommitsOnceUnderANewOne(t *testing.T) {
 	id, err := f.create(ctx, "slow", func() error { f.now.Set(later); return nil })
 	require.NoError(t, err)
 	require.Equal(t, []ids.ID{id}, f.Read.Receipt.Query().IDsX(ctx))
-	require.True(t, f.Read.Instance.Query().OnlyX(ctx).ReservedUntil.After(id.Time()))
+	require.True(t, f.Read.Instance.GetX(ctx, int64(id.Node())).ReservedUntil.After(id.Time()))
 	teststores.Until(t, func() bool { return f.Read.Outbox.Query().CountX(ctx) == 0 })
 	backlog, err := f.bus.Backlog(ctx)
 	require.NoError(t, err)

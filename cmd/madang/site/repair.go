@@ -25,6 +25,9 @@ func (s *Site) startRepairer(ctx context.Context) error {
 	for i, h := range s.hosts {
 		if len(s.share.local[i].Consumes) > 0 {
 			h.Workers.Go(stream.Consumer(s.Bus, h.Name, stream.Lost, func(ctx context.Context, loss stream.Loss) error {
+				if loss.Consumer != "" && loss.Consumer != h.Name {
+					return nil
+				}
 				h.Log.WarnContext(ctx, "the event broker has lost events; repairing what is made from them", "cause", loss.Cause)
 				return s.repairer.Doubt(ctx, subgraphs[i], rand.Text())
 			}))

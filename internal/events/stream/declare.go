@@ -155,7 +155,11 @@ func (b *Bus) declareConsumer(ctx context.Context, stream jetstream.Stream, name
 	switch found, err := stream.Consumer(ctx, name); {
 	case errors.Is(err, jetstream.ErrConsumerNotFound):
 		if given := stream.CachedInfo().Config; slices.Contains(strings.Fields(given.Metadata[consumersKey]), name) {
-			b.lostConsumer.Store(&Loss{Cause: fmt.Sprintf("the stream %s has lost its consumer %s", given.Name, name)})
+			loss := &Loss{Cause: fmt.Sprintf("the stream %s has lost its consumer %s", given.Name, name), Consumer: name}
+			if earlier := b.lostConsumer.Load(); earlier != nil && earlier.Consumer != name {
+				loss.Consumer = ""
+			}
+			b.lostConsumer.Store(loss)
 		}
 	case err != nil:
 		return err

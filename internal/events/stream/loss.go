@@ -19,6 +19,8 @@ const LossCheckInterval = 2 * time.Second
 // Loss says that the broker no longer has events that it acknowledged.
 type Loss struct {
 	Cause string `json:"cause"`
+	// Consumer, if set, is the only one that has lost any.
+	Consumer string `json:"consumer,omitempty"`
 }
 
 // Lost asks each of its consumers to repair all that it makes from events.

@@ -74,9 +74,10 @@ func (s Schema) migrate(ctx context.Context, dialect string, pool *sql.DB) error
 }
 
 func isAlreadyAdded(err error) bool {
-	const duplicateColumn, duplicateIndex = 1060, 1061
+	// A statement that replaces an index is refused first for the one that it has dropped.
+	const duplicateColumn, duplicateIndex, cannotDrop = 1060, 1061, 1091
 	cause, ok := errors.AsType[*mysql.MySQLError](err)
-	return ok && (cause.Number == duplicateColumn || cause.Number == duplicateIndex)
+	return ok && (cause.Number == duplicateColumn || cause.Number == duplicateIndex || cause.Number == cannotDrop)
 }
 
 // Missing returns the statements that would bring the database to the given model. It runs none.
