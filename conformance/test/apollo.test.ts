@@ -30,6 +30,13 @@ function outcome({ data, errors = [] }: FormattedExecutionResult) {
   return { data, codes: [...new Set(errors.map(({ extensions }) => extensions?.code))].sort() };
 }
 
+/** Apollo may fetch a fragment that `@include` leaves out. It drops the data, but passes on the errors. */
+function withoutErrorsOfSkippedFields({ data, errors = [] }: FormattedExecutionResult): FormattedExecutionResult {
+  const isAbsent = (path: readonly (string | number)[]) =>
+    path.reduce<unknown>((value, key) => value && (value as Record<string, unknown>)[key], data) === undefined;
+  return { data, errors: errors.filter(({ path = [] }) => !isAbsent(path)) };
+}
+
 /** Counts the values that are neither null nor a type's name. */
 function substance(value: unknown): number {
   if (value === null || value === undefined) return 0;
@@ -63,7 +70,7 @@ test(`Apollo Gateway and ours give the same data for ${operations} random operat
       continue;
     }
     const [got, want] = await Promise.all([ours.as(user).send(operation), askApollo(apollo.as(user), operation)]);
-    if (!isDeepStrictEqual(outcome(got), outcome(want))) {
+    if (![want, withoutErrorsOfSkippedFields(want)].some((answer) => isDeepStrictEqual(outcome(got), outcome(answer)))) {
       const lines = [`variables ${JSON.stringify(operation.variables)}`, `ours   ${JSON.stringify(got)}`, `Apollo ${JSON.stringify(want)}`];
       differences.push([`operation ${n} of seed ${seed}, as ${user?.handle ?? "a guest"}`, operation.query, ...lines].join("\n"));
     }

@@ -1,5 +1,5 @@
 import type { Fetcher, FetcherParams } from "@graphiql/toolkit";
-import { getOperationAST, Kind, OperationTypeNode, type ExecutionResult, type OperationDefinitionNode } from "graphql";
+import { getOperationAST, Kind, OperationTypeNode, parse, type ExecutionResult, type OperationDefinitionNode } from "graphql";
 import { createClient } from "graphql-sse";
 import { forgetToken, recall, remember, type Memory } from "./memory";
 
@@ -11,8 +11,8 @@ const endpoint = new URL("/graphql", location.href).href;
  */
 export const fetcher: Fetcher = (params, options) => {
   const { token, ...ids } = recall();
-  const operation = options?.documentAST && getOperationAST(options.documentAST, params.operationName);
-  const request = { ...params, variables: { ...requiredBy(operation, ids), ...(params.variables as object) } };
+  const operation = chosenIn(params);
+  const request = { ...params, operationName: operation?.name?.value, variables: { ...requiredBy(operation, ids), ...(params.variables as object) } };
   const signsOut = operation?.selectionSet.selections.some((field) => field.kind === Kind.FIELD && field.name.value === "signOut");
 
   const headers = new Headers(options?.headers);
@@ -26,6 +26,16 @@ export const fetcher: Fetcher = (params, options) => {
     return result;
   });
 };
+
+/** GraphiQL parses its editor a moment after each change, so the name that it gives may be the last tab's. */
+function chosenIn({ query, operationName }: FetcherParams): OperationDefinitionNode | null | undefined {
+  try {
+    const document = parse(query);
+    return getOperationAST(document) ?? getOperationAST(document, operationName);
+  } catch {
+    return undefined; // The server says what is wrong with it.
+  }
+}
 
 /** Only required variables are filled in, since leaving out an optional one may be meant. */
 function requiredBy(operation: OperationDefinitionNode | null | undefined, ids: Memory): Memory {
