@@ -104,6 +104,11 @@ func TestImportedSiteReadsLongTextInSmallResults(t *testing.T) {
 		}
 		assertSmallResults(list)
 	}
+	// verify reads only what is cached, and on a slow machine a whole page's load can outlast its lock.
+	for i := range ids.ID(longTexts) {
+		site.ask("", `{ article(id: "`+graph.ArticleID(event.ArticleRef{ID: first + albums + i, Board: first})+`") { body } }`)
+	}
+	proxy.LongestAnswer()
 	for check, want := range map[string]string{"verify": "No differences", "rebuild": "Repaired 0 differences"} {
 		assert.Contains(t, mustRun(t, "", flags, check), want)
 		assertSmallResults(check)

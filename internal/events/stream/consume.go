@@ -13,6 +13,7 @@ import (
 	"github.com/sethvargo/go-retry"
 	"go.opentelemetry.io/otel/trace"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"madang/internal/fault"
@@ -23,6 +24,10 @@ import (
 
 const (
 	handlersAtOnce, largeAtOnce, batchedAtOnce = 8, 32, 128
+
+	// bytesPerPlace makes a long event count as several. Decoding many at once would starve the goroutine
+	// that answers the broker's pings, and all would be delivered again.
+	bytesPerPlace = 16 << 10
 
 	handlerTimeout = 8 * time.Second
 	// retriesBeforeParking applies to errors other than outages, which are retried for ever.
@@ -108,13 +113,18 @@ func (c consumer) pull(ctx context.Context) error {
 	}()
 
 	var handlers errgroup.Group
-	handlers.SetLimit(c.atOnce)
+	places := semaphore.NewWeighted(int64(c.atOnce))
 	for {
 		message, err := messages.Next(jetstream.NextContext(pulling))
 		if err != nil {
 			return errors.Join(err, handlers.Wait())
 		}
+		taken := int64(min(1+len(message.Data())/bytesPerPlace, c.atOnce))
+		if err := places.Acquire(pulling, taken); err != nil {
+			return errors.Join(err, handlers.Wait())
+		}
 		handlers.Go(func() (err error) {
+			defer places.Release(taken)
 			_ = panics.Log(ctx, c.bus.log, "settle an event", func() { err = c.handleDelivery(ctx, message) })
 			return err
 		})
