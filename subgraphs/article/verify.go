@@ -31,7 +31,7 @@ func (s *Service) declareChecks(h *host.Host) {
 
 func storedCounts(ctx context.Context, db *articledb.Client, boards []ids.ID) ([]int, error) {
 	rows, err := db.BoardCount.Query().Where(boardcount.IDIn(boards...)).All(ctx)
-	return verify.Numbers(boards, rows, func(row *articledb.BoardCount) (ids.ID, int) { return row.ID, row.Articles }), err
+	return verify.Values(boards, rows, func(row *articledb.BoardCount) (ids.ID, int) { return row.ID, row.Articles }), err
 }
 
 // countRows counts each board with its own query, because one board alone may hold millions of articles.

@@ -48,7 +48,7 @@ func (s *Service) countLeft(ctx context.Context, deleted []event.ArticleRef) ([]
 func storedCounts(ctx context.Context, db *commentdb.Client, refs []event.ArticleRef) ([]int, error) {
 	articles := event.ArticleIDs(refs)
 	rows, err := db.Thread.Query().Where(thread.IDIn(articles...)).All(ctx)
-	return verify.Numbers(articles, rows, func(row *commentdb.Thread) (ids.ID, int) {
+	return verify.Values(articles, rows, func(row *commentdb.Thread) (ids.ID, int) {
 		if row.Closed {
 			return row.ID, verify.Closed
 		}
@@ -68,14 +68,14 @@ func countRows(ctx context.Context, db *commentdb.Client, articles []ids.ID, onl
 	var groups []rowsOfArticle
 	err := db.Comment.Query().Where(comment.ArticleIDIn(articles...)).Where(only...).
 		GroupBy(comment.FieldArticleID).Aggregate(commentdb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(articles, groups, rowsOfArticle.entry), err
+	return verify.Values(articles, groups, rowsOfArticle.entry), err
 }
 
 func countTombstones(ctx context.Context, db *commentdb.Client, articles []ids.ID) ([]int, error) {
 	var groups []rowsOfArticle
 	err := db.Tombstone.Query().Where(tombstone.ArticleIDIn(articles...)).
 		GroupBy(tombstone.FieldArticleID).Aggregate(commentdb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(articles, groups, rowsOfArticle.entry), err
+	return verify.Values(articles, groups, rowsOfArticle.entry), err
 }
 
 // setCount emits the repaired count as an edit that affects no comment. The read subgraph takes the count

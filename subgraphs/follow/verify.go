@@ -67,7 +67,7 @@ func (s *Service) listFollows(ctx context.Context, users []ids.ID) (*[]event.Fol
 func storedCounts(pick func(*followdb.FollowCount) int) func(context.Context, *followdb.Client, []ids.ID) ([]int, error) {
 	return func(ctx context.Context, db *followdb.Client, users []ids.ID) ([]int, error) {
 		rows, err := db.FollowCount.Query().Where(followcount.IDIn(users...)).All(ctx)
-		return verify.Numbers(users, rows, func(row *followdb.FollowCount) (ids.ID, int) { return row.ID, pick(row) }), err
+		return verify.Values(users, rows, func(row *followdb.FollowCount) (ids.ID, int) { return row.ID, pick(row) }), err
 	}
 }
 
@@ -96,12 +96,12 @@ func (r rowsOfUser) entry() (ids.ID, int) { return r.User, r.Count }
 func countFollowingRows(ctx context.Context, db *followdb.Client, users []ids.ID) ([]int, error) {
 	var groups []rowsOfUser
 	err := db.Following.Query().Where(following.UserIDIn(users...)).GroupBy(following.FieldUserID).Aggregate(followdb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(users, groups, rowsOfUser.entry), err
+	return verify.Values(users, groups, rowsOfUser.entry), err
 }
 
 func countFollowerRows(ctx context.Context, db *followdb.Client, users []ids.ID) ([]int, error) {
 	var groups []rowsOfUser
 	err := db.Follower.Query().Where(follower.UserIDIn(users...), follower.SinceGT(0)).
 		GroupBy(follower.FieldUserID).Aggregate(followdb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(users, groups, rowsOfUser.entry), err
+	return verify.Values(users, groups, rowsOfUser.entry), err
 }

@@ -53,7 +53,7 @@ func (s *Service) countLeft(ctx context.Context, deleted []event.ArticleRef) ([]
 func storedCounts(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
 	articles := event.ArticleIDs(refs)
 	rows, err := db.LikeCount.Query().Where(likecount.IDIn(articles...)).All(ctx)
-	return verify.Numbers(articles, rows, func(row *likedb.LikeCount) (ids.ID, int) {
+	return verify.Values(articles, rows, func(row *likedb.LikeCount) (ids.ID, int) {
 		if row.Closed {
 			return row.ID, verify.Closed
 		}
@@ -71,7 +71,7 @@ func countRows(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) 
 	var groups []rowsOfArticle
 	articles := event.ArticleIDs(refs)
 	err := db.Like.Query().Where(like.ArticleIDIn(articles...)).GroupBy(like.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &groups)
-	return verify.Numbers(articles, groups, func(g rowsOfArticle) (ids.ID, int) { return g.Article, g.Count }), err
+	return verify.Values(articles, groups, func(g rowsOfArticle) (ids.ID, int) { return g.Article, g.Count }), err
 }
 
 func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, count int) error {

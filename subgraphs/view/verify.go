@@ -30,7 +30,7 @@ func (s *Service) savedAfter(ctx context.Context, last event.ArticleRef) ([]even
 func (s *Service) savedViews(ctx context.Context, refs []event.ArticleRef) ([]int, error) {
 	articles := event.ArticleIDs(refs)
 	rows, err := s.db.Read.ViewCount.Query().Where(viewcount.IDIn(articles...)).All(ctx)
-	return verify.Numbers(articles, rows, func(row *viewdb.ViewCount) (ids.ID, int) { return row.ID, row.Views }), err
+	return verify.Values(articles, rows, func(row *viewdb.ViewCount) (ids.ID, int) { return row.ID, row.Views }), err
 }
 
 // findBelowSaved reads SQL first, so that a write-back in between cannot make the cache seem behind.

@@ -137,8 +137,3 @@ func (c Counter[C, K]) recount(ctx context.Context, tx *store.Tx[C], key K) (sto
 	}
 	return counts[0], counted[0], nil
 }
-
-// Numbers gives each key the number of its row, or zero if it has none.
-func Numbers[K comparable, Row any](keys []K, rows []Row, entry func(Row) (K, int)) []int {
-	return Values(keys, rows, entry)
-}
