@@ -33,8 +33,10 @@ func (s *Site) startRepairer(ctx context.Context) error {
 			}))
 		}
 	}
+	followed := ""
 	followEra := func(ctx context.Context) (more bool, err error) {
-		return false, s.identity.Repair(ctx, func(ctx context.Context, era string) error {
+		seen := s.identity.Era()
+		err = s.identity.Repair(ctx, func(ctx context.Context, era string) error {
 			for _, subgraph := range subgraphs {
 				if err := s.repairer.Doubt(ctx, subgraph, era); err != nil {
 					return err
@@ -42,6 +44,11 @@ func (s *Site) startRepairer(ctx context.Context) error {
 			}
 			return nil
 		})
+		if err == nil && seen != followed {
+			followed = seen
+			s.repairer.Wake() // A command may have noted the doubt first, and it does no repair.
+		}
+		return false, err
 	}
 	// This comes before the first page of a backfill, whose one walk then serves the era's repair too.
 	if _, err := followEra(ctx); err != nil || s.isCommand {

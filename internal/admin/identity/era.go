@@ -54,11 +54,19 @@ func (c Caches) enterEra(ctx context.Context, backend *cache.Backend, era string
 	return redisFailed(backend.Stamps.Set(ctx, c.key(), eraStamp, era))
 }
 
+// Era names the era that this process last saw. It is empty while nothing was ever in doubt.
+func (s *Site) Era() string {
+	if era := s.era.Load(); era != nil {
+		return *era
+	}
+	return ""
+}
+
 // Repair calls start if any of the databases has not been given a repair in this era. start must see to it
 // that the repair outlives this process.
 func (s *Site) Repair(ctx context.Context, start func(ctx context.Context, era string) error) error {
-	era := s.era.Load()
-	if era == nil {
+	era := s.Era()
+	if era == "" {
 		return nil
 	}
 	due := false
@@ -67,16 +75,16 @@ func (s *Site) Repair(ctx context.Context, start func(ctx context.Context, era s
 		if err != nil {
 			return err
 		}
-		due = due || repaired != *era
+		due = due || repaired != era
 	}
 	if !due {
 		return nil
 	}
-	if err := start(ctx, *era); err != nil {
+	if err := start(ctx, era); err != nil {
 		return err
 	}
 	for _, db := range s.Databases {
-		if err := Set(ctx, db, eraStamp, *era); err != nil {
+		if err := Set(ctx, db, eraStamp, era); err != nil {
 			return err
 		}
 	}

@@ -52,12 +52,16 @@ func NewRepairer(subgraphs ...*Subgraph) *Repairer {
 // Doubt has all of a subgraph's checks run again. doubt is a short text that names the occasion, so that
 // processes which report the same one cause one repair.
 func (r *Repairer) Doubt(ctx context.Context, subgraph *Subgraph, doubt string) error {
-	err := identity.Set(ctx, subgraph.Stamps, subgraph.doubtStamp(), doubt) // It can lose only to another new doubt.
+	defer r.Wake()
+	return identity.Set(ctx, subgraph.Stamps, subgraph.doubtStamp(), doubt) // It can lose only to another new doubt.
+}
+
+// Wake has Run look for work now, as after a doubt that another process has noted.
+func (r *Repairer) Wake() {
 	select {
 	case r.wakeUp <- struct{}{}:
 	default:
 	}
-	return err
 }
 
 // Run works until the context ends.
