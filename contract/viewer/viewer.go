@@ -37,6 +37,8 @@ type Viewer struct {
 	Session ids.ID `json:"session,omitempty"`
 	Role    Role   `json:"role,omitempty"`
 	Banned  bool   `json:"banned,omitempty"`
+	// Screened means that the site's settings may hold this member's posts for review.
+	Screened bool `json:"screened,omitempty"`
 	// Address is a keyed hash of where the request came from.
 	Address string `json:"address,omitempty"`
 }

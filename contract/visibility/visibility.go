@@ -16,6 +16,7 @@ type State string
 // The states. Only Deleted is final: data that is derived from a post in any other must be able to come back.
 const (
 	Live    State = ""
+	Held    State = "HELD"
 	Hidden  State = "HIDDEN"
 	Deleted State = "DELETED"
 )

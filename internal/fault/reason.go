@@ -31,6 +31,8 @@ var (
 	BadDate         = define(BadUserInput, "BAD_DATE")
 	BadCursor       = define(BadUserInput, "BAD_CURSOR")
 	WrongPassword   = define(BadUserInput, "WRONG_PASSWORD")
+	NotFuture       = define(BadUserInput, "NOT_FUTURE")
+	NotUndoable     = define(BadUserInput, "NOT_UNDOABLE")
 	Yourself        = define(BadUserInput, "YOURSELF")
 	InvalidRequest  = define(BadUserInput, "INVALID_REQUEST")
 
@@ -44,6 +46,9 @@ var (
 	AdminsOnly       = define(Forbidden, "ADMINS_ONLY")
 	RoleTooLow       = define(Forbidden, "ROLE_TOO_LOW")
 	Withheld         = define(Forbidden, "WITHHELD")
+	Locked           = define(Forbidden, "LOCKED")
+	Archived         = define(Forbidden, "ARCHIVED")
+	StaffPostsOnly   = define(Forbidden, "STAFF_POSTS_ONLY")
 	LastAdmin        = define(Forbidden, "LAST_ADMIN")
 	OriginNotAllowed = define(Forbidden, "ORIGIN_NOT_ALLOWED")
 
@@ -51,11 +56,13 @@ var (
 	NoComment = define(NotFound, "NO_COMMENT")
 	NoBoard   = define(NotFound, "NO_BOARD")
 	NoUser    = define(NotFound, "NO_USER")
+	NoAction  = define(NotFound, "NO_ACTION")
 	Gone      = define(NotFound, "GONE")
 
 	Taken           = define(Conflict, "TAKEN")
 	EditedMeanwhile = define(Conflict, "EDITED_MEANWHILE")
 	KeyReused       = define(Conflict, "KEY_REUSED")
+	NotEmpty        = define(Conflict, "NOT_EMPTY")
 
 	tooOften    = define(RateLimited, "TOO_OFTEN")
 	tooManyOpen = defineLimit(RateLimited, "TOO_MANY_OPEN")
