@@ -5,6 +5,7 @@ package articledb
 import (
 	"encoding/json"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/stored"
 	"madang/internal/ids"
@@ -45,7 +46,15 @@ type Article struct {
 	// MovedTo holds the value of the "moved_to" field.
 	MovedTo ids.ID `json:"moved_to,omitempty"`
 	// Unlisted holds the value of the "unlisted" field.
-	Unlisted     bool `json:"unlisted,omitempty"`
+	Unlisted bool `json:"unlisted,omitempty"`
+	// Locked holds the value of the "locked" field.
+	Locked bool `json:"locked,omitempty"`
+	// Held holds the value of the "held" field.
+	Held bool `json:"held,omitempty"`
+	// Marks holds the value of the "marks" field.
+	Marks visibility.Marks `json:"marks,omitempty"`
+	// Withheld holds the value of the "withheld" field.
+	Withheld     bool `json:"withheld,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -54,9 +63,9 @@ func (*Article) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case article.FieldAttachments:
+		case article.FieldAttachments, article.FieldMarks:
 			values[i] = new([]byte)
-		case article.FieldDeleted, article.FieldUnlisted:
+		case article.FieldDeleted, article.FieldUnlisted, article.FieldLocked, article.FieldHeld, article.FieldWithheld:
 			values[i] = new(sql.NullBool)
 		case article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldExcerptRules, article.FieldChanges, article.FieldMovedTo:
 			values[i] = new(sql.NullInt64)
@@ -166,6 +175,32 @@ func (_m *Article) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Unlisted = value.Bool
 			}
+		case article.FieldLocked:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field locked", values[i])
+			} else if value.Valid {
+				_m.Locked = value.Bool
+			}
+		case article.FieldHeld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field held", values[i])
+			} else if value.Valid {
+				_m.Held = value.Bool
+			}
+		case article.FieldMarks:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field marks", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Marks); err != nil {
+					return fmt.Errorf("unmarshal field marks: %w", err)
+				}
+			}
+		case article.FieldWithheld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field withheld", values[i])
+			} else if value.Valid {
+				_m.Withheld = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -242,6 +277,18 @@ func (_m *Article) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("unlisted=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Unlisted))
+	builder.WriteString(", ")
+	builder.WriteString("locked=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Locked))
+	builder.WriteString(", ")
+	builder.WriteString("held=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Held))
+	builder.WriteString(", ")
+	builder.WriteString("marks=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Marks))
+	builder.WriteString(", ")
+	builder.WriteString("withheld=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Withheld))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/stored"
 	"madang/internal/ids"
@@ -158,6 +159,54 @@ func (_c *ArticleCreate) SetNillableUnlisted(v *bool) *ArticleCreate {
 	return _c
 }
 
+// SetLocked sets the "locked" field.
+func (_c *ArticleCreate) SetLocked(v bool) *ArticleCreate {
+	_c.mutation.SetLocked(v)
+	return _c
+}
+
+// SetNillableLocked sets the "locked" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableLocked(v *bool) *ArticleCreate {
+	if v != nil {
+		_c.SetLocked(*v)
+	}
+	return _c
+}
+
+// SetHeld sets the "held" field.
+func (_c *ArticleCreate) SetHeld(v bool) *ArticleCreate {
+	_c.mutation.SetHeld(v)
+	return _c
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableHeld(v *bool) *ArticleCreate {
+	if v != nil {
+		_c.SetHeld(*v)
+	}
+	return _c
+}
+
+// SetMarks sets the "marks" field.
+func (_c *ArticleCreate) SetMarks(v visibility.Marks) *ArticleCreate {
+	_c.mutation.SetMarks(v)
+	return _c
+}
+
+// SetWithheld sets the "withheld" field.
+func (_c *ArticleCreate) SetWithheld(v bool) *ArticleCreate {
+	_c.mutation.SetWithheld(v)
+	return _c
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableWithheld(v *bool) *ArticleCreate {
+	if v != nil {
+		_c.SetWithheld(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *ArticleCreate) SetID(v ids.ID) *ArticleCreate {
 	_c.mutation.SetID(v)
@@ -223,6 +272,18 @@ func (_c *ArticleCreate) defaults() {
 		v := article.DefaultUnlisted
 		_c.mutation.SetUnlisted(v)
 	}
+	if _, ok := _c.mutation.Locked(); !ok {
+		v := article.DefaultLocked
+		_c.mutation.SetLocked(v)
+	}
+	if _, ok := _c.mutation.Held(); !ok {
+		v := article.DefaultHeld
+		_c.mutation.SetHeld(v)
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		v := article.DefaultWithheld
+		_c.mutation.SetWithheld(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -259,6 +320,15 @@ func (_c *ArticleCreate) check() error {
 	}
 	if _, ok := _c.mutation.Unlisted(); !ok {
 		return &ValidationError{Name: "unlisted", err: errors.New(`articledb: missing required field "Article.unlisted"`)}
+	}
+	if _, ok := _c.mutation.Locked(); !ok {
+		return &ValidationError{Name: "locked", err: errors.New(`articledb: missing required field "Article.locked"`)}
+	}
+	if _, ok := _c.mutation.Held(); !ok {
+		return &ValidationError{Name: "held", err: errors.New(`articledb: missing required field "Article.held"`)}
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		return &ValidationError{Name: "withheld", err: errors.New(`articledb: missing required field "Article.withheld"`)}
 	}
 	return nil
 }
@@ -344,6 +414,22 @@ func (_c *ArticleCreate) createSpec() (*Article, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Unlisted(); ok {
 		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
 		_node.Unlisted = value
+	}
+	if value, ok := _c.mutation.Locked(); ok {
+		_spec.SetField(article.FieldLocked, field.TypeBool, value)
+		_node.Locked = value
+	}
+	if value, ok := _c.mutation.Held(); ok {
+		_spec.SetField(article.FieldHeld, field.TypeBool, value)
+		_node.Held = value
+	}
+	if value, ok := _c.mutation.Marks(); ok {
+		_spec.SetField(article.FieldMarks, field.TypeJSON, value)
+		_node.Marks = value
+	}
+	if value, ok := _c.mutation.Withheld(); ok {
+		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
+		_node.Withheld = value
 	}
 	return _node, _spec
 }
@@ -562,6 +648,60 @@ func (u *ArticleUpsert) SetUnlisted(v bool) *ArticleUpsert {
 // UpdateUnlisted sets the "unlisted" field to the value that was provided on create.
 func (u *ArticleUpsert) UpdateUnlisted() *ArticleUpsert {
 	u.SetExcluded(article.FieldUnlisted)
+	return u
+}
+
+// SetLocked sets the "locked" field.
+func (u *ArticleUpsert) SetLocked(v bool) *ArticleUpsert {
+	u.Set(article.FieldLocked, v)
+	return u
+}
+
+// UpdateLocked sets the "locked" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateLocked() *ArticleUpsert {
+	u.SetExcluded(article.FieldLocked)
+	return u
+}
+
+// SetHeld sets the "held" field.
+func (u *ArticleUpsert) SetHeld(v bool) *ArticleUpsert {
+	u.Set(article.FieldHeld, v)
+	return u
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateHeld() *ArticleUpsert {
+	u.SetExcluded(article.FieldHeld)
+	return u
+}
+
+// SetMarks sets the "marks" field.
+func (u *ArticleUpsert) SetMarks(v visibility.Marks) *ArticleUpsert {
+	u.Set(article.FieldMarks, v)
+	return u
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateMarks() *ArticleUpsert {
+	u.SetExcluded(article.FieldMarks)
+	return u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *ArticleUpsert) ClearMarks() *ArticleUpsert {
+	u.SetNull(article.FieldMarks)
+	return u
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *ArticleUpsert) SetWithheld(v bool) *ArticleUpsert {
+	u.Set(article.FieldWithheld, v)
+	return u
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateWithheld() *ArticleUpsert {
+	u.SetExcluded(article.FieldWithheld)
 	return u
 }
 
@@ -812,6 +952,69 @@ func (u *ArticleUpsertOne) SetUnlisted(v bool) *ArticleUpsertOne {
 func (u *ArticleUpsertOne) UpdateUnlisted() *ArticleUpsertOne {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateUnlisted()
+	})
+}
+
+// SetLocked sets the "locked" field.
+func (u *ArticleUpsertOne) SetLocked(v bool) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetLocked(v)
+	})
+}
+
+// UpdateLocked sets the "locked" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateLocked() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateLocked()
+	})
+}
+
+// SetHeld sets the "held" field.
+func (u *ArticleUpsertOne) SetHeld(v bool) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetHeld(v)
+	})
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateHeld() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateHeld()
+	})
+}
+
+// SetMarks sets the "marks" field.
+func (u *ArticleUpsertOne) SetMarks(v visibility.Marks) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateMarks() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *ArticleUpsertOne) ClearMarks() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *ArticleUpsertOne) SetWithheld(v bool) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateWithheld() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateWithheld()
 	})
 }
 
@@ -1228,6 +1431,69 @@ func (u *ArticleUpsertBulk) SetUnlisted(v bool) *ArticleUpsertBulk {
 func (u *ArticleUpsertBulk) UpdateUnlisted() *ArticleUpsertBulk {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateUnlisted()
+	})
+}
+
+// SetLocked sets the "locked" field.
+func (u *ArticleUpsertBulk) SetLocked(v bool) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetLocked(v)
+	})
+}
+
+// UpdateLocked sets the "locked" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateLocked() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateLocked()
+	})
+}
+
+// SetHeld sets the "held" field.
+func (u *ArticleUpsertBulk) SetHeld(v bool) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetHeld(v)
+	})
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateHeld() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateHeld()
+	})
+}
+
+// SetMarks sets the "marks" field.
+func (u *ArticleUpsertBulk) SetMarks(v visibility.Marks) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateMarks() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *ArticleUpsertBulk) ClearMarks() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *ArticleUpsertBulk) SetWithheld(v bool) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateWithheld() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateWithheld()
 	})
 }
 

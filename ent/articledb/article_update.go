@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/predicate"
 	"madang/ent/articledb/stored"
@@ -223,6 +224,66 @@ func (_u *ArticleUpdate) SetNillableUnlisted(v *bool) *ArticleUpdate {
 	return _u
 }
 
+// SetLocked sets the "locked" field.
+func (_u *ArticleUpdate) SetLocked(v bool) *ArticleUpdate {
+	_u.mutation.SetLocked(v)
+	return _u
+}
+
+// SetNillableLocked sets the "locked" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableLocked(v *bool) *ArticleUpdate {
+	if v != nil {
+		_u.SetLocked(*v)
+	}
+	return _u
+}
+
+// SetHeld sets the "held" field.
+func (_u *ArticleUpdate) SetHeld(v bool) *ArticleUpdate {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableHeld(v *bool) *ArticleUpdate {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *ArticleUpdate) SetMarks(v visibility.Marks) *ArticleUpdate {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *ArticleUpdate) AppendMarks(v visibility.Marks) *ArticleUpdate {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *ArticleUpdate) ClearMarks() *ArticleUpdate {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *ArticleUpdate) SetWithheld(v bool) *ArticleUpdate {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableWithheld(v *bool) *ArticleUpdate {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdate) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -319,6 +380,26 @@ func (_u *ArticleUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Unlisted(); ok {
 		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Locked(); ok {
+		_spec.SetField(article.FieldLocked, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(article.FieldHeld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(article.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, article.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(article.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -532,6 +613,66 @@ func (_u *ArticleUpdateOne) SetNillableUnlisted(v *bool) *ArticleUpdateOne {
 	return _u
 }
 
+// SetLocked sets the "locked" field.
+func (_u *ArticleUpdateOne) SetLocked(v bool) *ArticleUpdateOne {
+	_u.mutation.SetLocked(v)
+	return _u
+}
+
+// SetNillableLocked sets the "locked" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableLocked(v *bool) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetLocked(*v)
+	}
+	return _u
+}
+
+// SetHeld sets the "held" field.
+func (_u *ArticleUpdateOne) SetHeld(v bool) *ArticleUpdateOne {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableHeld(v *bool) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *ArticleUpdateOne) SetMarks(v visibility.Marks) *ArticleUpdateOne {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *ArticleUpdateOne) AppendMarks(v visibility.Marks) *ArticleUpdateOne {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *ArticleUpdateOne) ClearMarks() *ArticleUpdateOne {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *ArticleUpdateOne) SetWithheld(v bool) *ArticleUpdateOne {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableWithheld(v *bool) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdateOne) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -658,6 +799,26 @@ func (_u *ArticleUpdateOne) sqlSave(ctx context.Context) (_node *Article, err er
 	}
 	if value, ok := _u.mutation.Unlisted(); ok {
 		_spec.SetField(article.FieldUnlisted, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Locked(); ok {
+		_spec.SetField(article.FieldLocked, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(article.FieldHeld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(article.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, article.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(article.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
 	}
 	_node = &Article{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -3,9 +3,11 @@
 package articledb
 
 import (
+	"encoding/json"
 	"fmt"
 	"madang/contract/visibility"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/stored"
 	"madang/internal/ids"
 	"strings"
 
@@ -29,7 +31,17 @@ type Board struct {
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// Readers holds the value of the "readers" field.
-	Readers      visibility.Audience `json:"readers,omitempty"`
+	Readers visibility.Audience `json:"readers,omitempty"`
+	// StaffWrites holds the value of the "staff_writes" field.
+	StaffWrites bool `json:"staff_writes,omitempty"`
+	// Archived holds the value of the "archived" field.
+	Archived bool `json:"archived,omitempty"`
+	// Position holds the value of the "position" field.
+	Position int `json:"position,omitempty"`
+	// Pins holds the value of the "pins" field.
+	Pins []stored.Pin `json:"pins,omitempty"`
+	// Deleted holds the value of the "deleted" field.
+	Deleted      bool `json:"deleted,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -38,7 +50,11 @@ func (*Board) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case board.FieldID, board.FieldMaxCommentDepth, board.FieldVersion, board.FieldReaders:
+		case board.FieldPins:
+			values[i] = new([]byte)
+		case board.FieldStaffWrites, board.FieldArchived, board.FieldDeleted:
+			values[i] = new(sql.NullBool)
+		case board.FieldID, board.FieldMaxCommentDepth, board.FieldVersion, board.FieldReaders, board.FieldPosition:
 			values[i] = new(sql.NullInt64)
 		case board.FieldSlug, board.FieldName, board.FieldDescription:
 			values[i] = new(sql.NullString)
@@ -99,6 +115,38 @@ func (_m *Board) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Readers = visibility.Audience(value.Int64)
 			}
+		case board.FieldStaffWrites:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field staff_writes", values[i])
+			} else if value.Valid {
+				_m.StaffWrites = value.Bool
+			}
+		case board.FieldArchived:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field archived", values[i])
+			} else if value.Valid {
+				_m.Archived = value.Bool
+			}
+		case board.FieldPosition:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field position", values[i])
+			} else if value.Valid {
+				_m.Position = int(value.Int64)
+			}
+		case board.FieldPins:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field pins", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Pins); err != nil {
+					return fmt.Errorf("unmarshal field pins: %w", err)
+				}
+			}
+		case board.FieldDeleted:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field deleted", values[i])
+			} else if value.Valid {
+				_m.Deleted = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -152,6 +200,21 @@ func (_m *Board) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("readers=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Readers))
+	builder.WriteString(", ")
+	builder.WriteString("staff_writes=")
+	builder.WriteString(fmt.Sprintf("%v", _m.StaffWrites))
+	builder.WriteString(", ")
+	builder.WriteString("archived=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Archived))
+	builder.WriteString(", ")
+	builder.WriteString("position=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Position))
+	builder.WriteString(", ")
+	builder.WriteString("pins=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Pins))
+	builder.WriteString(", ")
+	builder.WriteString("deleted=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Deleted))
 	builder.WriteByte(')')
 	return builder.String()
 }

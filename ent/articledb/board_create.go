@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/contract/visibility"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/stored"
 	"madang/internal/ids"
 
 	"entgo.io/ent/dialect/sql"
@@ -75,6 +76,68 @@ func (_c *BoardCreate) SetNillableReaders(v *visibility.Audience) *BoardCreate {
 	return _c
 }
 
+// SetStaffWrites sets the "staff_writes" field.
+func (_c *BoardCreate) SetStaffWrites(v bool) *BoardCreate {
+	_c.mutation.SetStaffWrites(v)
+	return _c
+}
+
+// SetNillableStaffWrites sets the "staff_writes" field if the given value is not nil.
+func (_c *BoardCreate) SetNillableStaffWrites(v *bool) *BoardCreate {
+	if v != nil {
+		_c.SetStaffWrites(*v)
+	}
+	return _c
+}
+
+// SetArchived sets the "archived" field.
+func (_c *BoardCreate) SetArchived(v bool) *BoardCreate {
+	_c.mutation.SetArchived(v)
+	return _c
+}
+
+// SetNillableArchived sets the "archived" field if the given value is not nil.
+func (_c *BoardCreate) SetNillableArchived(v *bool) *BoardCreate {
+	if v != nil {
+		_c.SetArchived(*v)
+	}
+	return _c
+}
+
+// SetPosition sets the "position" field.
+func (_c *BoardCreate) SetPosition(v int) *BoardCreate {
+	_c.mutation.SetPosition(v)
+	return _c
+}
+
+// SetNillablePosition sets the "position" field if the given value is not nil.
+func (_c *BoardCreate) SetNillablePosition(v *int) *BoardCreate {
+	if v != nil {
+		_c.SetPosition(*v)
+	}
+	return _c
+}
+
+// SetPins sets the "pins" field.
+func (_c *BoardCreate) SetPins(v []stored.Pin) *BoardCreate {
+	_c.mutation.SetPins(v)
+	return _c
+}
+
+// SetDeleted sets the "deleted" field.
+func (_c *BoardCreate) SetDeleted(v bool) *BoardCreate {
+	_c.mutation.SetDeleted(v)
+	return _c
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_c *BoardCreate) SetNillableDeleted(v *bool) *BoardCreate {
+	if v != nil {
+		_c.SetDeleted(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *BoardCreate) SetID(v ids.ID) *BoardCreate {
 	_c.mutation.SetID(v)
@@ -124,6 +187,22 @@ func (_c *BoardCreate) defaults() {
 		v := board.DefaultReaders
 		_c.mutation.SetReaders(v)
 	}
+	if _, ok := _c.mutation.StaffWrites(); !ok {
+		v := board.DefaultStaffWrites
+		_c.mutation.SetStaffWrites(v)
+	}
+	if _, ok := _c.mutation.Archived(); !ok {
+		v := board.DefaultArchived
+		_c.mutation.SetArchived(v)
+	}
+	if _, ok := _c.mutation.Position(); !ok {
+		v := board.DefaultPosition
+		_c.mutation.SetPosition(v)
+	}
+	if _, ok := _c.mutation.Deleted(); !ok {
+		v := board.DefaultDeleted
+		_c.mutation.SetDeleted(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -145,6 +224,18 @@ func (_c *BoardCreate) check() error {
 	}
 	if _, ok := _c.mutation.Readers(); !ok {
 		return &ValidationError{Name: "readers", err: errors.New(`articledb: missing required field "Board.readers"`)}
+	}
+	if _, ok := _c.mutation.StaffWrites(); !ok {
+		return &ValidationError{Name: "staff_writes", err: errors.New(`articledb: missing required field "Board.staff_writes"`)}
+	}
+	if _, ok := _c.mutation.Archived(); !ok {
+		return &ValidationError{Name: "archived", err: errors.New(`articledb: missing required field "Board.archived"`)}
+	}
+	if _, ok := _c.mutation.Position(); !ok {
+		return &ValidationError{Name: "position", err: errors.New(`articledb: missing required field "Board.position"`)}
+	}
+	if _, ok := _c.mutation.Deleted(); !ok {
+		return &ValidationError{Name: "deleted", err: errors.New(`articledb: missing required field "Board.deleted"`)}
 	}
 	return nil
 }
@@ -202,6 +293,26 @@ func (_c *BoardCreate) createSpec() (*Board, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Readers(); ok {
 		_spec.SetField(board.FieldReaders, field.TypeInt8, value)
 		_node.Readers = value
+	}
+	if value, ok := _c.mutation.StaffWrites(); ok {
+		_spec.SetField(board.FieldStaffWrites, field.TypeBool, value)
+		_node.StaffWrites = value
+	}
+	if value, ok := _c.mutation.Archived(); ok {
+		_spec.SetField(board.FieldArchived, field.TypeBool, value)
+		_node.Archived = value
+	}
+	if value, ok := _c.mutation.Position(); ok {
+		_spec.SetField(board.FieldPosition, field.TypeInt, value)
+		_node.Position = value
+	}
+	if value, ok := _c.mutation.Pins(); ok {
+		_spec.SetField(board.FieldPins, field.TypeJSON, value)
+		_node.Pins = value
+	}
+	if value, ok := _c.mutation.Deleted(); ok {
+		_spec.SetField(board.FieldDeleted, field.TypeBool, value)
+		_node.Deleted = value
 	}
 	return _node, _spec
 }
@@ -342,6 +453,78 @@ func (u *BoardUpsert) UpdateReaders() *BoardUpsert {
 // AddReaders adds v to the "readers" field.
 func (u *BoardUpsert) AddReaders(v visibility.Audience) *BoardUpsert {
 	u.Add(board.FieldReaders, v)
+	return u
+}
+
+// SetStaffWrites sets the "staff_writes" field.
+func (u *BoardUpsert) SetStaffWrites(v bool) *BoardUpsert {
+	u.Set(board.FieldStaffWrites, v)
+	return u
+}
+
+// UpdateStaffWrites sets the "staff_writes" field to the value that was provided on create.
+func (u *BoardUpsert) UpdateStaffWrites() *BoardUpsert {
+	u.SetExcluded(board.FieldStaffWrites)
+	return u
+}
+
+// SetArchived sets the "archived" field.
+func (u *BoardUpsert) SetArchived(v bool) *BoardUpsert {
+	u.Set(board.FieldArchived, v)
+	return u
+}
+
+// UpdateArchived sets the "archived" field to the value that was provided on create.
+func (u *BoardUpsert) UpdateArchived() *BoardUpsert {
+	u.SetExcluded(board.FieldArchived)
+	return u
+}
+
+// SetPosition sets the "position" field.
+func (u *BoardUpsert) SetPosition(v int) *BoardUpsert {
+	u.Set(board.FieldPosition, v)
+	return u
+}
+
+// UpdatePosition sets the "position" field to the value that was provided on create.
+func (u *BoardUpsert) UpdatePosition() *BoardUpsert {
+	u.SetExcluded(board.FieldPosition)
+	return u
+}
+
+// AddPosition adds v to the "position" field.
+func (u *BoardUpsert) AddPosition(v int) *BoardUpsert {
+	u.Add(board.FieldPosition, v)
+	return u
+}
+
+// SetPins sets the "pins" field.
+func (u *BoardUpsert) SetPins(v []stored.Pin) *BoardUpsert {
+	u.Set(board.FieldPins, v)
+	return u
+}
+
+// UpdatePins sets the "pins" field to the value that was provided on create.
+func (u *BoardUpsert) UpdatePins() *BoardUpsert {
+	u.SetExcluded(board.FieldPins)
+	return u
+}
+
+// ClearPins clears the value of the "pins" field.
+func (u *BoardUpsert) ClearPins() *BoardUpsert {
+	u.SetNull(board.FieldPins)
+	return u
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *BoardUpsert) SetDeleted(v bool) *BoardUpsert {
+	u.Set(board.FieldDeleted, v)
+	return u
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *BoardUpsert) UpdateDeleted() *BoardUpsert {
+	u.SetExcluded(board.FieldDeleted)
 	return u
 }
 
@@ -495,6 +678,90 @@ func (u *BoardUpsertOne) AddReaders(v visibility.Audience) *BoardUpsertOne {
 func (u *BoardUpsertOne) UpdateReaders() *BoardUpsertOne {
 	return u.Update(func(s *BoardUpsert) {
 		s.UpdateReaders()
+	})
+}
+
+// SetStaffWrites sets the "staff_writes" field.
+func (u *BoardUpsertOne) SetStaffWrites(v bool) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetStaffWrites(v)
+	})
+}
+
+// UpdateStaffWrites sets the "staff_writes" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdateStaffWrites() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateStaffWrites()
+	})
+}
+
+// SetArchived sets the "archived" field.
+func (u *BoardUpsertOne) SetArchived(v bool) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetArchived(v)
+	})
+}
+
+// UpdateArchived sets the "archived" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdateArchived() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateArchived()
+	})
+}
+
+// SetPosition sets the "position" field.
+func (u *BoardUpsertOne) SetPosition(v int) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetPosition(v)
+	})
+}
+
+// AddPosition adds v to the "position" field.
+func (u *BoardUpsertOne) AddPosition(v int) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.AddPosition(v)
+	})
+}
+
+// UpdatePosition sets the "position" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdatePosition() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdatePosition()
+	})
+}
+
+// SetPins sets the "pins" field.
+func (u *BoardUpsertOne) SetPins(v []stored.Pin) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetPins(v)
+	})
+}
+
+// UpdatePins sets the "pins" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdatePins() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdatePins()
+	})
+}
+
+// ClearPins clears the value of the "pins" field.
+func (u *BoardUpsertOne) ClearPins() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.ClearPins()
+	})
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *BoardUpsertOne) SetDeleted(v bool) *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetDeleted(v)
+	})
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *BoardUpsertOne) UpdateDeleted() *BoardUpsertOne {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateDeleted()
 	})
 }
 
@@ -814,6 +1081,90 @@ func (u *BoardUpsertBulk) AddReaders(v visibility.Audience) *BoardUpsertBulk {
 func (u *BoardUpsertBulk) UpdateReaders() *BoardUpsertBulk {
 	return u.Update(func(s *BoardUpsert) {
 		s.UpdateReaders()
+	})
+}
+
+// SetStaffWrites sets the "staff_writes" field.
+func (u *BoardUpsertBulk) SetStaffWrites(v bool) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetStaffWrites(v)
+	})
+}
+
+// UpdateStaffWrites sets the "staff_writes" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdateStaffWrites() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateStaffWrites()
+	})
+}
+
+// SetArchived sets the "archived" field.
+func (u *BoardUpsertBulk) SetArchived(v bool) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetArchived(v)
+	})
+}
+
+// UpdateArchived sets the "archived" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdateArchived() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateArchived()
+	})
+}
+
+// SetPosition sets the "position" field.
+func (u *BoardUpsertBulk) SetPosition(v int) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetPosition(v)
+	})
+}
+
+// AddPosition adds v to the "position" field.
+func (u *BoardUpsertBulk) AddPosition(v int) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.AddPosition(v)
+	})
+}
+
+// UpdatePosition sets the "position" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdatePosition() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdatePosition()
+	})
+}
+
+// SetPins sets the "pins" field.
+func (u *BoardUpsertBulk) SetPins(v []stored.Pin) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetPins(v)
+	})
+}
+
+// UpdatePins sets the "pins" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdatePins() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdatePins()
+	})
+}
+
+// ClearPins clears the value of the "pins" field.
+func (u *BoardUpsertBulk) ClearPins() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.ClearPins()
+	})
+}
+
+// SetDeleted sets the "deleted" field.
+func (u *BoardUpsertBulk) SetDeleted(v bool) *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.SetDeleted(v)
+	})
+}
+
+// UpdateDeleted sets the "deleted" field to the value that was provided on create.
+func (u *BoardUpsertBulk) UpdateDeleted() *BoardUpsertBulk {
+	return u.Update(func(s *BoardUpsert) {
+		s.UpdateDeleted()
 	})
 }
 

@@ -9,9 +9,11 @@ import (
 	"madang/contract/visibility"
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/predicate"
+	"madang/ent/articledb/stored"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 )
 
@@ -133,6 +135,87 @@ func (_u *BoardUpdate) AddReaders(v visibility.Audience) *BoardUpdate {
 	return _u
 }
 
+// SetStaffWrites sets the "staff_writes" field.
+func (_u *BoardUpdate) SetStaffWrites(v bool) *BoardUpdate {
+	_u.mutation.SetStaffWrites(v)
+	return _u
+}
+
+// SetNillableStaffWrites sets the "staff_writes" field if the given value is not nil.
+func (_u *BoardUpdate) SetNillableStaffWrites(v *bool) *BoardUpdate {
+	if v != nil {
+		_u.SetStaffWrites(*v)
+	}
+	return _u
+}
+
+// SetArchived sets the "archived" field.
+func (_u *BoardUpdate) SetArchived(v bool) *BoardUpdate {
+	_u.mutation.SetArchived(v)
+	return _u
+}
+
+// SetNillableArchived sets the "archived" field if the given value is not nil.
+func (_u *BoardUpdate) SetNillableArchived(v *bool) *BoardUpdate {
+	if v != nil {
+		_u.SetArchived(*v)
+	}
+	return _u
+}
+
+// SetPosition sets the "position" field.
+func (_u *BoardUpdate) SetPosition(v int) *BoardUpdate {
+	_u.mutation.ResetPosition()
+	_u.mutation.SetPosition(v)
+	return _u
+}
+
+// SetNillablePosition sets the "position" field if the given value is not nil.
+func (_u *BoardUpdate) SetNillablePosition(v *int) *BoardUpdate {
+	if v != nil {
+		_u.SetPosition(*v)
+	}
+	return _u
+}
+
+// AddPosition adds value to the "position" field.
+func (_u *BoardUpdate) AddPosition(v int) *BoardUpdate {
+	_u.mutation.AddPosition(v)
+	return _u
+}
+
+// SetPins sets the "pins" field.
+func (_u *BoardUpdate) SetPins(v []stored.Pin) *BoardUpdate {
+	_u.mutation.SetPins(v)
+	return _u
+}
+
+// AppendPins appends value to the "pins" field.
+func (_u *BoardUpdate) AppendPins(v []stored.Pin) *BoardUpdate {
+	_u.mutation.AppendPins(v)
+	return _u
+}
+
+// ClearPins clears the value of the "pins" field.
+func (_u *BoardUpdate) ClearPins() *BoardUpdate {
+	_u.mutation.ClearPins()
+	return _u
+}
+
+// SetDeleted sets the "deleted" field.
+func (_u *BoardUpdate) SetDeleted(v bool) *BoardUpdate {
+	_u.mutation.SetDeleted(v)
+	return _u
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_u *BoardUpdate) SetNillableDeleted(v *bool) *BoardUpdate {
+	if v != nil {
+		_u.SetDeleted(*v)
+	}
+	return _u
+}
+
 // Mutation returns the BoardMutation object of the builder.
 func (_u *BoardUpdate) Mutation() *BoardMutation {
 	return _u.mutation
@@ -200,6 +283,32 @@ func (_u *BoardUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedReaders(); ok {
 		_spec.AddField(board.FieldReaders, field.TypeInt8, value)
+	}
+	if value, ok := _u.mutation.StaffWrites(); ok {
+		_spec.SetField(board.FieldStaffWrites, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Archived(); ok {
+		_spec.SetField(board.FieldArchived, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Position(); ok {
+		_spec.SetField(board.FieldPosition, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPosition(); ok {
+		_spec.AddField(board.FieldPosition, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Pins(); ok {
+		_spec.SetField(board.FieldPins, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedPins(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, board.FieldPins, value)
+		})
+	}
+	if _u.mutation.PinsCleared() {
+		_spec.ClearField(board.FieldPins, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Deleted(); ok {
+		_spec.SetField(board.FieldDeleted, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -326,6 +435,87 @@ func (_u *BoardUpdateOne) AddReaders(v visibility.Audience) *BoardUpdateOne {
 	return _u
 }
 
+// SetStaffWrites sets the "staff_writes" field.
+func (_u *BoardUpdateOne) SetStaffWrites(v bool) *BoardUpdateOne {
+	_u.mutation.SetStaffWrites(v)
+	return _u
+}
+
+// SetNillableStaffWrites sets the "staff_writes" field if the given value is not nil.
+func (_u *BoardUpdateOne) SetNillableStaffWrites(v *bool) *BoardUpdateOne {
+	if v != nil {
+		_u.SetStaffWrites(*v)
+	}
+	return _u
+}
+
+// SetArchived sets the "archived" field.
+func (_u *BoardUpdateOne) SetArchived(v bool) *BoardUpdateOne {
+	_u.mutation.SetArchived(v)
+	return _u
+}
+
+// SetNillableArchived sets the "archived" field if the given value is not nil.
+func (_u *BoardUpdateOne) SetNillableArchived(v *bool) *BoardUpdateOne {
+	if v != nil {
+		_u.SetArchived(*v)
+	}
+	return _u
+}
+
+// SetPosition sets the "position" field.
+func (_u *BoardUpdateOne) SetPosition(v int) *BoardUpdateOne {
+	_u.mutation.ResetPosition()
+	_u.mutation.SetPosition(v)
+	return _u
+}
+
+// SetNillablePosition sets the "position" field if the given value is not nil.
+func (_u *BoardUpdateOne) SetNillablePosition(v *int) *BoardUpdateOne {
+	if v != nil {
+		_u.SetPosition(*v)
+	}
+	return _u
+}
+
+// AddPosition adds value to the "position" field.
+func (_u *BoardUpdateOne) AddPosition(v int) *BoardUpdateOne {
+	_u.mutation.AddPosition(v)
+	return _u
+}
+
+// SetPins sets the "pins" field.
+func (_u *BoardUpdateOne) SetPins(v []stored.Pin) *BoardUpdateOne {
+	_u.mutation.SetPins(v)
+	return _u
+}
+
+// AppendPins appends value to the "pins" field.
+func (_u *BoardUpdateOne) AppendPins(v []stored.Pin) *BoardUpdateOne {
+	_u.mutation.AppendPins(v)
+	return _u
+}
+
+// ClearPins clears the value of the "pins" field.
+func (_u *BoardUpdateOne) ClearPins() *BoardUpdateOne {
+	_u.mutation.ClearPins()
+	return _u
+}
+
+// SetDeleted sets the "deleted" field.
+func (_u *BoardUpdateOne) SetDeleted(v bool) *BoardUpdateOne {
+	_u.mutation.SetDeleted(v)
+	return _u
+}
+
+// SetNillableDeleted sets the "deleted" field if the given value is not nil.
+func (_u *BoardUpdateOne) SetNillableDeleted(v *bool) *BoardUpdateOne {
+	if v != nil {
+		_u.SetDeleted(*v)
+	}
+	return _u
+}
+
 // Mutation returns the BoardMutation object of the builder.
 func (_u *BoardUpdateOne) Mutation() *BoardMutation {
 	return _u.mutation
@@ -423,6 +613,32 @@ func (_u *BoardUpdateOne) sqlSave(ctx context.Context) (_node *Board, err error)
 	}
 	if value, ok := _u.mutation.AddedReaders(); ok {
 		_spec.AddField(board.FieldReaders, field.TypeInt8, value)
+	}
+	if value, ok := _u.mutation.StaffWrites(); ok {
+		_spec.SetField(board.FieldStaffWrites, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Archived(); ok {
+		_spec.SetField(board.FieldArchived, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Position(); ok {
+		_spec.SetField(board.FieldPosition, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.AddedPosition(); ok {
+		_spec.AddField(board.FieldPosition, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Pins(); ok {
+		_spec.SetField(board.FieldPins, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedPins(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, board.FieldPins, value)
+		})
+	}
+	if _u.mutation.PinsCleared() {
+		_spec.ClearField(board.FieldPins, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Deleted(); ok {
+		_spec.SetField(board.FieldDeleted, field.TypeBool, value)
 	}
 	_node = &Board{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -7,6 +7,7 @@ import (
 	"madang/ent/articledb/boardcount"
 	"madang/internal/ids"
 	"strings"
+	"time"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
@@ -20,7 +21,9 @@ type BoardCount struct {
 	// Articles holds the value of the "articles" field.
 	Articles int `json:"articles,omitempty"`
 	// Version holds the value of the "version" field.
-	Version      int `json:"version,omitempty"`
+	Version int `json:"version,omitempty"`
+	// ClosedUntil holds the value of the "closed_until" field.
+	ClosedUntil  *time.Time `json:"closed_until,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -31,6 +34,8 @@ func (*BoardCount) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case boardcount.FieldID, boardcount.FieldArticles, boardcount.FieldVersion:
 			values[i] = new(sql.NullInt64)
+		case boardcount.FieldClosedUntil:
+			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -63,6 +68,13 @@ func (_m *BoardCount) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field version", values[i])
 			} else if value.Valid {
 				_m.Version = int(value.Int64)
+			}
+		case boardcount.FieldClosedUntil:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field closed_until", values[i])
+			} else if value.Valid {
+				_m.ClosedUntil = new(time.Time)
+				*_m.ClosedUntil = value.Time
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -105,6 +117,11 @@ func (_m *BoardCount) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Version))
+	builder.WriteString(", ")
+	if v := _m.ClosedUntil; v != nil {
+		builder.WriteString("closed_until=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/articledb/boardcount"
 	"madang/internal/ids"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
@@ -46,6 +47,20 @@ func (_c *BoardCountCreate) SetVersion(v int) *BoardCountCreate {
 func (_c *BoardCountCreate) SetNillableVersion(v *int) *BoardCountCreate {
 	if v != nil {
 		_c.SetVersion(*v)
+	}
+	return _c
+}
+
+// SetClosedUntil sets the "closed_until" field.
+func (_c *BoardCountCreate) SetClosedUntil(v time.Time) *BoardCountCreate {
+	_c.mutation.SetClosedUntil(v)
+	return _c
+}
+
+// SetNillableClosedUntil sets the "closed_until" field if the given value is not nil.
+func (_c *BoardCountCreate) SetNillableClosedUntil(v *time.Time) *BoardCountCreate {
+	if v != nil {
+		_c.SetClosedUntil(*v)
 	}
 	return _c
 }
@@ -150,6 +165,10 @@ func (_c *BoardCountCreate) createSpec() (*BoardCount, *sqlgraph.CreateSpec) {
 		_spec.SetField(boardcount.FieldVersion, field.TypeInt, value)
 		_node.Version = value
 	}
+	if value, ok := _c.mutation.ClosedUntil(); ok {
+		_spec.SetField(boardcount.FieldClosedUntil, field.TypeTime, value)
+		_node.ClosedUntil = &value
+	}
 	return _node, _spec
 }
 
@@ -235,6 +254,24 @@ func (u *BoardCountUpsert) UpdateVersion() *BoardCountUpsert {
 // AddVersion adds v to the "version" field.
 func (u *BoardCountUpsert) AddVersion(v int) *BoardCountUpsert {
 	u.Add(boardcount.FieldVersion, v)
+	return u
+}
+
+// SetClosedUntil sets the "closed_until" field.
+func (u *BoardCountUpsert) SetClosedUntil(v time.Time) *BoardCountUpsert {
+	u.Set(boardcount.FieldClosedUntil, v)
+	return u
+}
+
+// UpdateClosedUntil sets the "closed_until" field to the value that was provided on create.
+func (u *BoardCountUpsert) UpdateClosedUntil() *BoardCountUpsert {
+	u.SetExcluded(boardcount.FieldClosedUntil)
+	return u
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (u *BoardCountUpsert) ClearClosedUntil() *BoardCountUpsert {
+	u.SetNull(boardcount.FieldClosedUntil)
 	return u
 }
 
@@ -325,6 +362,27 @@ func (u *BoardCountUpsertOne) AddVersion(v int) *BoardCountUpsertOne {
 func (u *BoardCountUpsertOne) UpdateVersion() *BoardCountUpsertOne {
 	return u.Update(func(s *BoardCountUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetClosedUntil sets the "closed_until" field.
+func (u *BoardCountUpsertOne) SetClosedUntil(v time.Time) *BoardCountUpsertOne {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.SetClosedUntil(v)
+	})
+}
+
+// UpdateClosedUntil sets the "closed_until" field to the value that was provided on create.
+func (u *BoardCountUpsertOne) UpdateClosedUntil() *BoardCountUpsertOne {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.UpdateClosedUntil()
+	})
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (u *BoardCountUpsertOne) ClearClosedUntil() *BoardCountUpsertOne {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.ClearClosedUntil()
 	})
 }
 
@@ -581,6 +639,27 @@ func (u *BoardCountUpsertBulk) AddVersion(v int) *BoardCountUpsertBulk {
 func (u *BoardCountUpsertBulk) UpdateVersion() *BoardCountUpsertBulk {
 	return u.Update(func(s *BoardCountUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetClosedUntil sets the "closed_until" field.
+func (u *BoardCountUpsertBulk) SetClosedUntil(v time.Time) *BoardCountUpsertBulk {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.SetClosedUntil(v)
+	})
+}
+
+// UpdateClosedUntil sets the "closed_until" field to the value that was provided on create.
+func (u *BoardCountUpsertBulk) UpdateClosedUntil() *BoardCountUpsertBulk {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.UpdateClosedUntil()
+	})
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (u *BoardCountUpsertBulk) ClearClosedUntil() *BoardCountUpsertBulk {
+	return u.Update(func(s *BoardCountUpsert) {
+		s.ClearClosedUntil()
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/predicate"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
@@ -69,6 +70,26 @@ func (_u *BoardCountUpdate) AddVersion(v int) *BoardCountUpdate {
 	return _u
 }
 
+// SetClosedUntil sets the "closed_until" field.
+func (_u *BoardCountUpdate) SetClosedUntil(v time.Time) *BoardCountUpdate {
+	_u.mutation.SetClosedUntil(v)
+	return _u
+}
+
+// SetNillableClosedUntil sets the "closed_until" field if the given value is not nil.
+func (_u *BoardCountUpdate) SetNillableClosedUntil(v *time.Time) *BoardCountUpdate {
+	if v != nil {
+		_u.SetClosedUntil(*v)
+	}
+	return _u
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (_u *BoardCountUpdate) ClearClosedUntil() *BoardCountUpdate {
+	_u.mutation.ClearClosedUntil()
+	return _u
+}
+
 // Mutation returns the BoardCountMutation object of the builder.
 func (_u *BoardCountUpdate) Mutation() *BoardCountMutation {
 	return _u.mutation
@@ -121,6 +142,12 @@ func (_u *BoardCountUpdate) sqlSave(ctx context.Context) (_node int, err error) 
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(boardcount.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.ClosedUntil(); ok {
+		_spec.SetField(boardcount.FieldClosedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ClosedUntilCleared() {
+		_spec.ClearField(boardcount.FieldClosedUntil, field.TypeTime)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -181,6 +208,26 @@ func (_u *BoardCountUpdateOne) SetNillableVersion(v *int) *BoardCountUpdateOne {
 // AddVersion adds value to the "version" field.
 func (_u *BoardCountUpdateOne) AddVersion(v int) *BoardCountUpdateOne {
 	_u.mutation.AddVersion(v)
+	return _u
+}
+
+// SetClosedUntil sets the "closed_until" field.
+func (_u *BoardCountUpdateOne) SetClosedUntil(v time.Time) *BoardCountUpdateOne {
+	_u.mutation.SetClosedUntil(v)
+	return _u
+}
+
+// SetNillableClosedUntil sets the "closed_until" field if the given value is not nil.
+func (_u *BoardCountUpdateOne) SetNillableClosedUntil(v *time.Time) *BoardCountUpdateOne {
+	if v != nil {
+		_u.SetClosedUntil(*v)
+	}
+	return _u
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (_u *BoardCountUpdateOne) ClearClosedUntil() *BoardCountUpdateOne {
+	_u.mutation.ClearClosedUntil()
 	return _u
 }
 
@@ -266,6 +313,12 @@ func (_u *BoardCountUpdateOne) sqlSave(ctx context.Context) (_node *BoardCount, 
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(boardcount.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.ClosedUntil(); ok {
+		_spec.SetField(boardcount.FieldClosedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.ClosedUntilCleared() {
+		_spec.ClearField(boardcount.FieldClosedUntil, field.TypeTime)
 	}
 	_node = &BoardCount{config: _u.config}
 	_spec.Assign = _node.assignValues

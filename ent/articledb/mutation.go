@@ -13,6 +13,7 @@ import (
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/listing"
 	"madang/ent/articledb/predicate"
+	"madang/ent/articledb/revision"
 	"madang/ent/articledb/span"
 	"madang/ent/articledb/stored"
 	"madang/internal/ids"
@@ -37,6 +38,7 @@ const (
 	TypeBoard      = "Board"
 	TypeBoardCount = "BoardCount"
 	TypeListing    = "Listing"
+	TypeRevision   = "Revision"
 	TypeSpan       = "Span"
 )
 
@@ -608,6 +610,11 @@ type ArticleMutation struct {
 	moved_to          *ids.ID
 	addmoved_to       *ids.ID
 	unlisted          *bool
+	locked            *bool
+	held              *bool
+	marks             *visibility.Marks
+	appendmarks       visibility.Marks
+	withheld          *bool
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Article, error)
@@ -1348,6 +1355,179 @@ func (m *ArticleMutation) ResetUnlisted() {
 	m.unlisted = nil
 }
 
+// SetLocked sets the "locked" field.
+func (m *ArticleMutation) SetLocked(b bool) {
+	m.locked = &b
+}
+
+// Locked returns the value of the "locked" field in the mutation.
+func (m *ArticleMutation) Locked() (r bool, exists bool) {
+	v := m.locked
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldLocked returns the old "locked" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldLocked(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldLocked is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldLocked requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldLocked: %w", err)
+	}
+	return oldValue.Locked, nil
+}
+
+// ResetLocked resets all changes to the "locked" field.
+func (m *ArticleMutation) ResetLocked() {
+	m.locked = nil
+}
+
+// SetHeld sets the "held" field.
+func (m *ArticleMutation) SetHeld(b bool) {
+	m.held = &b
+}
+
+// Held returns the value of the "held" field in the mutation.
+func (m *ArticleMutation) Held() (r bool, exists bool) {
+	v := m.held
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHeld returns the old "held" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldHeld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHeld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHeld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHeld: %w", err)
+	}
+	return oldValue.Held, nil
+}
+
+// ResetHeld resets all changes to the "held" field.
+func (m *ArticleMutation) ResetHeld() {
+	m.held = nil
+}
+
+// SetMarks sets the "marks" field.
+func (m *ArticleMutation) SetMarks(v visibility.Marks) {
+	m.marks = &v
+	m.appendmarks = nil
+}
+
+// Marks returns the value of the "marks" field in the mutation.
+func (m *ArticleMutation) Marks() (r visibility.Marks, exists bool) {
+	v := m.marks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMarks returns the old "marks" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldMarks(ctx context.Context) (v visibility.Marks, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMarks is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMarks requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMarks: %w", err)
+	}
+	return oldValue.Marks, nil
+}
+
+// AppendMarks adds v to the "marks" field.
+func (m *ArticleMutation) AppendMarks(v visibility.Marks) {
+	m.appendmarks = append(m.appendmarks, v...)
+}
+
+// AppendedMarks returns the list of values that were appended to the "marks" field in this mutation.
+func (m *ArticleMutation) AppendedMarks() (visibility.Marks, bool) {
+	if len(m.appendmarks) == 0 {
+		return nil, false
+	}
+	return m.appendmarks, true
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (m *ArticleMutation) ClearMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	m.clearedFields[article.FieldMarks] = struct{}{}
+}
+
+// MarksCleared returns if the "marks" field was cleared in this mutation.
+func (m *ArticleMutation) MarksCleared() bool {
+	_, ok := m.clearedFields[article.FieldMarks]
+	return ok
+}
+
+// ResetMarks resets all changes to the "marks" field.
+func (m *ArticleMutation) ResetMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	delete(m.clearedFields, article.FieldMarks)
+}
+
+// SetWithheld sets the "withheld" field.
+func (m *ArticleMutation) SetWithheld(b bool) {
+	m.withheld = &b
+}
+
+// Withheld returns the value of the "withheld" field in the mutation.
+func (m *ArticleMutation) Withheld() (r bool, exists bool) {
+	v := m.withheld
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWithheld returns the old "withheld" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldWithheld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWithheld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWithheld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWithheld: %w", err)
+	}
+	return oldValue.Withheld, nil
+}
+
+// ResetWithheld resets all changes to the "withheld" field.
+func (m *ArticleMutation) ResetWithheld() {
+	m.withheld = nil
+}
+
 // Where appends a list predicates to the ArticleMutation builder.
 func (m *ArticleMutation) Where(ps ...predicate.Article) {
 	m.predicates = append(m.predicates, ps...)
@@ -1382,7 +1562,7 @@ func (m *ArticleMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ArticleMutation) Fields() []string {
-	fields := make([]string, 0, 13)
+	fields := make([]string, 0, 17)
 	if m.board_id != nil {
 		fields = append(fields, article.FieldBoardID)
 	}
@@ -1422,6 +1602,18 @@ func (m *ArticleMutation) Fields() []string {
 	if m.unlisted != nil {
 		fields = append(fields, article.FieldUnlisted)
 	}
+	if m.locked != nil {
+		fields = append(fields, article.FieldLocked)
+	}
+	if m.held != nil {
+		fields = append(fields, article.FieldHeld)
+	}
+	if m.marks != nil {
+		fields = append(fields, article.FieldMarks)
+	}
+	if m.withheld != nil {
+		fields = append(fields, article.FieldWithheld)
+	}
 	return fields
 }
 
@@ -1456,6 +1648,14 @@ func (m *ArticleMutation) Field(name string) (ent.Value, bool) {
 		return m.MovedTo()
 	case article.FieldUnlisted:
 		return m.Unlisted()
+	case article.FieldLocked:
+		return m.Locked()
+	case article.FieldHeld:
+		return m.Held()
+	case article.FieldMarks:
+		return m.Marks()
+	case article.FieldWithheld:
+		return m.Withheld()
 	}
 	return nil, false
 }
@@ -1491,6 +1691,14 @@ func (m *ArticleMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldMovedTo(ctx)
 	case article.FieldUnlisted:
 		return m.OldUnlisted(ctx)
+	case article.FieldLocked:
+		return m.OldLocked(ctx)
+	case article.FieldHeld:
+		return m.OldHeld(ctx)
+	case article.FieldMarks:
+		return m.OldMarks(ctx)
+	case article.FieldWithheld:
+		return m.OldWithheld(ctx)
 	}
 	return nil, fmt.Errorf("unknown Article field %s", name)
 }
@@ -1590,6 +1798,34 @@ func (m *ArticleMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetUnlisted(v)
+		return nil
+	case article.FieldLocked:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetLocked(v)
+		return nil
+	case article.FieldHeld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHeld(v)
+		return nil
+	case article.FieldMarks:
+		v, ok := value.(visibility.Marks)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMarks(v)
+		return nil
+	case article.FieldWithheld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWithheld(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
@@ -1702,6 +1938,9 @@ func (m *ArticleMutation) ClearedFields() []string {
 	if m.FieldCleared(article.FieldAttachments) {
 		fields = append(fields, article.FieldAttachments)
 	}
+	if m.FieldCleared(article.FieldMarks) {
+		fields = append(fields, article.FieldMarks)
+	}
 	return fields
 }
 
@@ -1721,6 +1960,9 @@ func (m *ArticleMutation) ClearField(name string) error {
 		return nil
 	case article.FieldAttachments:
 		m.ClearAttachments()
+		return nil
+	case article.FieldMarks:
+		m.ClearMarks()
 		return nil
 	}
 	return fmt.Errorf("unknown Article nullable field %s", name)
@@ -1768,6 +2010,18 @@ func (m *ArticleMutation) ResetField(name string) error {
 		return nil
 	case article.FieldUnlisted:
 		m.ResetUnlisted()
+		return nil
+	case article.FieldLocked:
+		m.ResetLocked()
+		return nil
+	case article.FieldHeld:
+		m.ResetHeld()
+		return nil
+	case article.FieldMarks:
+		m.ResetMarks()
+		return nil
+	case article.FieldWithheld:
+		m.ResetWithheld()
 		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
@@ -1836,6 +2090,13 @@ type BoardMutation struct {
 	addversion           *int
 	readers              *visibility.Audience
 	addreaders           *visibility.Audience
+	staff_writes         *bool
+	archived             *bool
+	position             *int
+	addposition          *int
+	pins                 *[]stored.Pin
+	appendpins           []stored.Pin
+	deleted              *bool
 	clearedFields        map[string]struct{}
 	done                 bool
 	oldValue             func(context.Context) (*Board, error)
@@ -2222,6 +2483,235 @@ func (m *BoardMutation) ResetReaders() {
 	m.addreaders = nil
 }
 
+// SetStaffWrites sets the "staff_writes" field.
+func (m *BoardMutation) SetStaffWrites(b bool) {
+	m.staff_writes = &b
+}
+
+// StaffWrites returns the value of the "staff_writes" field in the mutation.
+func (m *BoardMutation) StaffWrites() (r bool, exists bool) {
+	v := m.staff_writes
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldStaffWrites returns the old "staff_writes" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldStaffWrites(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldStaffWrites is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldStaffWrites requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldStaffWrites: %w", err)
+	}
+	return oldValue.StaffWrites, nil
+}
+
+// ResetStaffWrites resets all changes to the "staff_writes" field.
+func (m *BoardMutation) ResetStaffWrites() {
+	m.staff_writes = nil
+}
+
+// SetArchived sets the "archived" field.
+func (m *BoardMutation) SetArchived(b bool) {
+	m.archived = &b
+}
+
+// Archived returns the value of the "archived" field in the mutation.
+func (m *BoardMutation) Archived() (r bool, exists bool) {
+	v := m.archived
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArchived returns the old "archived" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldArchived(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArchived is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArchived requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArchived: %w", err)
+	}
+	return oldValue.Archived, nil
+}
+
+// ResetArchived resets all changes to the "archived" field.
+func (m *BoardMutation) ResetArchived() {
+	m.archived = nil
+}
+
+// SetPosition sets the "position" field.
+func (m *BoardMutation) SetPosition(i int) {
+	m.position = &i
+	m.addposition = nil
+}
+
+// Position returns the value of the "position" field in the mutation.
+func (m *BoardMutation) Position() (r int, exists bool) {
+	v := m.position
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPosition returns the old "position" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldPosition(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPosition is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPosition requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPosition: %w", err)
+	}
+	return oldValue.Position, nil
+}
+
+// AddPosition adds i to the "position" field.
+func (m *BoardMutation) AddPosition(i int) {
+	if m.addposition != nil {
+		*m.addposition += i
+	} else {
+		m.addposition = &i
+	}
+}
+
+// AddedPosition returns the value that was added to the "position" field in this mutation.
+func (m *BoardMutation) AddedPosition() (r int, exists bool) {
+	v := m.addposition
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetPosition resets all changes to the "position" field.
+func (m *BoardMutation) ResetPosition() {
+	m.position = nil
+	m.addposition = nil
+}
+
+// SetPins sets the "pins" field.
+func (m *BoardMutation) SetPins(s []stored.Pin) {
+	m.pins = &s
+	m.appendpins = nil
+}
+
+// Pins returns the value of the "pins" field in the mutation.
+func (m *BoardMutation) Pins() (r []stored.Pin, exists bool) {
+	v := m.pins
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldPins returns the old "pins" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldPins(ctx context.Context) (v []stored.Pin, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldPins is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldPins requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldPins: %w", err)
+	}
+	return oldValue.Pins, nil
+}
+
+// AppendPins adds s to the "pins" field.
+func (m *BoardMutation) AppendPins(s []stored.Pin) {
+	m.appendpins = append(m.appendpins, s...)
+}
+
+// AppendedPins returns the list of values that were appended to the "pins" field in this mutation.
+func (m *BoardMutation) AppendedPins() ([]stored.Pin, bool) {
+	if len(m.appendpins) == 0 {
+		return nil, false
+	}
+	return m.appendpins, true
+}
+
+// ClearPins clears the value of the "pins" field.
+func (m *BoardMutation) ClearPins() {
+	m.pins = nil
+	m.appendpins = nil
+	m.clearedFields[board.FieldPins] = struct{}{}
+}
+
+// PinsCleared returns if the "pins" field was cleared in this mutation.
+func (m *BoardMutation) PinsCleared() bool {
+	_, ok := m.clearedFields[board.FieldPins]
+	return ok
+}
+
+// ResetPins resets all changes to the "pins" field.
+func (m *BoardMutation) ResetPins() {
+	m.pins = nil
+	m.appendpins = nil
+	delete(m.clearedFields, board.FieldPins)
+}
+
+// SetDeleted sets the "deleted" field.
+func (m *BoardMutation) SetDeleted(b bool) {
+	m.deleted = &b
+}
+
+// Deleted returns the value of the "deleted" field in the mutation.
+func (m *BoardMutation) Deleted() (r bool, exists bool) {
+	v := m.deleted
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDeleted returns the old "deleted" field's value of the Board entity.
+// If the Board object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardMutation) OldDeleted(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDeleted is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDeleted requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDeleted: %w", err)
+	}
+	return oldValue.Deleted, nil
+}
+
+// ResetDeleted resets all changes to the "deleted" field.
+func (m *BoardMutation) ResetDeleted() {
+	m.deleted = nil
+}
+
 // Where appends a list predicates to the BoardMutation builder.
 func (m *BoardMutation) Where(ps ...predicate.Board) {
 	m.predicates = append(m.predicates, ps...)
@@ -2256,7 +2746,7 @@ func (m *BoardMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BoardMutation) Fields() []string {
-	fields := make([]string, 0, 6)
+	fields := make([]string, 0, 11)
 	if m.slug != nil {
 		fields = append(fields, board.FieldSlug)
 	}
@@ -2274,6 +2764,21 @@ func (m *BoardMutation) Fields() []string {
 	}
 	if m.readers != nil {
 		fields = append(fields, board.FieldReaders)
+	}
+	if m.staff_writes != nil {
+		fields = append(fields, board.FieldStaffWrites)
+	}
+	if m.archived != nil {
+		fields = append(fields, board.FieldArchived)
+	}
+	if m.position != nil {
+		fields = append(fields, board.FieldPosition)
+	}
+	if m.pins != nil {
+		fields = append(fields, board.FieldPins)
+	}
+	if m.deleted != nil {
+		fields = append(fields, board.FieldDeleted)
 	}
 	return fields
 }
@@ -2295,6 +2800,16 @@ func (m *BoardMutation) Field(name string) (ent.Value, bool) {
 		return m.Version()
 	case board.FieldReaders:
 		return m.Readers()
+	case board.FieldStaffWrites:
+		return m.StaffWrites()
+	case board.FieldArchived:
+		return m.Archived()
+	case board.FieldPosition:
+		return m.Position()
+	case board.FieldPins:
+		return m.Pins()
+	case board.FieldDeleted:
+		return m.Deleted()
 	}
 	return nil, false
 }
@@ -2316,6 +2831,16 @@ func (m *BoardMutation) OldField(ctx context.Context, name string) (ent.Value, e
 		return m.OldVersion(ctx)
 	case board.FieldReaders:
 		return m.OldReaders(ctx)
+	case board.FieldStaffWrites:
+		return m.OldStaffWrites(ctx)
+	case board.FieldArchived:
+		return m.OldArchived(ctx)
+	case board.FieldPosition:
+		return m.OldPosition(ctx)
+	case board.FieldPins:
+		return m.OldPins(ctx)
+	case board.FieldDeleted:
+		return m.OldDeleted(ctx)
 	}
 	return nil, fmt.Errorf("unknown Board field %s", name)
 }
@@ -2367,6 +2892,41 @@ func (m *BoardMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetReaders(v)
 		return nil
+	case board.FieldStaffWrites:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetStaffWrites(v)
+		return nil
+	case board.FieldArchived:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArchived(v)
+		return nil
+	case board.FieldPosition:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPosition(v)
+		return nil
+	case board.FieldPins:
+		v, ok := value.([]stored.Pin)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetPins(v)
+		return nil
+	case board.FieldDeleted:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDeleted(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Board field %s", name)
 }
@@ -2384,6 +2944,9 @@ func (m *BoardMutation) AddedFields() []string {
 	if m.addreaders != nil {
 		fields = append(fields, board.FieldReaders)
 	}
+	if m.addposition != nil {
+		fields = append(fields, board.FieldPosition)
+	}
 	return fields
 }
 
@@ -2398,6 +2961,8 @@ func (m *BoardMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedVersion()
 	case board.FieldReaders:
 		return m.AddedReaders()
+	case board.FieldPosition:
+		return m.AddedPosition()
 	}
 	return nil, false
 }
@@ -2428,6 +2993,13 @@ func (m *BoardMutation) AddField(name string, value ent.Value) error {
 		}
 		m.AddReaders(v)
 		return nil
+	case board.FieldPosition:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddPosition(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Board numeric field %s", name)
 }
@@ -2435,7 +3007,11 @@ func (m *BoardMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *BoardMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(board.FieldPins) {
+		fields = append(fields, board.FieldPins)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -2448,6 +3024,11 @@ func (m *BoardMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *BoardMutation) ClearField(name string) error {
+	switch name {
+	case board.FieldPins:
+		m.ClearPins()
+		return nil
+	}
 	return fmt.Errorf("unknown Board nullable field %s", name)
 }
 
@@ -2472,6 +3053,21 @@ func (m *BoardMutation) ResetField(name string) error {
 		return nil
 	case board.FieldReaders:
 		m.ResetReaders()
+		return nil
+	case board.FieldStaffWrites:
+		m.ResetStaffWrites()
+		return nil
+	case board.FieldArchived:
+		m.ResetArchived()
+		return nil
+	case board.FieldPosition:
+		m.ResetPosition()
+		return nil
+	case board.FieldPins:
+		m.ResetPins()
+		return nil
+	case board.FieldDeleted:
+		m.ResetDeleted()
 		return nil
 	}
 	return fmt.Errorf("unknown Board field %s", name)
@@ -2535,6 +3131,7 @@ type BoardCountMutation struct {
 	addarticles   *int
 	version       *int
 	addversion    *int
+	closed_until  *time.Time
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*BoardCount, error)
@@ -2757,6 +3354,55 @@ func (m *BoardCountMutation) ResetVersion() {
 	m.addversion = nil
 }
 
+// SetClosedUntil sets the "closed_until" field.
+func (m *BoardCountMutation) SetClosedUntil(t time.Time) {
+	m.closed_until = &t
+}
+
+// ClosedUntil returns the value of the "closed_until" field in the mutation.
+func (m *BoardCountMutation) ClosedUntil() (r time.Time, exists bool) {
+	v := m.closed_until
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldClosedUntil returns the old "closed_until" field's value of the BoardCount entity.
+// If the BoardCount object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *BoardCountMutation) OldClosedUntil(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldClosedUntil is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldClosedUntil requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldClosedUntil: %w", err)
+	}
+	return oldValue.ClosedUntil, nil
+}
+
+// ClearClosedUntil clears the value of the "closed_until" field.
+func (m *BoardCountMutation) ClearClosedUntil() {
+	m.closed_until = nil
+	m.clearedFields[boardcount.FieldClosedUntil] = struct{}{}
+}
+
+// ClosedUntilCleared returns if the "closed_until" field was cleared in this mutation.
+func (m *BoardCountMutation) ClosedUntilCleared() bool {
+	_, ok := m.clearedFields[boardcount.FieldClosedUntil]
+	return ok
+}
+
+// ResetClosedUntil resets all changes to the "closed_until" field.
+func (m *BoardCountMutation) ResetClosedUntil() {
+	m.closed_until = nil
+	delete(m.clearedFields, boardcount.FieldClosedUntil)
+}
+
 // Where appends a list predicates to the BoardCountMutation builder.
 func (m *BoardCountMutation) Where(ps ...predicate.BoardCount) {
 	m.predicates = append(m.predicates, ps...)
@@ -2791,12 +3437,15 @@ func (m *BoardCountMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *BoardCountMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 3)
 	if m.articles != nil {
 		fields = append(fields, boardcount.FieldArticles)
 	}
 	if m.version != nil {
 		fields = append(fields, boardcount.FieldVersion)
+	}
+	if m.closed_until != nil {
+		fields = append(fields, boardcount.FieldClosedUntil)
 	}
 	return fields
 }
@@ -2810,6 +3459,8 @@ func (m *BoardCountMutation) Field(name string) (ent.Value, bool) {
 		return m.Articles()
 	case boardcount.FieldVersion:
 		return m.Version()
+	case boardcount.FieldClosedUntil:
+		return m.ClosedUntil()
 	}
 	return nil, false
 }
@@ -2823,6 +3474,8 @@ func (m *BoardCountMutation) OldField(ctx context.Context, name string) (ent.Val
 		return m.OldArticles(ctx)
 	case boardcount.FieldVersion:
 		return m.OldVersion(ctx)
+	case boardcount.FieldClosedUntil:
+		return m.OldClosedUntil(ctx)
 	}
 	return nil, fmt.Errorf("unknown BoardCount field %s", name)
 }
@@ -2845,6 +3498,13 @@ func (m *BoardCountMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetVersion(v)
+		return nil
+	case boardcount.FieldClosedUntil:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetClosedUntil(v)
 		return nil
 	}
 	return fmt.Errorf("unknown BoardCount field %s", name)
@@ -2902,7 +3562,11 @@ func (m *BoardCountMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *BoardCountMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(boardcount.FieldClosedUntil) {
+		fields = append(fields, boardcount.FieldClosedUntil)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -2915,6 +3579,11 @@ func (m *BoardCountMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *BoardCountMutation) ClearField(name string) error {
+	switch name {
+	case boardcount.FieldClosedUntil:
+		m.ClearClosedUntil()
+		return nil
+	}
 	return fmt.Errorf("unknown BoardCount nullable field %s", name)
 }
 
@@ -2927,6 +3596,9 @@ func (m *BoardCountMutation) ResetField(name string) error {
 		return nil
 	case boardcount.FieldVersion:
 		m.ResetVersion()
+		return nil
+	case boardcount.FieldClosedUntil:
+		m.ResetClosedUntil()
 		return nil
 	}
 	return fmt.Errorf("unknown BoardCount field %s", name)
@@ -3607,6 +4279,710 @@ func (m *ListingMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *ListingMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Listing edge %s", name)
+}
+
+// RevisionMutation represents an operation that mutates the Revision nodes in the graph.
+type RevisionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *ids.ID
+	board_id      *ids.ID
+	addboard_id   *ids.ID
+	article_id    *ids.ID
+	addarticle_id *ids.ID
+	version       *int
+	addversion    *int
+	written_at    *time.Time
+	title         *string
+	body          *string
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Revision, error)
+	predicates    []predicate.Revision
+}
+
+var _ ent.Mutation = (*RevisionMutation)(nil)
+
+// revisionOption allows management of the mutation configuration using functional options.
+type revisionOption func(*RevisionMutation)
+
+// newRevisionMutation creates new mutation for the Revision entity.
+func newRevisionMutation(c config, op Op, opts ...revisionOption) *RevisionMutation {
+	m := &RevisionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeRevision,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withRevisionID sets the ID field of the mutation.
+func withRevisionID(id ids.ID) revisionOption {
+	return func(m *RevisionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Revision
+		)
+		m.oldValue = func(ctx context.Context) (*Revision, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Revision.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withRevision sets the old Revision of the mutation.
+func withRevision(node *Revision) revisionOption {
+	return func(m *RevisionMutation) {
+		m.oldValue = func(context.Context) (*Revision, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m RevisionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m RevisionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("articledb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Revision entities.
+func (m *RevisionMutation) SetID(id ids.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *RevisionMutation) ID() (id ids.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *RevisionMutation) IDs(ctx context.Context) ([]ids.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []ids.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Revision.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetBoardID sets the "board_id" field.
+func (m *RevisionMutation) SetBoardID(i ids.ID) {
+	m.board_id = &i
+	m.addboard_id = nil
+}
+
+// BoardID returns the value of the "board_id" field in the mutation.
+func (m *RevisionMutation) BoardID() (r ids.ID, exists bool) {
+	v := m.board_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBoardID returns the old "board_id" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldBoardID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBoardID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBoardID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBoardID: %w", err)
+	}
+	return oldValue.BoardID, nil
+}
+
+// AddBoardID adds i to the "board_id" field.
+func (m *RevisionMutation) AddBoardID(i ids.ID) {
+	if m.addboard_id != nil {
+		*m.addboard_id += i
+	} else {
+		m.addboard_id = &i
+	}
+}
+
+// AddedBoardID returns the value that was added to the "board_id" field in this mutation.
+func (m *RevisionMutation) AddedBoardID() (r ids.ID, exists bool) {
+	v := m.addboard_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBoardID resets all changes to the "board_id" field.
+func (m *RevisionMutation) ResetBoardID() {
+	m.board_id = nil
+	m.addboard_id = nil
+}
+
+// SetArticleID sets the "article_id" field.
+func (m *RevisionMutation) SetArticleID(i ids.ID) {
+	m.article_id = &i
+	m.addarticle_id = nil
+}
+
+// ArticleID returns the value of the "article_id" field in the mutation.
+func (m *RevisionMutation) ArticleID() (r ids.ID, exists bool) {
+	v := m.article_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArticleID returns the old "article_id" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldArticleID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArticleID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArticleID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArticleID: %w", err)
+	}
+	return oldValue.ArticleID, nil
+}
+
+// AddArticleID adds i to the "article_id" field.
+func (m *RevisionMutation) AddArticleID(i ids.ID) {
+	if m.addarticle_id != nil {
+		*m.addarticle_id += i
+	} else {
+		m.addarticle_id = &i
+	}
+}
+
+// AddedArticleID returns the value that was added to the "article_id" field in this mutation.
+func (m *RevisionMutation) AddedArticleID() (r ids.ID, exists bool) {
+	v := m.addarticle_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetArticleID resets all changes to the "article_id" field.
+func (m *RevisionMutation) ResetArticleID() {
+	m.article_id = nil
+	m.addarticle_id = nil
+}
+
+// SetVersion sets the "version" field.
+func (m *RevisionMutation) SetVersion(i int) {
+	m.version = &i
+	m.addversion = nil
+}
+
+// Version returns the value of the "version" field in the mutation.
+func (m *RevisionMutation) Version() (r int, exists bool) {
+	v := m.version
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldVersion returns the old "version" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldVersion(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldVersion is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldVersion requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldVersion: %w", err)
+	}
+	return oldValue.Version, nil
+}
+
+// AddVersion adds i to the "version" field.
+func (m *RevisionMutation) AddVersion(i int) {
+	if m.addversion != nil {
+		*m.addversion += i
+	} else {
+		m.addversion = &i
+	}
+}
+
+// AddedVersion returns the value that was added to the "version" field in this mutation.
+func (m *RevisionMutation) AddedVersion() (r int, exists bool) {
+	v := m.addversion
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetVersion resets all changes to the "version" field.
+func (m *RevisionMutation) ResetVersion() {
+	m.version = nil
+	m.addversion = nil
+}
+
+// SetWrittenAt sets the "written_at" field.
+func (m *RevisionMutation) SetWrittenAt(t time.Time) {
+	m.written_at = &t
+}
+
+// WrittenAt returns the value of the "written_at" field in the mutation.
+func (m *RevisionMutation) WrittenAt() (r time.Time, exists bool) {
+	v := m.written_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWrittenAt returns the old "written_at" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldWrittenAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWrittenAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWrittenAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWrittenAt: %w", err)
+	}
+	return oldValue.WrittenAt, nil
+}
+
+// ResetWrittenAt resets all changes to the "written_at" field.
+func (m *RevisionMutation) ResetWrittenAt() {
+	m.written_at = nil
+}
+
+// SetTitle sets the "title" field.
+func (m *RevisionMutation) SetTitle(s string) {
+	m.title = &s
+}
+
+// Title returns the value of the "title" field in the mutation.
+func (m *RevisionMutation) Title() (r string, exists bool) {
+	v := m.title
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldTitle returns the old "title" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldTitle(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldTitle is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldTitle requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldTitle: %w", err)
+	}
+	return oldValue.Title, nil
+}
+
+// ResetTitle resets all changes to the "title" field.
+func (m *RevisionMutation) ResetTitle() {
+	m.title = nil
+}
+
+// SetBody sets the "body" field.
+func (m *RevisionMutation) SetBody(s string) {
+	m.body = &s
+}
+
+// Body returns the value of the "body" field in the mutation.
+func (m *RevisionMutation) Body() (r string, exists bool) {
+	v := m.body
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBody returns the old "body" field's value of the Revision entity.
+// If the Revision object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *RevisionMutation) OldBody(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBody is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBody requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBody: %w", err)
+	}
+	return oldValue.Body, nil
+}
+
+// ResetBody resets all changes to the "body" field.
+func (m *RevisionMutation) ResetBody() {
+	m.body = nil
+}
+
+// Where appends a list predicates to the RevisionMutation builder.
+func (m *RevisionMutation) Where(ps ...predicate.Revision) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the RevisionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *RevisionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Revision, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *RevisionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *RevisionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Revision).
+func (m *RevisionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *RevisionMutation) Fields() []string {
+	fields := make([]string, 0, 6)
+	if m.board_id != nil {
+		fields = append(fields, revision.FieldBoardID)
+	}
+	if m.article_id != nil {
+		fields = append(fields, revision.FieldArticleID)
+	}
+	if m.version != nil {
+		fields = append(fields, revision.FieldVersion)
+	}
+	if m.written_at != nil {
+		fields = append(fields, revision.FieldWrittenAt)
+	}
+	if m.title != nil {
+		fields = append(fields, revision.FieldTitle)
+	}
+	if m.body != nil {
+		fields = append(fields, revision.FieldBody)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *RevisionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case revision.FieldBoardID:
+		return m.BoardID()
+	case revision.FieldArticleID:
+		return m.ArticleID()
+	case revision.FieldVersion:
+		return m.Version()
+	case revision.FieldWrittenAt:
+		return m.WrittenAt()
+	case revision.FieldTitle:
+		return m.Title()
+	case revision.FieldBody:
+		return m.Body()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *RevisionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case revision.FieldBoardID:
+		return m.OldBoardID(ctx)
+	case revision.FieldArticleID:
+		return m.OldArticleID(ctx)
+	case revision.FieldVersion:
+		return m.OldVersion(ctx)
+	case revision.FieldWrittenAt:
+		return m.OldWrittenAt(ctx)
+	case revision.FieldTitle:
+		return m.OldTitle(ctx)
+	case revision.FieldBody:
+		return m.OldBody(ctx)
+	}
+	return nil, fmt.Errorf("unknown Revision field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RevisionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case revision.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBoardID(v)
+		return nil
+	case revision.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArticleID(v)
+		return nil
+	case revision.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetVersion(v)
+		return nil
+	case revision.FieldWrittenAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWrittenAt(v)
+		return nil
+	case revision.FieldTitle:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetTitle(v)
+		return nil
+	case revision.FieldBody:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBody(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Revision field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *RevisionMutation) AddedFields() []string {
+	var fields []string
+	if m.addboard_id != nil {
+		fields = append(fields, revision.FieldBoardID)
+	}
+	if m.addarticle_id != nil {
+		fields = append(fields, revision.FieldArticleID)
+	}
+	if m.addversion != nil {
+		fields = append(fields, revision.FieldVersion)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *RevisionMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case revision.FieldBoardID:
+		return m.AddedBoardID()
+	case revision.FieldArticleID:
+		return m.AddedArticleID()
+	case revision.FieldVersion:
+		return m.AddedVersion()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *RevisionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case revision.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBoardID(v)
+		return nil
+	case revision.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddArticleID(v)
+		return nil
+	case revision.FieldVersion:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddVersion(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Revision numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *RevisionMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *RevisionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *RevisionMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown Revision nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *RevisionMutation) ResetField(name string) error {
+	switch name {
+	case revision.FieldBoardID:
+		m.ResetBoardID()
+		return nil
+	case revision.FieldArticleID:
+		m.ResetArticleID()
+		return nil
+	case revision.FieldVersion:
+		m.ResetVersion()
+		return nil
+	case revision.FieldWrittenAt:
+		m.ResetWrittenAt()
+		return nil
+	case revision.FieldTitle:
+		m.ResetTitle()
+		return nil
+	case revision.FieldBody:
+		m.ResetBody()
+		return nil
+	}
+	return fmt.Errorf("unknown Revision field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *RevisionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *RevisionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *RevisionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *RevisionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *RevisionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *RevisionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *RevisionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Revision unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *RevisionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Revision edge %s", name)
 }
 
 // SpanMutation represents an operation that mutates the Span nodes in the graph.

@@ -42,6 +42,18 @@ func init() {
 	articleDescUnlisted := articleFields[13].Descriptor()
 	// article.DefaultUnlisted holds the default value on creation for the unlisted field.
 	article.DefaultUnlisted = articleDescUnlisted.Default.(bool)
+	// articleDescLocked is the schema descriptor for locked field.
+	articleDescLocked := articleFields[14].Descriptor()
+	// article.DefaultLocked holds the default value on creation for the locked field.
+	article.DefaultLocked = articleDescLocked.Default.(bool)
+	// articleDescHeld is the schema descriptor for held field.
+	articleDescHeld := articleFields[15].Descriptor()
+	// article.DefaultHeld holds the default value on creation for the held field.
+	article.DefaultHeld = articleDescHeld.Default.(bool)
+	// articleDescWithheld is the schema descriptor for withheld field.
+	articleDescWithheld := articleFields[17].Descriptor()
+	// article.DefaultWithheld holds the default value on creation for the withheld field.
+	article.DefaultWithheld = articleDescWithheld.Default.(bool)
 	boardFields := schema.Board{}.Fields()
 	_ = boardFields
 	// boardDescVersion is the schema descriptor for version field.
@@ -52,6 +64,22 @@ func init() {
 	boardDescReaders := boardFields[6].Descriptor()
 	// board.DefaultReaders holds the default value on creation for the readers field.
 	board.DefaultReaders = visibility.Audience(boardDescReaders.Default.(int8))
+	// boardDescStaffWrites is the schema descriptor for staff_writes field.
+	boardDescStaffWrites := boardFields[7].Descriptor()
+	// board.DefaultStaffWrites holds the default value on creation for the staff_writes field.
+	board.DefaultStaffWrites = boardDescStaffWrites.Default.(bool)
+	// boardDescArchived is the schema descriptor for archived field.
+	boardDescArchived := boardFields[8].Descriptor()
+	// board.DefaultArchived holds the default value on creation for the archived field.
+	board.DefaultArchived = boardDescArchived.Default.(bool)
+	// boardDescPosition is the schema descriptor for position field.
+	boardDescPosition := boardFields[9].Descriptor()
+	// board.DefaultPosition holds the default value on creation for the position field.
+	board.DefaultPosition = boardDescPosition.Default.(int)
+	// boardDescDeleted is the schema descriptor for deleted field.
+	boardDescDeleted := boardFields[11].Descriptor()
+	// board.DefaultDeleted holds the default value on creation for the deleted field.
+	board.DefaultDeleted = boardDescDeleted.Default.(bool)
 	boardcountFields := schema.BoardCount{}.Fields()
 	_ = boardcountFields
 	// boardcountDescArticles is the schema descriptor for articles field.

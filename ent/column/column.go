@@ -50,3 +50,13 @@ func ChangingID(name string) ent.Field {
 func Audience(name string) ent.Field {
 	return field.Int8(name).GoType(visibility.Audience(0)).Default(int8(visibility.Everyone))
 }
+
+// Marks is what a row remembers of the actions that hid it. It is NULL if none has.
+func Marks() ent.Field {
+	return field.JSON("marks", visibility.Marks{}).Optional()
+}
+
+// Withheld says that a row is held, or has a mark in force. It repeats those columns, for queries to select by.
+func Withheld() ent.Field {
+	return field.Bool("withheld").Default(false)
+}

@@ -3,7 +3,9 @@
 package commentdb
 
 import (
+	"encoding/json"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/commentdb/comment"
 	"madang/internal/ids"
 	"strings"
@@ -36,8 +38,16 @@ type Comment struct {
 	EditedAt *time.Time `json:"edited_at,omitempty"`
 	// Body holds the value of the "body" field.
 	Body string `json:"body,omitempty"`
-	// Rows directly below this one. NULL until they have been counted.
-	Replies      *int `json:"replies,omitempty"`
+	// Rows in the thread directly below this one. NULL until they have been counted.
+	Replies *int `json:"replies,omitempty"`
+	// Held holds the value of the "held" field.
+	Held bool `json:"held,omitempty"`
+	// Marks holds the value of the "marks" field.
+	Marks visibility.Marks `json:"marks,omitempty"`
+	// Withheld holds the value of the "withheld" field.
+	Withheld bool `json:"withheld,omitempty"`
+	// The thread leaves it out: neither it nor anything below it is live.
+	Absent       bool `json:"absent,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -46,7 +56,9 @@ func (*Comment) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case comment.FieldDeleted:
+		case comment.FieldMarks:
+			values[i] = new([]byte)
+		case comment.FieldDeleted, comment.FieldHeld, comment.FieldWithheld, comment.FieldAbsent:
 			values[i] = new(sql.NullBool)
 		case comment.FieldID, comment.FieldArticleID, comment.FieldParentID, comment.FieldAuthorID, comment.FieldRepliesIssued, comment.FieldVersion, comment.FieldReplies:
 			values[i] = new(sql.NullInt64)
@@ -137,6 +149,32 @@ func (_m *Comment) assignValues(columns []string, values []any) error {
 				_m.Replies = new(int)
 				*_m.Replies = int(value.Int64)
 			}
+		case comment.FieldHeld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field held", values[i])
+			} else if value.Valid {
+				_m.Held = value.Bool
+			}
+		case comment.FieldMarks:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field marks", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Marks); err != nil {
+					return fmt.Errorf("unmarshal field marks: %w", err)
+				}
+			}
+		case comment.FieldWithheld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field withheld", values[i])
+			} else if value.Valid {
+				_m.Withheld = value.Bool
+			}
+		case comment.FieldAbsent:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field absent", values[i])
+			} else if value.Valid {
+				_m.Absent = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -206,6 +244,18 @@ func (_m *Comment) String() string {
 		builder.WriteString("replies=")
 		builder.WriteString(fmt.Sprintf("%v", *v))
 	}
+	builder.WriteString(", ")
+	builder.WriteString("held=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Held))
+	builder.WriteString(", ")
+	builder.WriteString("marks=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Marks))
+	builder.WriteString(", ")
+	builder.WriteString("withheld=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Withheld))
+	builder.WriteString(", ")
+	builder.WriteString("absent=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Absent))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/commentdb/comment"
 	"madang/internal/ids"
 	"time"
@@ -123,6 +124,54 @@ func (_c *CommentCreate) SetNillableReplies(v *int) *CommentCreate {
 	return _c
 }
 
+// SetHeld sets the "held" field.
+func (_c *CommentCreate) SetHeld(v bool) *CommentCreate {
+	_c.mutation.SetHeld(v)
+	return _c
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableHeld(v *bool) *CommentCreate {
+	if v != nil {
+		_c.SetHeld(*v)
+	}
+	return _c
+}
+
+// SetMarks sets the "marks" field.
+func (_c *CommentCreate) SetMarks(v visibility.Marks) *CommentCreate {
+	_c.mutation.SetMarks(v)
+	return _c
+}
+
+// SetWithheld sets the "withheld" field.
+func (_c *CommentCreate) SetWithheld(v bool) *CommentCreate {
+	_c.mutation.SetWithheld(v)
+	return _c
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableWithheld(v *bool) *CommentCreate {
+	if v != nil {
+		_c.SetWithheld(*v)
+	}
+	return _c
+}
+
+// SetAbsent sets the "absent" field.
+func (_c *CommentCreate) SetAbsent(v bool) *CommentCreate {
+	_c.mutation.SetAbsent(v)
+	return _c
+}
+
+// SetNillableAbsent sets the "absent" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableAbsent(v *bool) *CommentCreate {
+	if v != nil {
+		_c.SetAbsent(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CommentCreate) SetID(v ids.ID) *CommentCreate {
 	_c.mutation.SetID(v)
@@ -176,6 +225,18 @@ func (_c *CommentCreate) defaults() {
 		v := comment.DefaultDeleted
 		_c.mutation.SetDeleted(v)
 	}
+	if _, ok := _c.mutation.Held(); !ok {
+		v := comment.DefaultHeld
+		_c.mutation.SetHeld(v)
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		v := comment.DefaultWithheld
+		_c.mutation.SetWithheld(v)
+	}
+	if _, ok := _c.mutation.Absent(); !ok {
+		v := comment.DefaultAbsent
+		_c.mutation.SetAbsent(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -203,6 +264,15 @@ func (_c *CommentCreate) check() error {
 	}
 	if _, ok := _c.mutation.Body(); !ok {
 		return &ValidationError{Name: "body", err: errors.New(`commentdb: missing required field "Comment.body"`)}
+	}
+	if _, ok := _c.mutation.Held(); !ok {
+		return &ValidationError{Name: "held", err: errors.New(`commentdb: missing required field "Comment.held"`)}
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		return &ValidationError{Name: "withheld", err: errors.New(`commentdb: missing required field "Comment.withheld"`)}
+	}
+	if _, ok := _c.mutation.Absent(); !ok {
+		return &ValidationError{Name: "absent", err: errors.New(`commentdb: missing required field "Comment.absent"`)}
 	}
 	return nil
 }
@@ -276,6 +346,22 @@ func (_c *CommentCreate) createSpec() (*Comment, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Replies(); ok {
 		_spec.SetField(comment.FieldReplies, field.TypeInt, value)
 		_node.Replies = &value
+	}
+	if value, ok := _c.mutation.Held(); ok {
+		_spec.SetField(comment.FieldHeld, field.TypeBool, value)
+		_node.Held = value
+	}
+	if value, ok := _c.mutation.Marks(); ok {
+		_spec.SetField(comment.FieldMarks, field.TypeJSON, value)
+		_node.Marks = value
+	}
+	if value, ok := _c.mutation.Withheld(); ok {
+		_spec.SetField(comment.FieldWithheld, field.TypeBool, value)
+		_node.Withheld = value
+	}
+	if value, ok := _c.mutation.Absent(); ok {
+		_spec.SetField(comment.FieldAbsent, field.TypeBool, value)
+		_node.Absent = value
 	}
 	return _node, _spec
 }
@@ -440,6 +526,60 @@ func (u *CommentUpsert) AddReplies(v int) *CommentUpsert {
 // ClearReplies clears the value of the "replies" field.
 func (u *CommentUpsert) ClearReplies() *CommentUpsert {
 	u.SetNull(comment.FieldReplies)
+	return u
+}
+
+// SetHeld sets the "held" field.
+func (u *CommentUpsert) SetHeld(v bool) *CommentUpsert {
+	u.Set(comment.FieldHeld, v)
+	return u
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateHeld() *CommentUpsert {
+	u.SetExcluded(comment.FieldHeld)
+	return u
+}
+
+// SetMarks sets the "marks" field.
+func (u *CommentUpsert) SetMarks(v visibility.Marks) *CommentUpsert {
+	u.Set(comment.FieldMarks, v)
+	return u
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateMarks() *CommentUpsert {
+	u.SetExcluded(comment.FieldMarks)
+	return u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentUpsert) ClearMarks() *CommentUpsert {
+	u.SetNull(comment.FieldMarks)
+	return u
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentUpsert) SetWithheld(v bool) *CommentUpsert {
+	u.Set(comment.FieldWithheld, v)
+	return u
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateWithheld() *CommentUpsert {
+	u.SetExcluded(comment.FieldWithheld)
+	return u
+}
+
+// SetAbsent sets the "absent" field.
+func (u *CommentUpsert) SetAbsent(v bool) *CommentUpsert {
+	u.Set(comment.FieldAbsent, v)
+	return u
+}
+
+// UpdateAbsent sets the "absent" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateAbsent() *CommentUpsert {
+	u.SetExcluded(comment.FieldAbsent)
 	return u
 }
 
@@ -630,6 +770,69 @@ func (u *CommentUpsertOne) UpdateReplies() *CommentUpsertOne {
 func (u *CommentUpsertOne) ClearReplies() *CommentUpsertOne {
 	return u.Update(func(s *CommentUpsert) {
 		s.ClearReplies()
+	})
+}
+
+// SetHeld sets the "held" field.
+func (u *CommentUpsertOne) SetHeld(v bool) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetHeld(v)
+	})
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateHeld() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateHeld()
+	})
+}
+
+// SetMarks sets the "marks" field.
+func (u *CommentUpsertOne) SetMarks(v visibility.Marks) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateMarks() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentUpsertOne) ClearMarks() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentUpsertOne) SetWithheld(v bool) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateWithheld() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
+// SetAbsent sets the "absent" field.
+func (u *CommentUpsertOne) SetAbsent(v bool) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAbsent(v)
+	})
+}
+
+// UpdateAbsent sets the "absent" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateAbsent() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAbsent()
 	})
 }
 
@@ -986,6 +1189,69 @@ func (u *CommentUpsertBulk) UpdateReplies() *CommentUpsertBulk {
 func (u *CommentUpsertBulk) ClearReplies() *CommentUpsertBulk {
 	return u.Update(func(s *CommentUpsert) {
 		s.ClearReplies()
+	})
+}
+
+// SetHeld sets the "held" field.
+func (u *CommentUpsertBulk) SetHeld(v bool) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetHeld(v)
+	})
+}
+
+// UpdateHeld sets the "held" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateHeld() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateHeld()
+	})
+}
+
+// SetMarks sets the "marks" field.
+func (u *CommentUpsertBulk) SetMarks(v visibility.Marks) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateMarks() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentUpsertBulk) ClearMarks() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentUpsertBulk) SetWithheld(v bool) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateWithheld() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
+// SetAbsent sets the "absent" field.
+func (u *CommentUpsertBulk) SetAbsent(v bool) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAbsent(v)
+	})
+}
+
+// UpdateAbsent sets the "absent" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateAbsent() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAbsent()
 	})
 }
 

@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/predicate"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 )
 
@@ -159,6 +161,66 @@ func (_u *CommentUpdate) ClearReplies() *CommentUpdate {
 	return _u
 }
 
+// SetHeld sets the "held" field.
+func (_u *CommentUpdate) SetHeld(v bool) *CommentUpdate {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableHeld(v *bool) *CommentUpdate {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *CommentUpdate) SetMarks(v visibility.Marks) *CommentUpdate {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *CommentUpdate) AppendMarks(v visibility.Marks) *CommentUpdate {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *CommentUpdate) ClearMarks() *CommentUpdate {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *CommentUpdate) SetWithheld(v bool) *CommentUpdate {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableWithheld(v *bool) *CommentUpdate {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
+// SetAbsent sets the "absent" field.
+func (_u *CommentUpdate) SetAbsent(v bool) *CommentUpdate {
+	_u.mutation.SetAbsent(v)
+	return _u
+}
+
+// SetNillableAbsent sets the "absent" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableAbsent(v *bool) *CommentUpdate {
+	if v != nil {
+		_u.SetAbsent(*v)
+	}
+	return _u
+}
+
 // Mutation returns the CommentMutation object of the builder.
 func (_u *CommentUpdate) Mutation() *CommentMutation {
 	return _u.mutation
@@ -235,6 +297,26 @@ func (_u *CommentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if _u.mutation.RepliesCleared() {
 		_spec.ClearField(comment.FieldReplies, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(comment.FieldHeld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(comment.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, comment.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(comment.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(comment.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Absent(); ok {
+		_spec.SetField(comment.FieldAbsent, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -387,6 +469,66 @@ func (_u *CommentUpdateOne) ClearReplies() *CommentUpdateOne {
 	return _u
 }
 
+// SetHeld sets the "held" field.
+func (_u *CommentUpdateOne) SetHeld(v bool) *CommentUpdateOne {
+	_u.mutation.SetHeld(v)
+	return _u
+}
+
+// SetNillableHeld sets the "held" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableHeld(v *bool) *CommentUpdateOne {
+	if v != nil {
+		_u.SetHeld(*v)
+	}
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *CommentUpdateOne) SetMarks(v visibility.Marks) *CommentUpdateOne {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *CommentUpdateOne) AppendMarks(v visibility.Marks) *CommentUpdateOne {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *CommentUpdateOne) ClearMarks() *CommentUpdateOne {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *CommentUpdateOne) SetWithheld(v bool) *CommentUpdateOne {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableWithheld(v *bool) *CommentUpdateOne {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
+}
+
+// SetAbsent sets the "absent" field.
+func (_u *CommentUpdateOne) SetAbsent(v bool) *CommentUpdateOne {
+	_u.mutation.SetAbsent(v)
+	return _u
+}
+
+// SetNillableAbsent sets the "absent" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableAbsent(v *bool) *CommentUpdateOne {
+	if v != nil {
+		_u.SetAbsent(*v)
+	}
+	return _u
+}
+
 // Mutation returns the CommentMutation object of the builder.
 func (_u *CommentUpdateOne) Mutation() *CommentMutation {
 	return _u.mutation
@@ -493,6 +635,26 @@ func (_u *CommentUpdateOne) sqlSave(ctx context.Context) (_node *Comment, err er
 	}
 	if _u.mutation.RepliesCleared() {
 		_spec.ClearField(comment.FieldReplies, field.TypeInt)
+	}
+	if value, ok := _u.mutation.Held(); ok {
+		_spec.SetField(comment.FieldHeld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(comment.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, comment.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(comment.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(comment.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.Absent(); ok {
+		_spec.SetField(comment.FieldAbsent, field.TypeBool, value)
 	}
 	_node = &Comment{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/commentdb/block"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/revision"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
 	"reflect"
@@ -78,6 +79,7 @@ func checkColumn(t, c string) error {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			block.Table:     block.ValidColumn,
 			comment.Table:   comment.ValidColumn,
+			revision.Table:  revision.ValidColumn,
 			thread.Table:    thread.ValidColumn,
 			tombstone.Table: tombstone.ValidColumn,
 		})

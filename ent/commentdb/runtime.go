@@ -26,6 +26,18 @@ func init() {
 	commentDescDeleted := commentFields[7].Descriptor()
 	// comment.DefaultDeleted holds the default value on creation for the deleted field.
 	comment.DefaultDeleted = commentDescDeleted.Default.(bool)
+	// commentDescHeld is the schema descriptor for held field.
+	commentDescHeld := commentFields[11].Descriptor()
+	// comment.DefaultHeld holds the default value on creation for the held field.
+	comment.DefaultHeld = commentDescHeld.Default.(bool)
+	// commentDescWithheld is the schema descriptor for withheld field.
+	commentDescWithheld := commentFields[13].Descriptor()
+	// comment.DefaultWithheld holds the default value on creation for the withheld field.
+	comment.DefaultWithheld = commentDescWithheld.Default.(bool)
+	// commentDescAbsent is the schema descriptor for absent field.
+	commentDescAbsent := commentFields[14].Descriptor()
+	// comment.DefaultAbsent holds the default value on creation for the absent field.
+	comment.DefaultAbsent = commentDescAbsent.Default.(bool)
 	threadFields := schema.Thread{}.Fields()
 	_ = threadFields
 	// threadDescComments is the schema descriptor for comments field.

@@ -16,6 +16,8 @@ type Tx struct {
 	Block *BlockClient
 	// Comment is the client for interacting with the Comment builders.
 	Comment *CommentClient
+	// Revision is the client for interacting with the Revision builders.
+	Revision *RevisionClient
 	// Thread is the client for interacting with the Thread builders.
 	Thread *ThreadClient
 	// Tombstone is the client for interacting with the Tombstone builders.
@@ -153,6 +155,7 @@ func (tx *Tx) Client() *Client {
 func (tx *Tx) init() {
 	tx.Block = NewBlockClient(tx.config)
 	tx.Comment = NewCommentClient(tx.config)
+	tx.Revision = NewRevisionClient(tx.config)
 	tx.Thread = NewThreadClient(tx.config)
 	tx.Tombstone = NewTombstoneClient(tx.config)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/commentlike"
 	"madang/internal/ids"
 
@@ -40,6 +41,26 @@ func (_c *CommentLikeCreate) SetUserID(v ids.ID) *CommentLikeCreate {
 	return _c
 }
 
+// SetMarks sets the "marks" field.
+func (_c *CommentLikeCreate) SetMarks(v visibility.Marks) *CommentLikeCreate {
+	_c.mutation.SetMarks(v)
+	return _c
+}
+
+// SetWithheld sets the "withheld" field.
+func (_c *CommentLikeCreate) SetWithheld(v bool) *CommentLikeCreate {
+	_c.mutation.SetWithheld(v)
+	return _c
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_c *CommentLikeCreate) SetNillableWithheld(v *bool) *CommentLikeCreate {
+	if v != nil {
+		_c.SetWithheld(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CommentLikeCreate) SetID(v ids.ID) *CommentLikeCreate {
 	_c.mutation.SetID(v)
@@ -53,6 +74,7 @@ func (_c *CommentLikeCreate) Mutation() *CommentLikeMutation {
 
 // Save creates the CommentLike in the database.
 func (_c *CommentLikeCreate) Save(ctx context.Context) (*CommentLike, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -78,6 +100,14 @@ func (_c *CommentLikeCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *CommentLikeCreate) defaults() {
+	if _, ok := _c.mutation.Withheld(); !ok {
+		v := commentlike.DefaultWithheld
+		_c.mutation.SetWithheld(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *CommentLikeCreate) check() error {
 	if _, ok := _c.mutation.ArticleID(); !ok {
@@ -88,6 +118,9 @@ func (_c *CommentLikeCreate) check() error {
 	}
 	if _, ok := _c.mutation.UserID(); !ok {
 		return &ValidationError{Name: "user_id", err: errors.New(`likedb: missing required field "CommentLike.user_id"`)}
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		return &ValidationError{Name: "withheld", err: errors.New(`likedb: missing required field "CommentLike.withheld"`)}
 	}
 	return nil
 }
@@ -133,6 +166,14 @@ func (_c *CommentLikeCreate) createSpec() (*CommentLike, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.UserID(); ok {
 		_spec.SetField(commentlike.FieldUserID, field.TypeInt64, value)
 		_node.UserID = value
+	}
+	if value, ok := _c.mutation.Marks(); ok {
+		_spec.SetField(commentlike.FieldMarks, field.TypeJSON, value)
+		_node.Marks = value
+	}
+	if value, ok := _c.mutation.Withheld(); ok {
+		_spec.SetField(commentlike.FieldWithheld, field.TypeBool, value)
+		_node.Withheld = value
 	}
 	return _node, _spec
 }
@@ -185,6 +226,36 @@ type (
 		*sql.UpdateSet
 	}
 )
+
+// SetMarks sets the "marks" field.
+func (u *CommentLikeUpsert) SetMarks(v visibility.Marks) *CommentLikeUpsert {
+	u.Set(commentlike.FieldMarks, v)
+	return u
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentLikeUpsert) UpdateMarks() *CommentLikeUpsert {
+	u.SetExcluded(commentlike.FieldMarks)
+	return u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentLikeUpsert) ClearMarks() *CommentLikeUpsert {
+	u.SetNull(commentlike.FieldMarks)
+	return u
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentLikeUpsert) SetWithheld(v bool) *CommentLikeUpsert {
+	u.Set(commentlike.FieldWithheld, v)
+	return u
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentLikeUpsert) UpdateWithheld() *CommentLikeUpsert {
+	u.SetExcluded(commentlike.FieldWithheld)
+	return u
+}
 
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
@@ -243,6 +314,41 @@ func (u *CommentLikeUpsertOne) Update(set func(*CommentLikeUpsert)) *CommentLike
 	return u
 }
 
+// SetMarks sets the "marks" field.
+func (u *CommentLikeUpsertOne) SetMarks(v visibility.Marks) *CommentLikeUpsertOne {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentLikeUpsertOne) UpdateMarks() *CommentLikeUpsertOne {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentLikeUpsertOne) ClearMarks() *CommentLikeUpsertOne {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentLikeUpsertOne) SetWithheld(v bool) *CommentLikeUpsertOne {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentLikeUpsertOne) UpdateWithheld() *CommentLikeUpsertOne {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
 // Exec executes the query.
 func (u *CommentLikeUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -295,6 +401,7 @@ func (_c *CommentLikeCreateBulk) Save(ctx context.Context) ([]*CommentLike, erro
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*CommentLikeMutation)
 				if !ok {
@@ -463,6 +570,41 @@ func (u *CommentLikeUpsertBulk) Update(set func(*CommentLikeUpsert)) *CommentLik
 		set(&CommentLikeUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetMarks sets the "marks" field.
+func (u *CommentLikeUpsertBulk) SetMarks(v visibility.Marks) *CommentLikeUpsertBulk {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *CommentLikeUpsertBulk) UpdateMarks() *CommentLikeUpsertBulk {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *CommentLikeUpsertBulk) ClearMarks() *CommentLikeUpsertBulk {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *CommentLikeUpsertBulk) SetWithheld(v bool) *CommentLikeUpsertBulk {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *CommentLikeUpsertBulk) UpdateWithheld() *CommentLikeUpsertBulk {
+	return u.Update(func(s *CommentLikeUpsert) {
+		s.UpdateWithheld()
+	})
 }
 
 // Exec executes the query.

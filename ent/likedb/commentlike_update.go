@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/predicate"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 )
 
@@ -24,6 +26,38 @@ type CommentLikeUpdate struct {
 // Where appends a list predicates to the CommentLikeUpdate builder.
 func (_u *CommentLikeUpdate) Where(ps ...predicate.CommentLike) *CommentLikeUpdate {
 	_u.mutation.Where(ps...)
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *CommentLikeUpdate) SetMarks(v visibility.Marks) *CommentLikeUpdate {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *CommentLikeUpdate) AppendMarks(v visibility.Marks) *CommentLikeUpdate {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *CommentLikeUpdate) ClearMarks() *CommentLikeUpdate {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *CommentLikeUpdate) SetWithheld(v bool) *CommentLikeUpdate {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *CommentLikeUpdate) SetNillableWithheld(v *bool) *CommentLikeUpdate {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
 	return _u
 }
 
@@ -68,6 +102,20 @@ func (_u *CommentLikeUpdate) sqlSave(ctx context.Context) (_node int, err error)
 			}
 		}
 	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(commentlike.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, commentlike.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(commentlike.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(commentlike.FieldWithheld, field.TypeBool, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{commentlike.Label}
@@ -86,6 +134,38 @@ type CommentLikeUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *CommentLikeMutation
+}
+
+// SetMarks sets the "marks" field.
+func (_u *CommentLikeUpdateOne) SetMarks(v visibility.Marks) *CommentLikeUpdateOne {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *CommentLikeUpdateOne) AppendMarks(v visibility.Marks) *CommentLikeUpdateOne {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *CommentLikeUpdateOne) ClearMarks() *CommentLikeUpdateOne {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *CommentLikeUpdateOne) SetWithheld(v bool) *CommentLikeUpdateOne {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *CommentLikeUpdateOne) SetNillableWithheld(v *bool) *CommentLikeUpdateOne {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
 }
 
 // Mutation returns the CommentLikeMutation object of the builder.
@@ -158,6 +238,20 @@ func (_u *CommentLikeUpdateOne) sqlSave(ctx context.Context) (_node *CommentLike
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(commentlike.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, commentlike.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(commentlike.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(commentlike.FieldWithheld, field.TypeBool, value)
 	}
 	_node = &CommentLike{config: _u.config}
 	_spec.Assign = _node.assignValues

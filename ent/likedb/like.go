@@ -3,7 +3,9 @@
 package likedb
 
 import (
+	"encoding/json"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/like"
 	"madang/internal/ids"
 	"strings"
@@ -20,7 +22,11 @@ type Like struct {
 	// ArticleID holds the value of the "article_id" field.
 	ArticleID ids.ID `json:"article_id,omitempty"`
 	// UserID holds the value of the "user_id" field.
-	UserID       ids.ID `json:"user_id,omitempty"`
+	UserID ids.ID `json:"user_id,omitempty"`
+	// Marks holds the value of the "marks" field.
+	Marks visibility.Marks `json:"marks,omitempty"`
+	// Withheld holds the value of the "withheld" field.
+	Withheld     bool `json:"withheld,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -29,6 +35,10 @@ func (*Like) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case like.FieldMarks:
+			values[i] = new([]byte)
+		case like.FieldWithheld:
+			values[i] = new(sql.NullBool)
 		case like.FieldID, like.FieldArticleID, like.FieldUserID:
 			values[i] = new(sql.NullInt64)
 		default:
@@ -63,6 +73,20 @@ func (_m *Like) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field user_id", values[i])
 			} else if value.Valid {
 				_m.UserID = ids.ID(value.Int64)
+			}
+		case like.FieldMarks:
+			if value, ok := values[i].(*[]byte); !ok {
+				return fmt.Errorf("unexpected type %T for field marks", values[i])
+			} else if value != nil && len(*value) > 0 {
+				if err := json.Unmarshal(*value, &_m.Marks); err != nil {
+					return fmt.Errorf("unmarshal field marks: %w", err)
+				}
+			}
+		case like.FieldWithheld:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field withheld", values[i])
+			} else if value.Valid {
+				_m.Withheld = value.Bool
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -105,6 +129,12 @@ func (_m *Like) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("user_id=")
 	builder.WriteString(fmt.Sprintf("%v", _m.UserID))
+	builder.WriteString(", ")
+	builder.WriteString("marks=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Marks))
+	builder.WriteString(", ")
+	builder.WriteString("withheld=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Withheld))
 	builder.WriteByte(')')
 	return builder.String()
 }

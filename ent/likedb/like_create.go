@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/like"
 	"madang/internal/ids"
 
@@ -34,6 +35,26 @@ func (_c *LikeCreate) SetUserID(v ids.ID) *LikeCreate {
 	return _c
 }
 
+// SetMarks sets the "marks" field.
+func (_c *LikeCreate) SetMarks(v visibility.Marks) *LikeCreate {
+	_c.mutation.SetMarks(v)
+	return _c
+}
+
+// SetWithheld sets the "withheld" field.
+func (_c *LikeCreate) SetWithheld(v bool) *LikeCreate {
+	_c.mutation.SetWithheld(v)
+	return _c
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_c *LikeCreate) SetNillableWithheld(v *bool) *LikeCreate {
+	if v != nil {
+		_c.SetWithheld(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *LikeCreate) SetID(v ids.ID) *LikeCreate {
 	_c.mutation.SetID(v)
@@ -47,6 +68,7 @@ func (_c *LikeCreate) Mutation() *LikeMutation {
 
 // Save creates the Like in the database.
 func (_c *LikeCreate) Save(ctx context.Context) (*Like, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -72,6 +94,14 @@ func (_c *LikeCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *LikeCreate) defaults() {
+	if _, ok := _c.mutation.Withheld(); !ok {
+		v := like.DefaultWithheld
+		_c.mutation.SetWithheld(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *LikeCreate) check() error {
 	if _, ok := _c.mutation.ArticleID(); !ok {
@@ -79,6 +109,9 @@ func (_c *LikeCreate) check() error {
 	}
 	if _, ok := _c.mutation.UserID(); !ok {
 		return &ValidationError{Name: "user_id", err: errors.New(`likedb: missing required field "Like.user_id"`)}
+	}
+	if _, ok := _c.mutation.Withheld(); !ok {
+		return &ValidationError{Name: "withheld", err: errors.New(`likedb: missing required field "Like.withheld"`)}
 	}
 	return nil
 }
@@ -120,6 +153,14 @@ func (_c *LikeCreate) createSpec() (*Like, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.UserID(); ok {
 		_spec.SetField(like.FieldUserID, field.TypeInt64, value)
 		_node.UserID = value
+	}
+	if value, ok := _c.mutation.Marks(); ok {
+		_spec.SetField(like.FieldMarks, field.TypeJSON, value)
+		_node.Marks = value
+	}
+	if value, ok := _c.mutation.Withheld(); ok {
+		_spec.SetField(like.FieldWithheld, field.TypeBool, value)
+		_node.Withheld = value
 	}
 	return _node, _spec
 }
@@ -172,6 +213,36 @@ type (
 		*sql.UpdateSet
 	}
 )
+
+// SetMarks sets the "marks" field.
+func (u *LikeUpsert) SetMarks(v visibility.Marks) *LikeUpsert {
+	u.Set(like.FieldMarks, v)
+	return u
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *LikeUpsert) UpdateMarks() *LikeUpsert {
+	u.SetExcluded(like.FieldMarks)
+	return u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *LikeUpsert) ClearMarks() *LikeUpsert {
+	u.SetNull(like.FieldMarks)
+	return u
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *LikeUpsert) SetWithheld(v bool) *LikeUpsert {
+	u.Set(like.FieldWithheld, v)
+	return u
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *LikeUpsert) UpdateWithheld() *LikeUpsert {
+	u.SetExcluded(like.FieldWithheld)
+	return u
+}
 
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
@@ -227,6 +298,41 @@ func (u *LikeUpsertOne) Update(set func(*LikeUpsert)) *LikeUpsertOne {
 	return u
 }
 
+// SetMarks sets the "marks" field.
+func (u *LikeUpsertOne) SetMarks(v visibility.Marks) *LikeUpsertOne {
+	return u.Update(func(s *LikeUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *LikeUpsertOne) UpdateMarks() *LikeUpsertOne {
+	return u.Update(func(s *LikeUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *LikeUpsertOne) ClearMarks() *LikeUpsertOne {
+	return u.Update(func(s *LikeUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *LikeUpsertOne) SetWithheld(v bool) *LikeUpsertOne {
+	return u.Update(func(s *LikeUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *LikeUpsertOne) UpdateWithheld() *LikeUpsertOne {
+	return u.Update(func(s *LikeUpsert) {
+		s.UpdateWithheld()
+	})
+}
+
 // Exec executes the query.
 func (u *LikeUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -279,6 +385,7 @@ func (_c *LikeCreateBulk) Save(ctx context.Context) ([]*Like, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*LikeMutation)
 				if !ok {
@@ -444,6 +551,41 @@ func (u *LikeUpsertBulk) Update(set func(*LikeUpsert)) *LikeUpsertBulk {
 		set(&LikeUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetMarks sets the "marks" field.
+func (u *LikeUpsertBulk) SetMarks(v visibility.Marks) *LikeUpsertBulk {
+	return u.Update(func(s *LikeUpsert) {
+		s.SetMarks(v)
+	})
+}
+
+// UpdateMarks sets the "marks" field to the value that was provided on create.
+func (u *LikeUpsertBulk) UpdateMarks() *LikeUpsertBulk {
+	return u.Update(func(s *LikeUpsert) {
+		s.UpdateMarks()
+	})
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (u *LikeUpsertBulk) ClearMarks() *LikeUpsertBulk {
+	return u.Update(func(s *LikeUpsert) {
+		s.ClearMarks()
+	})
+}
+
+// SetWithheld sets the "withheld" field.
+func (u *LikeUpsertBulk) SetWithheld(v bool) *LikeUpsertBulk {
+	return u.Update(func(s *LikeUpsert) {
+		s.SetWithheld(v)
+	})
+}
+
+// UpdateWithheld sets the "withheld" field to the value that was provided on create.
+func (u *LikeUpsertBulk) UpdateWithheld() *LikeUpsertBulk {
+	return u.Update(func(s *LikeUpsert) {
+		s.UpdateWithheld()
+	})
 }
 
 // Exec executes the query.

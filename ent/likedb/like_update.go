@@ -6,11 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/predicate"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
+	"entgo.io/ent/dialect/sql/sqljson"
 	"entgo.io/ent/schema/field"
 )
 
@@ -24,6 +26,38 @@ type LikeUpdate struct {
 // Where appends a list predicates to the LikeUpdate builder.
 func (_u *LikeUpdate) Where(ps ...predicate.Like) *LikeUpdate {
 	_u.mutation.Where(ps...)
+	return _u
+}
+
+// SetMarks sets the "marks" field.
+func (_u *LikeUpdate) SetMarks(v visibility.Marks) *LikeUpdate {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *LikeUpdate) AppendMarks(v visibility.Marks) *LikeUpdate {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *LikeUpdate) ClearMarks() *LikeUpdate {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *LikeUpdate) SetWithheld(v bool) *LikeUpdate {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *LikeUpdate) SetNillableWithheld(v *bool) *LikeUpdate {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
 	return _u
 }
 
@@ -68,6 +102,20 @@ func (_u *LikeUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(like.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, like.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(like.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(like.FieldWithheld, field.TypeBool, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{like.Label}
@@ -86,6 +134,38 @@ type LikeUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *LikeMutation
+}
+
+// SetMarks sets the "marks" field.
+func (_u *LikeUpdateOne) SetMarks(v visibility.Marks) *LikeUpdateOne {
+	_u.mutation.SetMarks(v)
+	return _u
+}
+
+// AppendMarks appends value to the "marks" field.
+func (_u *LikeUpdateOne) AppendMarks(v visibility.Marks) *LikeUpdateOne {
+	_u.mutation.AppendMarks(v)
+	return _u
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (_u *LikeUpdateOne) ClearMarks() *LikeUpdateOne {
+	_u.mutation.ClearMarks()
+	return _u
+}
+
+// SetWithheld sets the "withheld" field.
+func (_u *LikeUpdateOne) SetWithheld(v bool) *LikeUpdateOne {
+	_u.mutation.SetWithheld(v)
+	return _u
+}
+
+// SetNillableWithheld sets the "withheld" field if the given value is not nil.
+func (_u *LikeUpdateOne) SetNillableWithheld(v *bool) *LikeUpdateOne {
+	if v != nil {
+		_u.SetWithheld(*v)
+	}
+	return _u
 }
 
 // Mutation returns the LikeMutation object of the builder.
@@ -158,6 +238,20 @@ func (_u *LikeUpdateOne) sqlSave(ctx context.Context) (_node *Like, err error) {
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.Marks(); ok {
+		_spec.SetField(like.FieldMarks, field.TypeJSON, value)
+	}
+	if value, ok := _u.mutation.AppendedMarks(); ok {
+		_spec.AddModifier(func(u *sql.UpdateBuilder) {
+			sqljson.Append(u, like.FieldMarks, value)
+		})
+	}
+	if _u.mutation.MarksCleared() {
+		_spec.ClearField(like.FieldMarks, field.TypeJSON)
+	}
+	if value, ok := _u.mutation.Withheld(); ok {
+		_spec.SetField(like.FieldWithheld, field.TypeBool, value)
 	}
 	_node = &Like{config: _u.config}
 	_spec.Assign = _node.assignValues

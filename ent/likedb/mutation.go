@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
@@ -45,6 +46,9 @@ type CommentLikeMutation struct {
 	addcomment_id *ids.ID
 	user_id       *ids.ID
 	adduser_id    *ids.ID
+	marks         *visibility.Marks
+	appendmarks   visibility.Marks
+	withheld      *bool
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*CommentLike, error)
@@ -323,6 +327,107 @@ func (m *CommentLikeMutation) ResetUserID() {
 	m.adduser_id = nil
 }
 
+// SetMarks sets the "marks" field.
+func (m *CommentLikeMutation) SetMarks(v visibility.Marks) {
+	m.marks = &v
+	m.appendmarks = nil
+}
+
+// Marks returns the value of the "marks" field in the mutation.
+func (m *CommentLikeMutation) Marks() (r visibility.Marks, exists bool) {
+	v := m.marks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMarks returns the old "marks" field's value of the CommentLike entity.
+// If the CommentLike object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentLikeMutation) OldMarks(ctx context.Context) (v visibility.Marks, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMarks is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMarks requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMarks: %w", err)
+	}
+	return oldValue.Marks, nil
+}
+
+// AppendMarks adds v to the "marks" field.
+func (m *CommentLikeMutation) AppendMarks(v visibility.Marks) {
+	m.appendmarks = append(m.appendmarks, v...)
+}
+
+// AppendedMarks returns the list of values that were appended to the "marks" field in this mutation.
+func (m *CommentLikeMutation) AppendedMarks() (visibility.Marks, bool) {
+	if len(m.appendmarks) == 0 {
+		return nil, false
+	}
+	return m.appendmarks, true
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (m *CommentLikeMutation) ClearMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	m.clearedFields[commentlike.FieldMarks] = struct{}{}
+}
+
+// MarksCleared returns if the "marks" field was cleared in this mutation.
+func (m *CommentLikeMutation) MarksCleared() bool {
+	_, ok := m.clearedFields[commentlike.FieldMarks]
+	return ok
+}
+
+// ResetMarks resets all changes to the "marks" field.
+func (m *CommentLikeMutation) ResetMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	delete(m.clearedFields, commentlike.FieldMarks)
+}
+
+// SetWithheld sets the "withheld" field.
+func (m *CommentLikeMutation) SetWithheld(b bool) {
+	m.withheld = &b
+}
+
+// Withheld returns the value of the "withheld" field in the mutation.
+func (m *CommentLikeMutation) Withheld() (r bool, exists bool) {
+	v := m.withheld
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWithheld returns the old "withheld" field's value of the CommentLike entity.
+// If the CommentLike object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentLikeMutation) OldWithheld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWithheld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWithheld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWithheld: %w", err)
+	}
+	return oldValue.Withheld, nil
+}
+
+// ResetWithheld resets all changes to the "withheld" field.
+func (m *CommentLikeMutation) ResetWithheld() {
+	m.withheld = nil
+}
+
 // Where appends a list predicates to the CommentLikeMutation builder.
 func (m *CommentLikeMutation) Where(ps ...predicate.CommentLike) {
 	m.predicates = append(m.predicates, ps...)
@@ -357,7 +462,7 @@ func (m *CommentLikeMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CommentLikeMutation) Fields() []string {
-	fields := make([]string, 0, 3)
+	fields := make([]string, 0, 5)
 	if m.article_id != nil {
 		fields = append(fields, commentlike.FieldArticleID)
 	}
@@ -366,6 +471,12 @@ func (m *CommentLikeMutation) Fields() []string {
 	}
 	if m.user_id != nil {
 		fields = append(fields, commentlike.FieldUserID)
+	}
+	if m.marks != nil {
+		fields = append(fields, commentlike.FieldMarks)
+	}
+	if m.withheld != nil {
+		fields = append(fields, commentlike.FieldWithheld)
 	}
 	return fields
 }
@@ -381,6 +492,10 @@ func (m *CommentLikeMutation) Field(name string) (ent.Value, bool) {
 		return m.CommentID()
 	case commentlike.FieldUserID:
 		return m.UserID()
+	case commentlike.FieldMarks:
+		return m.Marks()
+	case commentlike.FieldWithheld:
+		return m.Withheld()
 	}
 	return nil, false
 }
@@ -396,6 +511,10 @@ func (m *CommentLikeMutation) OldField(ctx context.Context, name string) (ent.Va
 		return m.OldCommentID(ctx)
 	case commentlike.FieldUserID:
 		return m.OldUserID(ctx)
+	case commentlike.FieldMarks:
+		return m.OldMarks(ctx)
+	case commentlike.FieldWithheld:
+		return m.OldWithheld(ctx)
 	}
 	return nil, fmt.Errorf("unknown CommentLike field %s", name)
 }
@@ -425,6 +544,20 @@ func (m *CommentLikeMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetUserID(v)
+		return nil
+	case commentlike.FieldMarks:
+		v, ok := value.(visibility.Marks)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMarks(v)
+		return nil
+	case commentlike.FieldWithheld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWithheld(v)
 		return nil
 	}
 	return fmt.Errorf("unknown CommentLike field %s", name)
@@ -494,7 +627,11 @@ func (m *CommentLikeMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *CommentLikeMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(commentlike.FieldMarks) {
+		fields = append(fields, commentlike.FieldMarks)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -507,6 +644,11 @@ func (m *CommentLikeMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *CommentLikeMutation) ClearField(name string) error {
+	switch name {
+	case commentlike.FieldMarks:
+		m.ClearMarks()
+		return nil
+	}
 	return fmt.Errorf("unknown CommentLike nullable field %s", name)
 }
 
@@ -522,6 +664,12 @@ func (m *CommentLikeMutation) ResetField(name string) error {
 		return nil
 	case commentlike.FieldUserID:
 		m.ResetUserID()
+		return nil
+	case commentlike.FieldMarks:
+		m.ResetMarks()
+		return nil
+	case commentlike.FieldWithheld:
+		m.ResetWithheld()
 		return nil
 	}
 	return fmt.Errorf("unknown CommentLike field %s", name)
@@ -1181,6 +1329,9 @@ type LikeMutation struct {
 	addarticle_id *ids.ID
 	user_id       *ids.ID
 	adduser_id    *ids.ID
+	marks         *visibility.Marks
+	appendmarks   visibility.Marks
+	withheld      *bool
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*Like, error)
@@ -1403,6 +1554,107 @@ func (m *LikeMutation) ResetUserID() {
 	m.adduser_id = nil
 }
 
+// SetMarks sets the "marks" field.
+func (m *LikeMutation) SetMarks(v visibility.Marks) {
+	m.marks = &v
+	m.appendmarks = nil
+}
+
+// Marks returns the value of the "marks" field in the mutation.
+func (m *LikeMutation) Marks() (r visibility.Marks, exists bool) {
+	v := m.marks
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldMarks returns the old "marks" field's value of the Like entity.
+// If the Like object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LikeMutation) OldMarks(ctx context.Context) (v visibility.Marks, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldMarks is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldMarks requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldMarks: %w", err)
+	}
+	return oldValue.Marks, nil
+}
+
+// AppendMarks adds v to the "marks" field.
+func (m *LikeMutation) AppendMarks(v visibility.Marks) {
+	m.appendmarks = append(m.appendmarks, v...)
+}
+
+// AppendedMarks returns the list of values that were appended to the "marks" field in this mutation.
+func (m *LikeMutation) AppendedMarks() (visibility.Marks, bool) {
+	if len(m.appendmarks) == 0 {
+		return nil, false
+	}
+	return m.appendmarks, true
+}
+
+// ClearMarks clears the value of the "marks" field.
+func (m *LikeMutation) ClearMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	m.clearedFields[like.FieldMarks] = struct{}{}
+}
+
+// MarksCleared returns if the "marks" field was cleared in this mutation.
+func (m *LikeMutation) MarksCleared() bool {
+	_, ok := m.clearedFields[like.FieldMarks]
+	return ok
+}
+
+// ResetMarks resets all changes to the "marks" field.
+func (m *LikeMutation) ResetMarks() {
+	m.marks = nil
+	m.appendmarks = nil
+	delete(m.clearedFields, like.FieldMarks)
+}
+
+// SetWithheld sets the "withheld" field.
+func (m *LikeMutation) SetWithheld(b bool) {
+	m.withheld = &b
+}
+
+// Withheld returns the value of the "withheld" field in the mutation.
+func (m *LikeMutation) Withheld() (r bool, exists bool) {
+	v := m.withheld
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldWithheld returns the old "withheld" field's value of the Like entity.
+// If the Like object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LikeMutation) OldWithheld(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldWithheld is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldWithheld requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldWithheld: %w", err)
+	}
+	return oldValue.Withheld, nil
+}
+
+// ResetWithheld resets all changes to the "withheld" field.
+func (m *LikeMutation) ResetWithheld() {
+	m.withheld = nil
+}
+
 // Where appends a list predicates to the LikeMutation builder.
 func (m *LikeMutation) Where(ps ...predicate.Like) {
 	m.predicates = append(m.predicates, ps...)
@@ -1437,12 +1689,18 @@ func (m *LikeMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *LikeMutation) Fields() []string {
-	fields := make([]string, 0, 2)
+	fields := make([]string, 0, 4)
 	if m.article_id != nil {
 		fields = append(fields, like.FieldArticleID)
 	}
 	if m.user_id != nil {
 		fields = append(fields, like.FieldUserID)
+	}
+	if m.marks != nil {
+		fields = append(fields, like.FieldMarks)
+	}
+	if m.withheld != nil {
+		fields = append(fields, like.FieldWithheld)
 	}
 	return fields
 }
@@ -1456,6 +1714,10 @@ func (m *LikeMutation) Field(name string) (ent.Value, bool) {
 		return m.ArticleID()
 	case like.FieldUserID:
 		return m.UserID()
+	case like.FieldMarks:
+		return m.Marks()
+	case like.FieldWithheld:
+		return m.Withheld()
 	}
 	return nil, false
 }
@@ -1469,6 +1731,10 @@ func (m *LikeMutation) OldField(ctx context.Context, name string) (ent.Value, er
 		return m.OldArticleID(ctx)
 	case like.FieldUserID:
 		return m.OldUserID(ctx)
+	case like.FieldMarks:
+		return m.OldMarks(ctx)
+	case like.FieldWithheld:
+		return m.OldWithheld(ctx)
 	}
 	return nil, fmt.Errorf("unknown Like field %s", name)
 }
@@ -1491,6 +1757,20 @@ func (m *LikeMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetUserID(v)
+		return nil
+	case like.FieldMarks:
+		v, ok := value.(visibility.Marks)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetMarks(v)
+		return nil
+	case like.FieldWithheld:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetWithheld(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Like field %s", name)
@@ -1548,7 +1828,11 @@ func (m *LikeMutation) AddField(name string, value ent.Value) error {
 // ClearedFields returns all nullable fields that were cleared during this
 // mutation.
 func (m *LikeMutation) ClearedFields() []string {
-	return nil
+	var fields []string
+	if m.FieldCleared(like.FieldMarks) {
+		fields = append(fields, like.FieldMarks)
+	}
+	return fields
 }
 
 // FieldCleared returns a boolean indicating if a field with the given name was
@@ -1561,6 +1845,11 @@ func (m *LikeMutation) FieldCleared(name string) bool {
 // ClearField clears the value of the field with the given name. It returns an
 // error if the field is not defined in the schema.
 func (m *LikeMutation) ClearField(name string) error {
+	switch name {
+	case like.FieldMarks:
+		m.ClearMarks()
+		return nil
+	}
 	return fmt.Errorf("unknown Like nullable field %s", name)
 }
 
@@ -1573,6 +1862,12 @@ func (m *LikeMutation) ResetField(name string) error {
 		return nil
 	case like.FieldUserID:
 		m.ResetUserID()
+		return nil
+	case like.FieldMarks:
+		m.ResetMarks()
+		return nil
+	case like.FieldWithheld:
+		m.ResetWithheld()
 		return nil
 	}
 	return fmt.Errorf("unknown Like field %s", name)

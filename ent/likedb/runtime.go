@@ -3,7 +3,9 @@
 package likedb
 
 import (
+	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/commentlikecount"
+	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"madang/ent/likedb/schema"
 )
@@ -12,6 +14,12 @@ import (
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	commentlikeFields := schema.CommentLike{}.Fields()
+	_ = commentlikeFields
+	// commentlikeDescWithheld is the schema descriptor for withheld field.
+	commentlikeDescWithheld := commentlikeFields[5].Descriptor()
+	// commentlike.DefaultWithheld holds the default value on creation for the withheld field.
+	commentlike.DefaultWithheld = commentlikeDescWithheld.Default.(bool)
 	commentlikecountFields := schema.CommentLikeCount{}.Fields()
 	_ = commentlikecountFields
 	// commentlikecountDescLikes is the schema descriptor for likes field.
@@ -26,6 +34,12 @@ func init() {
 	commentlikecountDescClosed := commentlikecountFields[4].Descriptor()
 	// commentlikecount.DefaultClosed holds the default value on creation for the closed field.
 	commentlikecount.DefaultClosed = commentlikecountDescClosed.Default.(bool)
+	likeFields := schema.Like{}.Fields()
+	_ = likeFields
+	// likeDescWithheld is the schema descriptor for withheld field.
+	likeDescWithheld := likeFields[4].Descriptor()
+	// like.DefaultWithheld holds the default value on creation for the withheld field.
+	like.DefaultWithheld = likeDescWithheld.Default.(bool)
 	likecountFields := schema.LikeCount{}.Fields()
 	_ = likecountFields
 	// likecountDescLikes is the schema descriptor for likes field.

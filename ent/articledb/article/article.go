@@ -39,6 +39,14 @@ const (
 	FieldMovedTo = "moved_to"
 	// FieldUnlisted holds the string denoting the unlisted field in the database.
 	FieldUnlisted = "unlisted"
+	// FieldLocked holds the string denoting the locked field in the database.
+	FieldLocked = "locked"
+	// FieldHeld holds the string denoting the held field in the database.
+	FieldHeld = "held"
+	// FieldMarks holds the string denoting the marks field in the database.
+	FieldMarks = "marks"
+	// FieldWithheld holds the string denoting the withheld field in the database.
+	FieldWithheld = "withheld"
 	// Table holds the table name of the article in the database.
 	Table = "articles"
 )
@@ -59,6 +67,10 @@ var Columns = []string{
 	FieldChanges,
 	FieldMovedTo,
 	FieldUnlisted,
+	FieldLocked,
+	FieldHeld,
+	FieldMarks,
+	FieldWithheld,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -84,6 +96,12 @@ var (
 	DefaultMovedTo ids.ID
 	// DefaultUnlisted holds the default value on creation for the "unlisted" field.
 	DefaultUnlisted bool
+	// DefaultLocked holds the default value on creation for the "locked" field.
+	DefaultLocked bool
+	// DefaultHeld holds the default value on creation for the "held" field.
+	DefaultHeld bool
+	// DefaultWithheld holds the default value on creation for the "withheld" field.
+	DefaultWithheld bool
 )
 
 // OrderOption defines the ordering options for the Article queries.
@@ -152,4 +170,19 @@ func ByMovedTo(opts ...sql.OrderTermOption) OrderOption {
 // ByUnlisted orders the results by the unlisted field.
 func ByUnlisted(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUnlisted, opts...).ToFunc()
+}
+
+// ByLocked orders the results by the locked field.
+func ByLocked(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLocked, opts...).ToFunc()
+}
+
+// ByHeld orders the results by the held field.
+func ByHeld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeld, opts...).ToFunc()
+}
+
+// ByWithheld orders the results by the withheld field.
+func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
 }

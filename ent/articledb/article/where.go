@@ -118,6 +118,21 @@ func Unlisted(v bool) predicate.Article {
 	return predicate.Article(sql.FieldEQ(FieldUnlisted, v))
 }
 
+// Locked applies equality check predicate on the "locked" field. It's identical to LockedEQ.
+func Locked(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldLocked, v))
+}
+
+// Held applies equality check predicate on the "held" field. It's identical to HeldEQ.
+func Held(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldHeld, v))
+}
+
+// Withheld applies equality check predicate on the "withheld" field. It's identical to WithheldEQ.
+func Withheld(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldWithheld, v))
+}
+
 // BoardIDEQ applies the EQ predicate on the "board_id" field.
 func BoardIDEQ(v ids.ID) predicate.Article {
 	vc := int64(v)
@@ -673,6 +688,46 @@ func UnlistedEQ(v bool) predicate.Article {
 // UnlistedNEQ applies the NEQ predicate on the "unlisted" field.
 func UnlistedNEQ(v bool) predicate.Article {
 	return predicate.Article(sql.FieldNEQ(FieldUnlisted, v))
+}
+
+// LockedEQ applies the EQ predicate on the "locked" field.
+func LockedEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldLocked, v))
+}
+
+// LockedNEQ applies the NEQ predicate on the "locked" field.
+func LockedNEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldLocked, v))
+}
+
+// HeldEQ applies the EQ predicate on the "held" field.
+func HeldEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldHeld, v))
+}
+
+// HeldNEQ applies the NEQ predicate on the "held" field.
+func HeldNEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldHeld, v))
+}
+
+// MarksIsNil applies the IsNil predicate on the "marks" field.
+func MarksIsNil() predicate.Article {
+	return predicate.Article(sql.FieldIsNull(FieldMarks))
+}
+
+// MarksNotNil applies the NotNil predicate on the "marks" field.
+func MarksNotNil() predicate.Article {
+	return predicate.Article(sql.FieldNotNull(FieldMarks))
+}
+
+// WithheldEQ applies the EQ predicate on the "withheld" field.
+func WithheldEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldWithheld, v))
+}
+
+// WithheldNEQ applies the NEQ predicate on the "withheld" field.
+func WithheldNEQ(v bool) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldWithheld, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -25,6 +25,16 @@ const (
 	FieldVersion = "version"
 	// FieldReaders holds the string denoting the readers field in the database.
 	FieldReaders = "readers"
+	// FieldStaffWrites holds the string denoting the staff_writes field in the database.
+	FieldStaffWrites = "staff_writes"
+	// FieldArchived holds the string denoting the archived field in the database.
+	FieldArchived = "archived"
+	// FieldPosition holds the string denoting the position field in the database.
+	FieldPosition = "position"
+	// FieldPins holds the string denoting the pins field in the database.
+	FieldPins = "pins"
+	// FieldDeleted holds the string denoting the deleted field in the database.
+	FieldDeleted = "deleted"
 	// Table holds the table name of the board in the database.
 	Table = "boards"
 )
@@ -38,6 +48,11 @@ var Columns = []string{
 	FieldMaxCommentDepth,
 	FieldVersion,
 	FieldReaders,
+	FieldStaffWrites,
+	FieldArchived,
+	FieldPosition,
+	FieldPins,
+	FieldDeleted,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -55,6 +70,14 @@ var (
 	DefaultVersion int
 	// DefaultReaders holds the default value on creation for the "readers" field.
 	DefaultReaders visibility.Audience
+	// DefaultStaffWrites holds the default value on creation for the "staff_writes" field.
+	DefaultStaffWrites bool
+	// DefaultArchived holds the default value on creation for the "archived" field.
+	DefaultArchived bool
+	// DefaultPosition holds the default value on creation for the "position" field.
+	DefaultPosition int
+	// DefaultDeleted holds the default value on creation for the "deleted" field.
+	DefaultDeleted bool
 )
 
 // OrderOption defines the ordering options for the Board queries.
@@ -93,4 +116,24 @@ func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 // ByReaders orders the results by the readers field.
 func ByReaders(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReaders, opts...).ToFunc()
+}
+
+// ByStaffWrites orders the results by the staff_writes field.
+func ByStaffWrites(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldStaffWrites, opts...).ToFunc()
+}
+
+// ByArchived orders the results by the archived field.
+func ByArchived(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldArchived, opts...).ToFunc()
+}
+
+// ByPosition orders the results by the position field.
+func ByPosition(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldPosition, opts...).ToFunc()
+}
+
+// ByDeleted orders the results by the deleted field.
+func ByDeleted(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldDeleted, opts...).ToFunc()
 }

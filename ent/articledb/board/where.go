@@ -86,6 +86,26 @@ func Readers(v visibility.Audience) predicate.Board {
 	return predicate.Board(sql.FieldEQ(FieldReaders, vc))
 }
 
+// StaffWrites applies equality check predicate on the "staff_writes" field. It's identical to StaffWritesEQ.
+func StaffWrites(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldStaffWrites, v))
+}
+
+// Archived applies equality check predicate on the "archived" field. It's identical to ArchivedEQ.
+func Archived(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldArchived, v))
+}
+
+// Position applies equality check predicate on the "position" field. It's identical to PositionEQ.
+func Position(v int) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldPosition, v))
+}
+
+// Deleted applies equality check predicate on the "deleted" field. It's identical to DeletedEQ.
+func Deleted(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldDeleted, v))
+}
+
 // SlugEQ applies the EQ predicate on the "slug" field.
 func SlugEQ(v string) predicate.Board {
 	return predicate.Board(sql.FieldEQ(FieldSlug, v))
@@ -413,6 +433,86 @@ func ReadersLT(v visibility.Audience) predicate.Board {
 func ReadersLTE(v visibility.Audience) predicate.Board {
 	vc := int8(v)
 	return predicate.Board(sql.FieldLTE(FieldReaders, vc))
+}
+
+// StaffWritesEQ applies the EQ predicate on the "staff_writes" field.
+func StaffWritesEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldStaffWrites, v))
+}
+
+// StaffWritesNEQ applies the NEQ predicate on the "staff_writes" field.
+func StaffWritesNEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldNEQ(FieldStaffWrites, v))
+}
+
+// ArchivedEQ applies the EQ predicate on the "archived" field.
+func ArchivedEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldArchived, v))
+}
+
+// ArchivedNEQ applies the NEQ predicate on the "archived" field.
+func ArchivedNEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldNEQ(FieldArchived, v))
+}
+
+// PositionEQ applies the EQ predicate on the "position" field.
+func PositionEQ(v int) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldPosition, v))
+}
+
+// PositionNEQ applies the NEQ predicate on the "position" field.
+func PositionNEQ(v int) predicate.Board {
+	return predicate.Board(sql.FieldNEQ(FieldPosition, v))
+}
+
+// PositionIn applies the In predicate on the "position" field.
+func PositionIn(vs ...int) predicate.Board {
+	return predicate.Board(sql.FieldIn(FieldPosition, vs...))
+}
+
+// PositionNotIn applies the NotIn predicate on the "position" field.
+func PositionNotIn(vs ...int) predicate.Board {
+	return predicate.Board(sql.FieldNotIn(FieldPosition, vs...))
+}
+
+// PositionGT applies the GT predicate on the "position" field.
+func PositionGT(v int) predicate.Board {
+	return predicate.Board(sql.FieldGT(FieldPosition, v))
+}
+
+// PositionGTE applies the GTE predicate on the "position" field.
+func PositionGTE(v int) predicate.Board {
+	return predicate.Board(sql.FieldGTE(FieldPosition, v))
+}
+
+// PositionLT applies the LT predicate on the "position" field.
+func PositionLT(v int) predicate.Board {
+	return predicate.Board(sql.FieldLT(FieldPosition, v))
+}
+
+// PositionLTE applies the LTE predicate on the "position" field.
+func PositionLTE(v int) predicate.Board {
+	return predicate.Board(sql.FieldLTE(FieldPosition, v))
+}
+
+// PinsIsNil applies the IsNil predicate on the "pins" field.
+func PinsIsNil() predicate.Board {
+	return predicate.Board(sql.FieldIsNull(FieldPins))
+}
+
+// PinsNotNil applies the NotNil predicate on the "pins" field.
+func PinsNotNil() predicate.Board {
+	return predicate.Board(sql.FieldNotNull(FieldPins))
+}
+
+// DeletedEQ applies the EQ predicate on the "deleted" field.
+func DeletedEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldEQ(FieldDeleted, v))
+}
+
+// DeletedNEQ applies the NEQ predicate on the "deleted" field.
+func DeletedNEQ(v bool) predicate.Board {
+	return predicate.Board(sql.FieldNEQ(FieldDeleted, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -15,6 +15,8 @@ const (
 	FieldArticles = "articles"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
+	// FieldClosedUntil holds the string denoting the closed_until field in the database.
+	FieldClosedUntil = "closed_until"
 	// Table holds the table name of the boardcount in the database.
 	Table = "board_counts"
 )
@@ -24,6 +26,7 @@ var Columns = []string{
 	FieldID,
 	FieldArticles,
 	FieldVersion,
+	FieldClosedUntil,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -59,4 +62,9 @@ func ByArticles(opts ...sql.OrderTermOption) OrderOption {
 // ByVersion orders the results by the version field.
 func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVersion, opts...).ToFunc()
+}
+
+// ByClosedUntil orders the results by the closed_until field.
+func ByClosedUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldClosedUntil, opts...).ToFunc()
 }

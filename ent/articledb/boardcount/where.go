@@ -5,6 +5,7 @@ package boardcount
 import (
 	"madang/ent/articledb/predicate"
 	"madang/internal/ids"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 )
@@ -62,6 +63,11 @@ func Articles(v int) predicate.BoardCount {
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
 func Version(v int) predicate.BoardCount {
 	return predicate.BoardCount(sql.FieldEQ(FieldVersion, v))
+}
+
+// ClosedUntil applies equality check predicate on the "closed_until" field. It's identical to ClosedUntilEQ.
+func ClosedUntil(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldEQ(FieldClosedUntil, v))
 }
 
 // ArticlesEQ applies the EQ predicate on the "articles" field.
@@ -142,6 +148,56 @@ func VersionLT(v int) predicate.BoardCount {
 // VersionLTE applies the LTE predicate on the "version" field.
 func VersionLTE(v int) predicate.BoardCount {
 	return predicate.BoardCount(sql.FieldLTE(FieldVersion, v))
+}
+
+// ClosedUntilEQ applies the EQ predicate on the "closed_until" field.
+func ClosedUntilEQ(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldEQ(FieldClosedUntil, v))
+}
+
+// ClosedUntilNEQ applies the NEQ predicate on the "closed_until" field.
+func ClosedUntilNEQ(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldNEQ(FieldClosedUntil, v))
+}
+
+// ClosedUntilIn applies the In predicate on the "closed_until" field.
+func ClosedUntilIn(vs ...time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldIn(FieldClosedUntil, vs...))
+}
+
+// ClosedUntilNotIn applies the NotIn predicate on the "closed_until" field.
+func ClosedUntilNotIn(vs ...time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldNotIn(FieldClosedUntil, vs...))
+}
+
+// ClosedUntilGT applies the GT predicate on the "closed_until" field.
+func ClosedUntilGT(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldGT(FieldClosedUntil, v))
+}
+
+// ClosedUntilGTE applies the GTE predicate on the "closed_until" field.
+func ClosedUntilGTE(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldGTE(FieldClosedUntil, v))
+}
+
+// ClosedUntilLT applies the LT predicate on the "closed_until" field.
+func ClosedUntilLT(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldLT(FieldClosedUntil, v))
+}
+
+// ClosedUntilLTE applies the LTE predicate on the "closed_until" field.
+func ClosedUntilLTE(v time.Time) predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldLTE(FieldClosedUntil, v))
+}
+
+// ClosedUntilIsNil applies the IsNil predicate on the "closed_until" field.
+func ClosedUntilIsNil() predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldIsNull(FieldClosedUntil))
+}
+
+// ClosedUntilNotNil applies the NotNil predicate on the "closed_until" field.
+func ClosedUntilNotNil() predicate.BoardCount {
+	return predicate.BoardCount(sql.FieldNotNull(FieldClosedUntil))
 }
 
 // And groups predicates with the AND operator between them.

@@ -49,6 +49,10 @@ var (
 		{Name: "changes", Type: field.TypeInt, Default: 0},
 		{Name: "moved_to", Type: field.TypeInt64, Default: 0},
 		{Name: "unlisted", Type: field.TypeBool, Default: false},
+		{Name: "locked", Type: field.TypeBool, Default: false},
+		{Name: "held", Type: field.TypeBool, Default: false},
+		{Name: "marks", Type: field.TypeJSON, Nullable: true},
+		{Name: "withheld", Type: field.TypeBool, Default: false},
 	}
 	// ArticlesTable holds the schema information for the "articles" table.
 	ArticlesTable = &schema.Table{
@@ -61,6 +65,11 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{ArticlesColumns[1], ArticlesColumns[4], ArticlesColumns[13], ArticlesColumns[0]},
 			},
+			{
+				Name:    "article_author_id_deleted_id",
+				Unique:  false,
+				Columns: []*schema.Column{ArticlesColumns[2], ArticlesColumns[4], ArticlesColumns[0]},
+			},
 		},
 	}
 	// BoardsColumns holds the columns for the "boards" table.
@@ -72,6 +81,11 @@ var (
 		{Name: "max_comment_depth", Type: field.TypeInt},
 		{Name: "version", Type: field.TypeInt, Default: 1},
 		{Name: "readers", Type: field.TypeInt8, Default: 0},
+		{Name: "staff_writes", Type: field.TypeBool, Default: false},
+		{Name: "archived", Type: field.TypeBool, Default: false},
+		{Name: "position", Type: field.TypeInt, Default: 0},
+		{Name: "pins", Type: field.TypeJSON, Nullable: true},
+		{Name: "deleted", Type: field.TypeBool, Default: false},
 	}
 	// BoardsTable holds the schema information for the "boards" table.
 	BoardsTable = &schema.Table{
@@ -91,6 +105,7 @@ var (
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "articles", Type: field.TypeInt, Default: 0},
 		{Name: "version", Type: field.TypeInt, Default: 0},
+		{Name: "closed_until", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
 	// BoardCountsTable holds the schema information for the "board_counts" table.
 	BoardCountsTable = &schema.Table{
@@ -129,6 +144,29 @@ var (
 			},
 		},
 	}
+	// RevisionsColumns holds the columns for the "revisions" table.
+	RevisionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "board_id", Type: field.TypeInt64},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "version", Type: field.TypeInt},
+		{Name: "written_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "title", Type: field.TypeString, Size: 2147483647},
+		{Name: "body", Type: field.TypeString, Size: 2147483647},
+	}
+	// RevisionsTable holds the schema information for the "revisions" table.
+	RevisionsTable = &schema.Table{
+		Name:       "revisions",
+		Columns:    RevisionsColumns,
+		PrimaryKey: []*schema.Column{RevisionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "revision_board_id_article_id_version",
+				Unique:  true,
+				Columns: []*schema.Column{RevisionsColumns[1], RevisionsColumns[2], RevisionsColumns[3]},
+			},
+		},
+	}
 	// SpansColumns holds the columns for the "spans" table.
 	SpansColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(48)"}},
@@ -157,6 +195,7 @@ var (
 		BoardsTable,
 		BoardCountsTable,
 		ListingsTable,
+		RevisionsTable,
 		SpansTable,
 	}
 )

@@ -21,5 +21,8 @@ type BoardCount func(*sql.Selector)
 // Listing is the predicate function for listing builders.
 type Listing func(*sql.Selector)
 
+// Revision is the predicate function for revision builders.
+type Revision func(*sql.Selector)
+
 // Span is the predicate function for span builders.
 type Span func(*sql.Selector)

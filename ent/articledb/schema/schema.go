@@ -23,6 +23,13 @@ func (Board) Fields() []ent.Field {
 		field.Int("max_comment_depth"),
 		field.Int("version").Default(1),
 		column.Audience("readers"),
+		field.Bool("staff_writes").Default(false),
+		field.Bool("archived").Default(false),
+		field.Int("position").Default(0),
+		// The last to be pinned comes first. They are here, and not on the articles' shards, so that one lock bounds them.
+		field.JSON("pins", []stored.Pin{}).Optional(),
+		// A deleted board keeps its row, since the IDs of articles that were posted there name it.
+		field.Bool("deleted").Default(false),
 	}
 }
 
@@ -40,6 +47,8 @@ func (BoardCount) Fields() []ent.Field {
 		column.PrimaryID(),
 		field.Int("articles").Default(0),
 		field.Int("version").Default(0),
+		// Until then the board is being deleted, and takes no article.
+		column.OptionalTime("closed_until"),
 	}
 }
 
@@ -68,13 +77,40 @@ func (Article) Fields() []ent.Field {
 		column.ChangingID("moved_to"),
 		// Whether board_id's list leaves it out for another reason than a delete. It is here for the index.
 		field.Bool("unlisted").Default(false),
+		field.Bool("locked").Default(false),
+		field.Bool("held").Default(false),
+		column.Marks(),
+		column.Withheld(),
 	}
 }
 
 // Indexes of Article.
 func (Article) Indexes() []ent.Index {
-	// It covers a board's list, so paging skips index entries and not rows.
-	return []ent.Index{index.Fields("board_id", "deleted", "unlisted", "id")}
+	return []ent.Index{
+		index.Fields("board_id", "deleted", "unlisted", "id"), // It covers a board's list, so paging skips entries and not rows.
+		index.Fields("author_id", "deleted", "id"),
+	}
+}
+
+// Revision is an earlier version of an article.
+type Revision struct{ ent.Schema }
+
+// Fields of Revision.
+func (Revision) Fields() []ent.Field {
+	return []ent.Field{
+		column.PrimaryID(),
+		column.ID("board_id"),
+		column.ID("article_id"),
+		field.Int("version"),
+		column.Time("written_at"),
+		field.Text("title"),
+		field.Text("body"),
+	}
+}
+
+// Indexes of Revision.
+func (Revision) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("board_id", "article_id", "version").Unique()}
 }
 
 // Arrival lists an article on a board that it was moved to. It is on that board's shard, beside the count

@@ -31,6 +31,14 @@ const (
 	FieldBody = "body"
 	// FieldReplies holds the string denoting the replies field in the database.
 	FieldReplies = "replies"
+	// FieldHeld holds the string denoting the held field in the database.
+	FieldHeld = "held"
+	// FieldMarks holds the string denoting the marks field in the database.
+	FieldMarks = "marks"
+	// FieldWithheld holds the string denoting the withheld field in the database.
+	FieldWithheld = "withheld"
+	// FieldAbsent holds the string denoting the absent field in the database.
+	FieldAbsent = "absent"
 	// Table holds the table name of the comment in the database.
 	Table = "comments"
 )
@@ -48,6 +56,10 @@ var Columns = []string{
 	FieldEditedAt,
 	FieldBody,
 	FieldReplies,
+	FieldHeld,
+	FieldMarks,
+	FieldWithheld,
+	FieldAbsent,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -67,6 +79,12 @@ var (
 	DefaultVersion int
 	// DefaultDeleted holds the default value on creation for the "deleted" field.
 	DefaultDeleted bool
+	// DefaultHeld holds the default value on creation for the "held" field.
+	DefaultHeld bool
+	// DefaultWithheld holds the default value on creation for the "withheld" field.
+	DefaultWithheld bool
+	// DefaultAbsent holds the default value on creation for the "absent" field.
+	DefaultAbsent bool
 )
 
 // OrderOption defines the ordering options for the Comment queries.
@@ -125,4 +143,19 @@ func ByBody(opts ...sql.OrderTermOption) OrderOption {
 // ByReplies orders the results by the replies field.
 func ByReplies(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldReplies, opts...).ToFunc()
+}
+
+// ByHeld orders the results by the held field.
+func ByHeld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldHeld, opts...).ToFunc()
+}
+
+// ByWithheld orders the results by the withheld field.
+func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
+}
+
+// ByAbsent orders the results by the absent field.
+func ByAbsent(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAbsent, opts...).ToFunc()
 }

@@ -108,6 +108,21 @@ func Replies(v int) predicate.Comment {
 	return predicate.Comment(sql.FieldEQ(FieldReplies, v))
 }
 
+// Held applies equality check predicate on the "held" field. It's identical to HeldEQ.
+func Held(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldHeld, v))
+}
+
+// Withheld applies equality check predicate on the "withheld" field. It's identical to WithheldEQ.
+func Withheld(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldWithheld, v))
+}
+
+// Absent applies equality check predicate on the "absent" field. It's identical to AbsentEQ.
+func Absent(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldAbsent, v))
+}
+
 // ArticleIDEQ applies the EQ predicate on the "article_id" field.
 func ArticleIDEQ(v ids.ID) predicate.Comment {
 	vc := int64(v)
@@ -588,6 +603,46 @@ func RepliesIsNil() predicate.Comment {
 // RepliesNotNil applies the NotNil predicate on the "replies" field.
 func RepliesNotNil() predicate.Comment {
 	return predicate.Comment(sql.FieldNotNull(FieldReplies))
+}
+
+// HeldEQ applies the EQ predicate on the "held" field.
+func HeldEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldHeld, v))
+}
+
+// HeldNEQ applies the NEQ predicate on the "held" field.
+func HeldNEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldHeld, v))
+}
+
+// MarksIsNil applies the IsNil predicate on the "marks" field.
+func MarksIsNil() predicate.Comment {
+	return predicate.Comment(sql.FieldIsNull(FieldMarks))
+}
+
+// MarksNotNil applies the NotNil predicate on the "marks" field.
+func MarksNotNil() predicate.Comment {
+	return predicate.Comment(sql.FieldNotNull(FieldMarks))
+}
+
+// WithheldEQ applies the EQ predicate on the "withheld" field.
+func WithheldEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldWithheld, v))
+}
+
+// WithheldNEQ applies the NEQ predicate on the "withheld" field.
+func WithheldNEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldWithheld, v))
+}
+
+// AbsentEQ applies the EQ predicate on the "absent" field.
+func AbsentEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldEQ(FieldAbsent, v))
+}
+
+// AbsentNEQ applies the NEQ predicate on the "absent" field.
+func AbsentNEQ(v bool) predicate.Comment {
+	return predicate.Comment(sql.FieldNEQ(FieldAbsent, v))
 }
 
 // And groups predicates with the AND operator between them.

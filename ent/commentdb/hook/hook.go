@@ -32,6 +32,18 @@ func (f CommentFunc) Mutate(ctx context.Context, m commentdb.Mutation) (commentd
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *commentdb.CommentMutation", m)
 }
 
+// The RevisionFunc type is an adapter to allow the use of ordinary
+// function as Revision mutator.
+type RevisionFunc func(context.Context, *commentdb.RevisionMutation) (commentdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f RevisionFunc) Mutate(ctx context.Context, m commentdb.Mutation) (commentdb.Value, error) {
+	if mv, ok := m.(*commentdb.RevisionMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *commentdb.RevisionMutation", m)
+}
+
 // The ThreadFunc type is an adapter to allow the use of ordinary
 // function as Thread mutator.
 type ThreadFunc func(context.Context, *commentdb.ThreadMutation) (commentdb.Value, error)

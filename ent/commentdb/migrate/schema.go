@@ -41,6 +41,10 @@ var (
 		{Name: "edited_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 		{Name: "body", Type: field.TypeString, Size: 2147483647},
 		{Name: "replies", Type: field.TypeInt, Nullable: true},
+		{Name: "held", Type: field.TypeBool, Default: false},
+		{Name: "marks", Type: field.TypeJSON, Nullable: true},
+		{Name: "withheld", Type: field.TypeBool, Default: false},
+		{Name: "absent", Type: field.TypeBool, Default: false},
 	}
 	// CommentsTable holds the schema information for the "comments" table.
 	CommentsTable = &schema.Table{
@@ -54,19 +58,46 @@ var (
 				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[4]},
 			},
 			{
-				Name:    "comment_article_id_parent_id_path",
+				Name:    "comment_article_id_absent_path",
 				Unique:  false,
-				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[2], CommentsColumns[4]},
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[14], CommentsColumns[4]},
 			},
 			{
-				Name:    "comment_article_id_deleted_id",
+				Name:    "comment_article_id_parent_id_absent_path",
 				Unique:  false,
-				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[7], CommentsColumns[0]},
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[2], CommentsColumns[14], CommentsColumns[4]},
+			},
+			{
+				Name:    "comment_article_id_deleted_withheld_id",
+				Unique:  false,
+				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[7], CommentsColumns[13], CommentsColumns[0]},
 			},
 			{
 				Name:    "comment_author_id_deleted_id",
 				Unique:  false,
 				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[7], CommentsColumns[0]},
+			},
+		},
+	}
+	// RevisionsColumns holds the columns for the "revisions" table.
+	RevisionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "comment_id", Type: field.TypeInt64},
+		{Name: "version", Type: field.TypeInt},
+		{Name: "written_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "body", Type: field.TypeString, Size: 2147483647},
+	}
+	// RevisionsTable holds the schema information for the "revisions" table.
+	RevisionsTable = &schema.Table{
+		Name:       "revisions",
+		Columns:    RevisionsColumns,
+		PrimaryKey: []*schema.Column{RevisionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "revision_article_id_comment_id_version",
+				Unique:  true,
+				Columns: []*schema.Column{RevisionsColumns[1], RevisionsColumns[2], RevisionsColumns[3]},
 			},
 		},
 	}
@@ -108,6 +139,7 @@ var (
 	Tables = []*schema.Table{
 		BlocksTable,
 		CommentsTable,
+		RevisionsTable,
 		ThreadsTable,
 		TombstonesTable,
 	}

@@ -40,7 +40,11 @@ func (Comment) Fields() []ent.Field {
 		field.Bool("deleted").Default(false),
 		column.OptionalTime("edited_at"),
 		field.Text("body"),
-		field.Int("replies").Optional().Nillable().Comment("Rows directly below this one. NULL until they have been counted."),
+		field.Int("replies").Optional().Nillable().Comment("Rows in the thread directly below this one. NULL until they have been counted."),
+		field.Bool("held").Default(false),
+		column.Marks(),
+		column.Withheld(),
+		field.Bool("absent").Default(false).Comment("The thread leaves it out: neither it nor anything below it is live."),
 	}
 }
 
@@ -48,10 +52,26 @@ func (Comment) Fields() []ent.Field {
 func (Comment) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("article_id", "path").Unique(),
-		index.Fields("article_id", "parent_id", "path"), // A branch.
-		index.Fields("article_id", "deleted", "id"),     // A thread's newest comment.
+		index.Fields("article_id", "absent", "path"), // A thread's pages.
+		index.Fields("article_id", "parent_id", "absent", "path"), // A branch.
+		index.Fields("article_id", "deleted", "withheld", "id"),     // A thread's newest comment.
 		index.Fields("author_id", "deleted", "id"),      // A user's comments.
 	}
+}
+
+// Revision is an earlier version of a comment.
+type Revision struct{ ent.Schema }
+
+// Fields of Revision.
+func (Revision) Fields() []ent.Field {
+	return []ent.Field{
+		column.PrimaryID(), column.ID("article_id"), column.ID("comment_id"), field.Int("version"), column.Time("written_at"), field.Text("body"),
+	}
+}
+
+// Indexes of Revision.
+func (Revision) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("article_id", "comment_id", "version").Unique()}
 }
 
 // Tombstone stands for the removed comment with the same ID, so that a repeated delete can be told

@@ -17,6 +17,10 @@ const (
 	FieldCommentID = "comment_id"
 	// FieldUserID holds the string denoting the user_id field in the database.
 	FieldUserID = "user_id"
+	// FieldMarks holds the string denoting the marks field in the database.
+	FieldMarks = "marks"
+	// FieldWithheld holds the string denoting the withheld field in the database.
+	FieldWithheld = "withheld"
 	// Table holds the table name of the commentlike in the database.
 	Table = "comment_likes"
 )
@@ -27,6 +31,8 @@ var Columns = []string{
 	FieldArticleID,
 	FieldCommentID,
 	FieldUserID,
+	FieldMarks,
+	FieldWithheld,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -38,6 +44,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultWithheld holds the default value on creation for the "withheld" field.
+	DefaultWithheld bool
+)
 
 // OrderOption defines the ordering options for the CommentLike queries.
 type OrderOption func(*sql.Selector)
@@ -60,4 +71,9 @@ func ByCommentID(opts ...sql.OrderTermOption) OrderOption {
 // ByUserID orders the results by the user_id field.
 func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUserID, opts...).ToFunc()
+}
+
+// ByWithheld orders the results by the withheld field.
+func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
 }

@@ -72,6 +72,11 @@ func UserID(v ids.ID) predicate.CommentLike {
 	return predicate.CommentLike(sql.FieldEQ(FieldUserID, vc))
 }
 
+// Withheld applies equality check predicate on the "withheld" field. It's identical to WithheldEQ.
+func Withheld(v bool) predicate.CommentLike {
+	return predicate.CommentLike(sql.FieldEQ(FieldWithheld, v))
+}
+
 // ArticleIDEQ applies the EQ predicate on the "article_id" field.
 func ArticleIDEQ(v ids.ID) predicate.CommentLike {
 	vc := int64(v)
@@ -232,6 +237,26 @@ func UserIDLT(v ids.ID) predicate.CommentLike {
 func UserIDLTE(v ids.ID) predicate.CommentLike {
 	vc := int64(v)
 	return predicate.CommentLike(sql.FieldLTE(FieldUserID, vc))
+}
+
+// MarksIsNil applies the IsNil predicate on the "marks" field.
+func MarksIsNil() predicate.CommentLike {
+	return predicate.CommentLike(sql.FieldIsNull(FieldMarks))
+}
+
+// MarksNotNil applies the NotNil predicate on the "marks" field.
+func MarksNotNil() predicate.CommentLike {
+	return predicate.CommentLike(sql.FieldNotNull(FieldMarks))
+}
+
+// WithheldEQ applies the EQ predicate on the "withheld" field.
+func WithheldEQ(v bool) predicate.CommentLike {
+	return predicate.CommentLike(sql.FieldEQ(FieldWithheld, v))
+}
+
+// WithheldNEQ applies the NEQ predicate on the "withheld" field.
+func WithheldNEQ(v bool) predicate.CommentLike {
+	return predicate.CommentLike(sql.FieldNEQ(FieldWithheld, v))
 }
 
 // And groups predicates with the AND operator between them.

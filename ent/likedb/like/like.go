@@ -15,6 +15,10 @@ const (
 	FieldArticleID = "article_id"
 	// FieldUserID holds the string denoting the user_id field in the database.
 	FieldUserID = "user_id"
+	// FieldMarks holds the string denoting the marks field in the database.
+	FieldMarks = "marks"
+	// FieldWithheld holds the string denoting the withheld field in the database.
+	FieldWithheld = "withheld"
 	// Table holds the table name of the like in the database.
 	Table = "likes"
 )
@@ -24,6 +28,8 @@ var Columns = []string{
 	FieldID,
 	FieldArticleID,
 	FieldUserID,
+	FieldMarks,
+	FieldWithheld,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -35,6 +41,11 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultWithheld holds the default value on creation for the "withheld" field.
+	DefaultWithheld bool
+)
 
 // OrderOption defines the ordering options for the Like queries.
 type OrderOption func(*sql.Selector)
@@ -52,4 +63,9 @@ func ByArticleID(opts ...sql.OrderTermOption) OrderOption {
 // ByUserID orders the results by the user_id field.
 func ByUserID(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldUserID, opts...).ToFunc()
+}
+
+// ByWithheld orders the results by the withheld field.
+func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
 }

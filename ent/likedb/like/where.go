@@ -66,6 +66,11 @@ func UserID(v ids.ID) predicate.Like {
 	return predicate.Like(sql.FieldEQ(FieldUserID, vc))
 }
 
+// Withheld applies equality check predicate on the "withheld" field. It's identical to WithheldEQ.
+func Withheld(v bool) predicate.Like {
+	return predicate.Like(sql.FieldEQ(FieldWithheld, v))
+}
+
 // ArticleIDEQ applies the EQ predicate on the "article_id" field.
 func ArticleIDEQ(v ids.ID) predicate.Like {
 	vc := int64(v)
@@ -172,6 +177,26 @@ func UserIDLT(v ids.ID) predicate.Like {
 func UserIDLTE(v ids.ID) predicate.Like {
 	vc := int64(v)
 	return predicate.Like(sql.FieldLTE(FieldUserID, vc))
+}
+
+// MarksIsNil applies the IsNil predicate on the "marks" field.
+func MarksIsNil() predicate.Like {
+	return predicate.Like(sql.FieldIsNull(FieldMarks))
+}
+
+// MarksNotNil applies the NotNil predicate on the "marks" field.
+func MarksNotNil() predicate.Like {
+	return predicate.Like(sql.FieldNotNull(FieldMarks))
+}
+
+// WithheldEQ applies the EQ predicate on the "withheld" field.
+func WithheldEQ(v bool) predicate.Like {
+	return predicate.Like(sql.FieldEQ(FieldWithheld, v))
+}
+
+// WithheldNEQ applies the NEQ predicate on the "withheld" field.
+func WithheldNEQ(v bool) predicate.Like {
+	return predicate.Like(sql.FieldNEQ(FieldWithheld, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -14,6 +14,8 @@ var (
 		{Name: "article_id", Type: field.TypeInt64},
 		{Name: "comment_id", Type: field.TypeInt64},
 		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "marks", Type: field.TypeJSON, Nullable: true},
+		{Name: "withheld", Type: field.TypeBool, Default: false},
 	}
 	// CommentLikesTable holds the schema information for the "comment_likes" table.
 	CommentLikesTable = &schema.Table{
@@ -59,6 +61,8 @@ var (
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "article_id", Type: field.TypeInt64},
 		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "marks", Type: field.TypeJSON, Nullable: true},
+		{Name: "withheld", Type: field.TypeBool, Default: false},
 	}
 	// LikesTable holds the schema information for the "likes" table.
 	LikesTable = &schema.Table{

@@ -14,7 +14,7 @@ type Like struct{ ent.Schema }
 
 // Fields of Like.
 func (Like) Fields() []ent.Field {
-	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.ID("user_id")}
+	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.ID("user_id"), column.Marks(), column.Withheld()}
 }
 
 // Indexes of Like.
@@ -42,7 +42,7 @@ type CommentLike struct{ ent.Schema }
 
 // Fields of CommentLike.
 func (CommentLike) Fields() []ent.Field {
-	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.ID("comment_id"), column.ID("user_id")}
+	return []ent.Field{column.PrimaryID(), column.ID("article_id"), column.ID("comment_id"), column.ID("user_id"), column.Marks(), column.Withheld()}
 }
 
 // Indexes of CommentLike.
