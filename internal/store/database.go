@@ -70,10 +70,13 @@ func New[C any](db *Database, connect func(dialect.Driver) C) *Store[C] {
 	return &Store[C]{Read: connect(db.sql.Driver()), Autocommit: connect(db.sql.Autocommit()), db: db, connect: connect}
 }
 
+// AllShards is what Together gives for every shard key of a database that has no shards.
+const AllShards ids.ID = 0
+
 // Together is the same for all shard keys whose writes can share a transaction.
 func (s *Store[C]) Together(shard ids.ID) ids.ID {
 	if s.db.sql.IsWhole() {
-		return 0
+		return AllShards
 	}
 	return shard
 }

@@ -8,8 +8,10 @@ import (
 	"madang/contract/event"
 	"madang/ent/articledb"
 	"madang/ent/articledb/boardcount"
+	"madang/ent/articledb/predicate"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/store"
 	"madang/internal/store/sqldb"
 )
 
@@ -27,25 +29,46 @@ func addToCounts(ctx context.Context, tx *transaction, gains map[ids.ID]int) err
 	}).OnConflict(sqldb.AddOnConflict(boardcount.FieldID, boardcount.FieldArticles, boardcount.FieldVersion)...).Exec(ctx)
 }
 
-// addToBoards counts articles into lists, or with -1 out of them. Here a reference's Board is the list's. It
-// returns those boards' new counts.
-func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.ArticleRef) (map[ids.ID]*event.Count, error) {
-	gains := map[ids.ID]int{}
-	for _, entry := range entries {
-		gains[entry.Board] += by
+// lockCounts locks and reads the counts of the boards that a batch of posts is for. A batch that is queued for
+// one board waits for its lock. One that all boards share must not wait, so it leaves out a board whose count is
+// locked, or has no row yet.
+func lockCounts(ctx context.Context, tx *transaction, queue ids.ID, boards []ids.ID) (map[ids.ID]*event.Count, error) {
+	if queue != store.AllShards {
+		if err := lockCount(ctx, tx, queue); err != nil {
+			return nil, err
+		}
+		return readCounts(ctx, tx, boardcount.ID(queue))
 	}
-	if err := addToCounts(ctx, tx, gains); err != nil {
-		return nil, err
-	}
-	if err := countInSpans(ctx, tx, by, entries); err != nil {
-		return nil, err
-	}
-	rows, err := tx.DB.BoardCount.Query().Where(boardcount.IDIn(slices.Collect(maps.Keys(gains))...)).All(ctx)
+	return readCounts(ctx, tx, boardcount.IDIn(boards...), sqldb.ForUpdateSkipLocked)
+}
+
+func readCounts(ctx context.Context, tx *transaction, which ...predicate.BoardCount) (map[ids.ID]*event.Count, error) {
+	rows, err := tx.DB.BoardCount.Query().Where(which...).All(ctx)
 	counts := make(map[ids.ID]*event.Count, len(rows))
 	for _, row := range rows {
 		counts[row.ID] = &event.Count{Value: row.Articles, Version: row.Version}
 	}
 	return counts, err
+}
+
+// countInLists counts articles into lists, or with -1 out of them. Here a reference's Board is the list's.
+func countInLists(ctx context.Context, tx *transaction, by int, entries []event.ArticleRef) error {
+	gains := map[ids.ID]int{}
+	for _, entry := range entries {
+		gains[entry.Board] += by
+	}
+	if err := addToCounts(ctx, tx, gains); err != nil {
+		return err
+	}
+	return countInSpans(ctx, tx, by, entries)
+}
+
+// addToBoards is countInLists, and returns those boards' new counts.
+func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.ArticleRef) (map[ids.ID]*event.Count, error) {
+	if err := countInLists(ctx, tx, by, entries); err != nil {
+		return nil, err
+	}
+	return readCounts(ctx, tx, boardcount.IDIn(batch.Map(entries, func(entry event.ArticleRef) ids.ID { return entry.Board })...))
 }
 
 func (s *Service) countArticles(ctx context.Context, boards []ids.ID) ([]*event.Count, error) {

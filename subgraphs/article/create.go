@@ -35,7 +35,7 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 		BoardID: board, AuthorID: by.User, Version: 1, Title: title, Body: body, Attachments: attachments,
 		Excerpt: markdown.Excerpt(body), ExcerptRules: markdown.Rules,
 	}
-	done, err := s.posts.Do(ctx, s.db.Together(board), post{by, request, row})
+	done, err := s.enqueue(ctx, post{by, request, row})
 	if err := cmp.Or(err, done.refusal); err != nil {
 		return nil, err
 	}

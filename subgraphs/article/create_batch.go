@@ -26,38 +26,53 @@ type post struct {
 type posted struct {
 	change  *event.ArticleChange
 	refusal error
+	// isLeftOut says that the batch did not get the board's lock, and has done nothing for this post.
+	isLeftOut bool
 	// await returns when queries see the article.
 	await func()
 }
 
-// createAll saves a batch of articles in one transaction, which costs little more than one article's. On a
-// sharded database they are all for one board.
-func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]posted, error) {
+// enqueue saves a post with those that come at the same time. Without shards all boards share a queue. A post
+// whose board is locked then goes on to that board's own, where it keeps no other board waiting.
+func (s *Service) enqueue(ctx context.Context, p post) (posted, error) {
+	done, err := s.posts.Do(ctx, s.db.Together(p.row.BoardID), p)
+	if done.isLeftOut {
+		return s.posts.Do(ctx, p.row.BoardID, p)
+	}
+	return done, err
+}
+
+// createAll saves a batch of articles in one transaction, which costs little more than one article's.
+func (s *Service) createAll(ctx context.Context, queue ids.ID, posts []post) ([]posted, error) {
 	// A transaction must stay on one shard, and boards are not sharded. They are never deleted either, so it
 	// is safe to check before the transaction.
 	readers, err := readersOf(ctx, s.db.Read, board.IDIn(batch.Distinct(batch.Map(posts, func(p post) ids.ID { return p.row.BoardID }))...))
 	if err != nil {
 		return nil, err
 	}
-	refusals, locks := make([]posted, len(posts)), map[ids.ID]int{}
+	refusals := make([]posted, len(posts))
+	var boards []ids.ID
 	for i, p := range posts {
 		if refusals[i].refusal = cmp.Or(readers.require(p.by, p.row.BoardID), p.by.MayWrite()); refusals[i].refusal == nil {
-			locks[p.row.BoardID] = 0
+			boards = append(boards, p.row.BoardID)
 		}
 	}
-	if len(locks) == 0 {
+	if len(boards) == 0 {
 		return refusals, nil
 	}
-	var isWritten bool
 	results, await, err := store.Commit(ctx, s.db, func(tx *transaction) ([]posted, error) {
-		isWritten = false
-		if err := addToCounts(ctx, tx, locks); err != nil {
+		counts, err := lockCounts(ctx, tx, queue, batch.Distinct(boards))
+		if err != nil {
 			return nil, err
 		}
 		results, made := slices.Clone(refusals), map[ids.ID]*event.ArticleChange{}
 		var rows []*articledb.Article
 		for i, p := range posts {
 			if results[i].refusal != nil {
+				continue
+			}
+			if counts[p.row.BoardID] == nil {
+				results[i].isLeftOut = true
 				continue
 			}
 			id, isRetry, err := tx.Admit(ctx, p.row.BoardID, p.request)
@@ -78,14 +93,8 @@ func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]post
 			}
 			results[i].change = made[id]
 		}
-		err := insertAll(ctx, tx, rows, made)
-		isWritten = err == nil
-		return results, err
+		return results, insertAll(ctx, tx, rows, made, counts)
 	})
-	if isWritten && fault.Is(err, fault.Internal) {
-		// The commit may have taken effect. As an outage, this keeps the queue from trying each post again.
-		return nil, fault.Outage("the database", err)
-	}
 	for i := range results {
 		results[i].await = await
 	}
@@ -95,7 +104,8 @@ func (s *Service) createAll(ctx context.Context, _ ids.ID, posts []post) ([]post
 // bytesPerInsert keeps a statement far below what MySQL and Vitess take.
 const bytesPerInsert = 1 << 20
 
-func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, changes map[ids.ID]*event.ArticleChange) error {
+// insertAll takes the counts that it has locked, as they were before these articles.
+func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, changes map[ids.ID]*event.ArticleChange, counts map[ids.ID]*event.Count) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -110,10 +120,13 @@ func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, 
 			return err
 		}
 	}
-	counts, err := addToBoards(ctx, tx, +1, batch.Map(rows, refOf)...)
+	for _, row := range rows {
+		counts[row.BoardID].Value++
+		counts[row.BoardID].Version++
+	}
 	for _, row := range rows {
 		changes[row.ID].BoardCount = counts[row.BoardID]
 		emitChange(tx, row.AuthorID, changes[row.ID])
 	}
-	return err
+	return countInLists(ctx, tx, +1, batch.Map(rows, refOf))
 }

@@ -8,12 +8,17 @@ import (
 	"madang/ent/likedb/likecount"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/store/sqldb"
 )
 
-// lockCount locks the article's count until the transaction ends, and creates its row if there is none. It
-// uses an upsert, because concurrent first likes that each tried a plain insert would deadlock.
+// lockCount locks the article's count until the transaction ends, and creates its row if there is none. That
+// takes an upsert, because concurrent first likes that each tried a plain insert would deadlock.
 func lockCount(ctx context.Context, tx *transaction, article event.ArticleRef) (*likedb.LikeCount, error) {
-	err := tx.DB.LikeCount.Create().SetID(article.ID).SetBoardID(article.Board).OnConflictColumns(likecount.FieldID).
+	row, err := tx.DB.LikeCount.Query().Where(likecount.ID(article.ID), sqldb.ForUpdate).Only(ctx)
+	if !likedb.IsNotFound(err) {
+		return row, err
+	}
+	err = tx.DB.LikeCount.Create().SetID(article.ID).SetBoardID(article.Board).OnConflictColumns(likecount.FieldID).
 		Update(func(u *likedb.LikeCountUpsert) { u.SetIgnore(likecount.FieldVersion) }).Exec(ctx)
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"github.com/sethvargo/go-retry"
 
 	"madang/internal/breaker"
+	"madang/internal/fault"
 )
 
 const (
@@ -71,7 +72,11 @@ func (db *DB) transactOnce(ctx context.Context, work func(dialect.Driver) error)
 	if err := work(db.driver(tx)); err != nil {
 		return err
 	}
-	return classify(tx.Commit())
+	if err := tx.Commit(); err != nil {
+		// The commit may have taken effect. After any other kind of error, a batch would run its requests again.
+		return fault.Outage("the database", err)
+	}
+	return nil
 }
 
 // ForUpdate is an ent predicate that locks the selected rows until the transaction ends. SQLite has
@@ -79,6 +84,13 @@ func (db *DB) transactOnce(ctx context.Context, work func(dialect.Driver) error)
 func ForUpdate(query *entsql.Selector) {
 	if query.Dialect() == dialect.MySQL {
 		query.ForUpdate()
+	}
+}
+
+// ForUpdateSkipLocked is ForUpdate that never waits. It leaves out the rows that another transaction has locked.
+func ForUpdateSkipLocked(query *entsql.Selector) {
+	if query.Dialect() == dialect.MySQL {
+		query.ForUpdate(entsql.WithLockAction(entsql.SkipLocked))
 	}
 }
 
