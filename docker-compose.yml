@@ -70,6 +70,7 @@ services:
   view: { <<: *service, command: [serve, view] }
   hot: { <<: *service, command: [serve, hot] }
   follow: { <<: *service, command: [serve, follow] }
+  moderation: { <<: *service, command: [serve, moderation] }
   read: { <<: *service, command: [serve, read] }
 
   timeline:

@@ -32,6 +32,8 @@ models:
     model: github.com/99designs/gqlgen/graphql.Int
   Audience:
     model: madang/graph.Audience
+  PostState:
+    model: madang/graph.PostState
   Date:
     model: madang/graph.Date
   DateTime:

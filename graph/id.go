@@ -17,6 +17,7 @@ const (
 	boardPrefix   = "b_"
 	articlePrefix = "a_"
 	commentPrefix = "c_"
+	actionPrefix  = "m_"
 )
 
 // UserID is a user's public ID.
@@ -53,6 +54,31 @@ func CommentID(ref event.CommentRef) string { return ids.Prefixed(commentPrefix,
 func ParseCommentID(public string) (ref event.CommentRef) {
 	parseID(public, commentPrefix, &ref.ID, &ref.Article)
 	return ref
+}
+
+// PostID is the public ID of an article or a comment.
+func PostID(ref event.PostRef) string {
+	if ref.IsComment {
+		return CommentID(ref.Comment())
+	}
+	return ArticleID(ref.Article())
+}
+
+// ParsePostID reverses PostID.
+func ParsePostID(public string) event.PostRef {
+	if comment := ParseCommentID(public); comment.ID != 0 {
+		return comment.Post()
+	}
+	return ParseArticleID(public).Post()
+}
+
+// ActionID is the public ID of an entry of the moderation log.
+func ActionID(id ids.ID) string { return ids.Prefixed(actionPrefix, id) }
+
+// ParseActionID reverses ActionID.
+func ParseActionID(public string) (id ids.ID) {
+	parseID(public, actionPrefix, &id)
+	return id
 }
 
 func parseID(public, prefix string, parts ...*ids.ID) {

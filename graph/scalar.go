@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"strings"
@@ -21,12 +22,17 @@ func MarshalDateTime(t time.Time) graphql.Marshaler {
 	return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(text) }) // It writes to memory.
 }
 
-// UnmarshalDateTime is only here because gqlgen wants the pair.
-func UnmarshalDateTime(any) (time.Time, error) {
-	return time.Time{}, errors.New("no input takes a DateTime")
+// UnmarshalDateTime reads RFC 3339, in any zone. Every input of this type is named until.
+func UnmarshalDateTime(given any) (time.Time, error) {
+	text, _ := given.(string)
+	instant, err := time.Parse(time.RFC3339, strings.TrimSpace(text))
+	if err != nil || instant.UTC().Year() > 9999 {
+		return instant, fault.BadInput(fault.BadDate, "until", "must be a date with a time and a zone, such as 2030-01-31T09:00:00Z")
+	}
+	return instant.UTC().Truncate(time.Millisecond), nil
 }
 
-// MarshalDate is only here because gqlgen wants the pair.
+// MarshalDate writes a calendar day.
 func MarshalDate(t time.Time) graphql.Marshaler {
 	return graphql.MarshalString(t.Format(time.DateOnly))
 }
@@ -51,4 +57,14 @@ func UnmarshalAudience(given any) (audience visibility.Audience, err error) {
 	name, _ := given.(string)
 	err = audience.UnmarshalText([]byte(name))
 	return audience, err
+}
+
+// MarshalPostState writes the enum's value.
+func MarshalPostState(state visibility.State) graphql.Marshaler {
+	return graphql.MarshalString(cmp.Or(string(state), "LIVE"))
+}
+
+// UnmarshalPostState is only here because gqlgen wants the pair.
+func UnmarshalPostState(any) (visibility.State, error) {
+	return visibility.Live, errors.New("no input takes a PostState")
 }

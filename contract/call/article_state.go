@@ -3,6 +3,7 @@ package call
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"madang/contract/event"
 	"madang/contract/viewer"
@@ -21,12 +22,16 @@ type ArticleState struct {
 	// MovedTo is zero while it is on the board that it was posted to.
 	MovedTo         ids.ID `json:"movedTo,omitempty"`
 	MaxCommentDepth int    `json:"maxCommentDepth"`
+	Locked          bool   `json:"locked,omitempty"`
+	Pinned          bool   `json:"pinned,omitempty"`
+	Archived        bool   `json:"archived,omitempty"`
 }
 
 // StateOf joins an article with the board that it is on.
 func StateOf(article *event.Article, on *event.Board) *ArticleState {
 	return &ArticleState{
 		ArticleRef: article.ArticleRef, Revision: article.Revision(), MovedTo: article.MovedTo, MaxCommentDepth: on.MaxCommentDepth,
+		Locked: article.Locked, Pinned: slices.Contains(on.Pins, article.ArticleRef), Archived: on.Archived,
 		Post: visibility.Post{Readers: on.Readers, State: article.State(), Author: article.Author},
 	}
 }
@@ -49,6 +54,28 @@ func (a *ArticleState) IsListed(by viewer.Viewer, board ids.ID) bool {
 
 // IsGone reports whether nobody will ever see it again.
 func (a *ArticleState) IsGone() bool { return a == nil || a.State.IsFinal() }
+
+// MayEdit refuses an edit of the article itself, by a viewer who sees it.
+func (a *ArticleState) MayEdit(by viewer.Viewer) error {
+	return cmp.Or(by.MayEdit(a.Author), RefuseIfArchived(a.Archived))
+}
+
+// MayComment refuses a new comment.
+func (a *ArticleState) MayComment(by viewer.Viewer) error {
+	return cmp.Or(by.MustSignIn(), by.MayWrite(), MayAddTo(a.Sight(by), ErrNoArticle), a.isOpenTo(by))
+}
+
+// MayEditComment refuses an edit of one of its comments, by a viewer who sees that.
+func (a *ArticleState) MayEditComment(by viewer.Viewer, author ids.ID) error {
+	return cmp.Or(by.MayEdit(author), a.isOpenTo(by))
+}
+
+func (a *ArticleState) isOpenTo(by viewer.Viewer) error {
+	if !a.Archived && a.Locked && !by.IsStaff() {
+		return errLocked
+	}
+	return RefuseIfArchived(a.Archived)
+}
 
 // The calls for states. The batched ones answer with a slot for each key, nil where the key names nothing.
 var (
@@ -84,7 +111,8 @@ var (
 	// ErrNoArticle is the same for an article that is out of sight and one that never was.
 	ErrNoArticle = fault.New(fault.NoArticle, "there is no such article")
 	// ErrWithheld is for a comment or a like from someone who sees a post that is in no list.
-	ErrWithheld = fault.New(fault.Withheld, "this post is not public, and takes no comments or likes")
+	ErrWithheld = fault.New(fault.Withheld, "this post is not public, and takes no comments, likes or reports")
+	errLocked   = fault.New(fault.Locked, "this article is locked, and only staff may comment")
 )
 
 // RequireArticle fails with ErrNoArticle unless the viewer sees the article at this moment. Subgraphs ask

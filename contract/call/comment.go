@@ -26,7 +26,8 @@ type CommentState struct {
 	Article event.ArticleRef `json:"article"`
 	Author  ids.ID           `json:"author"`
 	// Sight is None for a placeholder.
-	Sight visibility.Sight `json:"sight"`
+	Sight    visibility.Sight `json:"sight"`
+	Archived bool             `json:"archived,omitempty"`
 }
 
 // CheckComment is exact. It answers nil unless the viewer gets the comment, or a placeholder for it.

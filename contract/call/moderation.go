@@ -67,10 +67,11 @@ func postOwner(subgraph string) PostOwner {
 
 // Like is one user's like of a post.
 type Like struct {
-	ID    ids.ID           `json:"id"`
-	User  ids.ID           `json:"user"`
-	Post  event.PostRef    `json:"post"`
-	Marks visibility.Marks `json:"marks,omitempty"`
+	ID      ids.ID `json:"id"`
+	Article ids.ID `json:"article"`
+	// Comment is zero if the post is the article.
+	Comment ids.ID           `json:"comment,omitempty"`
+	Marks   visibility.Marks `json:"marks,omitempty"`
 }
 
 // LikerRange selects a user's likes of articles, or of comments, in the order of those posts' IDs.

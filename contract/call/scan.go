@@ -14,6 +14,13 @@ type Scan struct {
 	Limit  int    `json:"limit"`
 }
 
+// HeldComments is those that are held among a stretch of all comments, which may be none.
+type HeldComments struct {
+	Comments []event.CommentRef `json:"comments"`
+	// Next is where the next stretch begins, or zero at the end.
+	Next ids.ID `json:"next,omitempty"`
+}
+
 // The calls by which a subgraph checks its data against the owners'. None is answered from a cache.
 var (
 	ScanUsers = rpc.NewCall[Scan, []ids.ID]("scan_users", "account")
@@ -21,6 +28,8 @@ var (
 	ScanArticles = rpc.NewCall[Scan, []ArticleState]("scan_articles", "article")
 	// ScanComments includes placeholders.
 	ScanComments = rpc.NewCall[Scan, []event.CommentRef]("scan_comments", "comment")
+	// ScanHeldComments looks at the stretch after an ID.
+	ScanHeldComments = rpc.NewCall[ids.ID, HeldComments]("scan_held_comments", "comment")
 	// CountSavedViews answers with the count that was last written back for every article.
 	CountSavedViews = rpc.NewCall[[]event.ArticleRef, []int]("count_saved_views", "view")
 	// CountFollowers answers with the follower count of every user.

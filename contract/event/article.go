@@ -33,6 +33,7 @@ type Article struct {
 	// Deleted and Withheld are how its state is stored. Use State.
 	Deleted     bool             `json:"deleted,omitempty"`
 	Withheld    visibility.State `json:"withheld,omitempty"`
+	Locked      bool             `json:"locked,omitempty"`
 	Author      ids.ID           `json:"author"`
 	Title       string           `json:"title,omitempty"`
 	Excerpt     string           `json:"excerpt,omitempty"`
@@ -63,7 +64,8 @@ type Attachment struct {
 // ArticleChange is an article after any change.
 type ArticleChange struct {
 	Article Article `json:"article"`
-	Body    string  `json:"body,omitempty"`
+	// Body is empty after a delete, and may be after a change that is no edit.
+	Body string `json:"body,omitempty"`
 	// Actor is who made the change. The first release's events have none.
 	Actor ids.ID `json:"actor,omitempty"`
 	// Before is nil unless the change took it to another board or state.

@@ -20,6 +20,13 @@ type Board struct {
 	Description     string              `json:"description,omitempty"`
 	MaxCommentDepth int                 `json:"maxCommentDepth"`
 	Readers         visibility.Audience `json:"readers,omitempty"`
+	// StaffWrites means that only staff may post articles.
+	StaffWrites bool `json:"staffWrites,omitempty"`
+	Archived    bool `json:"archived,omitempty"`
+	Position    int  `json:"position,omitempty"`
+	// Pins has the last to be pinned first. It may name articles that have been deleted or moved since.
+	Pins    []ArticleRef `json:"pins,omitempty"`
+	Deleted bool         `json:"deleted,omitempty"`
 }
 
 // BoardChange is a board after it was created or updated.

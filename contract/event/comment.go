@@ -1,6 +1,7 @@
 package event
 
 import (
+	"madang/contract/visibility"
 	"madang/internal/batch"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
@@ -40,6 +41,9 @@ const (
 	Created ChangeKind = "CREATED"
 	Edited  ChangeKind = "EDITED"
 	Deleted ChangeKind = "DELETED"
+	// Withheld is a change to being held or hidden, and Restored one back to being live.
+	Withheld ChangeKind = "WITHHELD"
+	Restored ChangeKind = "RESTORED"
 )
 
 // ThreadChange is one write to an article's comments. It holds no text, so that a deleted comment's text
@@ -49,11 +53,22 @@ type ThreadChange struct {
 	// Comments.Version rises by one with every change, edits included.
 	Comments Count      `json:"comments"`
 	Kind     ChangeKind `json:"kind,omitempty"`
-	// Affected is the comment, and after a delete also the placeholders that went with it.
+	// Comment is the one that was changed, and State is where it now stands. Use Subject for the former.
+	Comment ids.ID           `json:"comment,omitempty"`
+	State   visibility.State `json:"state,omitempty"`
+	// Affected is what readers of the thread see change: the comment, and the placeholders that came or went with it.
 	Affected []ids.ID `json:"affected,omitempty"`
 	Parties
 	// Closed marks the last change: the article was deleted.
 	Closed bool `json:"closed,omitempty"`
+}
+
+// Subject is the comment that was changed, or zero if none was. The first release's events name it only in Affected.
+func (c ThreadChange) Subject() CommentRef {
+	if c.Comment == 0 && len(c.Affected) > 0 {
+		return CommentRef{ID: c.Affected[0], Article: c.Article.ID}
+	}
+	return CommentRef{ID: c.Comment, Article: c.Article.ID}
 }
 
 // Parties is who did something to a comment, and whom that concerns. All are zero if no person did it, and in

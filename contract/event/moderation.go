@@ -13,6 +13,9 @@ type PostRef struct {
 	IsComment bool   `json:"isComment,omitempty"`
 }
 
+// MaxRevisions is how many earlier versions a post keeps.
+const MaxRevisions = 20
+
 // Post is the article as a post.
 func (a ArticleRef) Post() PostRef { return PostRef{ID: a.ID, Shard: a.Board} }
 

@@ -3,6 +3,7 @@
 package viewer
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -57,6 +58,11 @@ func (v Viewer) IsGuest() bool { return v.User == 0 }
 // IsStaff reports whether the viewer is a moderator or an admin.
 func (v Viewer) IsStaff() bool { return v.Role.Outranks(Member) }
 
+// IsAuthorOrStaff reports whether the viewer may know what others may not of a post: its history, and why it is hidden.
+func (v Viewer) IsAuthorOrStaff(author ids.ID) bool {
+	return v.IsStaff() || !v.IsGuest() && v.User == author
+}
+
 // MustSignIn refuses a guest. It is the first check of a use case, before input and existence.
 func (v Viewer) MustSignIn() error {
 	if v.IsGuest() {
@@ -83,9 +89,20 @@ func (v Viewer) MayDelete(author ids.ID) error {
 	return v.mayWriteIf(v.User == author || v.IsStaff(), fault.NotAuthor, "only the author, a moderator or an admin may delete this")
 }
 
+// MustBeStaff is for what only staff may read, which a ban leaves them.
+func (v Viewer) MustBeStaff() error {
+	v.Banned = false
+	return cmp.Or(v.MustSignIn(), v.MayModerate())
+}
+
 // MayModerate refuses all but staff.
 func (v Viewer) MayModerate() error {
 	return v.mayWriteIf(v.IsStaff(), fault.StaffOnly, "only a moderator or an admin may do this")
+}
+
+// MayBan refuses all but those of a higher role than the user's.
+func (v Viewer) MayBan(role Role) error {
+	return v.mayWriteIf(v.Role.Outranks(role), fault.RoleTooLow, "only someone of a higher role may ban this user or lift the ban")
 }
 
 // MayAdminister refuses all but admins.

@@ -50,7 +50,7 @@ func Of(by viewer.Viewer, post Post) Sight {
 		return None
 	case post.State == Live:
 		return Listed
-	case by.IsStaff() || !by.IsGuest() && by.User == post.Author:
+	case by.IsAuthorOrStaff(post.Author):
 		return ByID
 	}
 	return None

@@ -30,8 +30,8 @@ func Boards(peers *rpc.Client) verify.Walk[ids.ID] {
 }
 
 func boards(peers *rpc.Client) verify.Walk[call.BoardEntry] {
-	return verify.Keyset(slugOf, func(ctx context.Context, last string) ([]call.BoardEntry, error) {
-		return call.ListBoards.Do(ctx, peers, call.BoardRange{AfterSlug: last, Limit: verify.PageSize})
+	return verify.Keyset(call.BoardEntry.Place, func(ctx context.Context, last string) ([]call.BoardEntry, error) {
+		return call.ListBoards.Do(ctx, peers, call.BoardRange{After: last, Limit: verify.PageSize})
 	})
 }
 
@@ -77,6 +77,14 @@ func Comments(peers *rpc.Client) verify.Walk[event.CommentRef] {
 	position := func(comment event.CommentRef) ids.ID { return comment.ID }
 	return verify.Keyset(position, func(ctx context.Context, last ids.ID) ([]event.CommentRef, error) {
 		return call.ScanComments.Do(ctx, peers, call.Scan{After: last, Limit: verify.PageSize})
+	})
+}
+
+// HeldComments walks the comments that wait for staff.
+func HeldComments(peers *rpc.Client) verify.Walk[event.CommentRef] {
+	return verify.Stretches(func(ctx context.Context, after ids.ID) ([]event.CommentRef, ids.ID, error) {
+		held, err := call.ScanHeldComments.Do(ctx, peers, after)
+		return held.Comments, held.Next, err
 	})
 }
 

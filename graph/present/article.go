@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/internal/batch"
 )
@@ -38,6 +39,12 @@ func (f ArticleFields) CreatedAt() time.Time { return f.article.ID.Time() }
 
 // EditedAt is null until the first edit.
 func (f ArticleFields) EditedAt() *time.Time { return f.article.EditedAt }
+
+// State says whether it is live, or why not.
+func (f ArticleFields) State() visibility.State { return f.article.State() }
+
+// Locked means that only staff may comment.
+func (f ArticleFields) Locked() bool { return f.article.Locked }
 
 // Attachment is a linked image as the API shows it.
 type Attachment struct {

@@ -29,3 +29,17 @@ func (f BoardFields) MaxCommentDepth() int { return f.board.MaxCommentDepth }
 
 // Readers is who may read the board.
 func (f BoardFields) Readers() visibility.Audience { return f.board.Readers }
+
+// Writers is who may post articles.
+func (f BoardFields) Writers() visibility.Audience {
+	if f.board.StaffWrites {
+		return visibility.Staff
+	}
+	return visibility.Members
+}
+
+// Archived means that the board takes nothing new.
+func (f BoardFields) Archived() bool { return f.board.Archived }
+
+// Position orders the boards.
+func (f BoardFields) Position() int { return f.board.Position }

@@ -93,3 +93,16 @@ func Distinct[T comparable](items []T) (distinct []T) {
 	}
 	return distinct
 }
+
+// Group gathers the items that have the same key. Groups, and the items in each, keep their order.
+func Group[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		if _, seen := index[k]; !seen {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
+}

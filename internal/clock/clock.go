@@ -31,3 +31,13 @@ func (m *Manual) Set(t time.Time) { m.millis.Store(t.UnixMilli()) }
 
 // Advance moves the clock by d.
 func (m *Manual) Advance(d time.Duration) { m.millis.Add(d.Milliseconds()) }
+
+// Midnight is when a calendar day begins in a zone. As in time.Date, the day may lie outside its month.
+func Midnight(zone *time.Location, year int, month time.Month, day int) time.Time {
+	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	// Where summer time skips midnight, as in Santiago, Go may answer with the evening before.
+	if start.Hour() > 12 {
+		_, start = start.ZoneBounds()
+	}
+	return start
+}

@@ -39,6 +39,8 @@ var inputWords = map[string]string{
 	"maxCommentDepth": "the depth of replies",
 	"page":            "the page number",
 	"parentId":        "the comment that you reply to",
+	"postIds":         "the number of posts",
+	"until":           "the ban's end",
 	"size":            "the page size",
 	"slug":            "the board's address",
 	"url":             "an image's address",

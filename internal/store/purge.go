@@ -63,3 +63,12 @@ func (p Purge[C, K]) deleteChunk(ctx context.Context, tx *Tx[C], key K) (next *K
 	}
 	return nil, nil
 }
+
+// DeleteFound deletes the rows that a query has found, and says how many. Neither ent nor SQLite has a limit on DELETE.
+func DeleteFound(ctx context.Context, find func(context.Context) ([]ids.ID, error), remove func([]ids.ID) (int, error)) (int, error) {
+	found, err := find(ctx)
+	if len(found) == 0 || err != nil {
+		return 0, err
+	}
+	return remove(found)
+}

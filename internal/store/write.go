@@ -7,6 +7,7 @@ import (
 	"entgo.io/ent/dialect"
 
 	"madang/ent/basedb"
+	"madang/internal/batch"
 	"madang/internal/events/stream"
 	"madang/internal/fault"
 	"madang/internal/ids"
@@ -113,6 +114,16 @@ func (tx *Tx[C]) beforeCommit(ctx context.Context) error {
 	}
 	if !tx.lease.Covers(tx.lastID) {
 		return errLeaseEnded
+	}
+	return nil
+}
+
+// ExecEach is Exec for items that may be on several shards. It takes as few transactions as those allow.
+func ExecEach[C, T any](ctx context.Context, s *Store[C], items []T, shard func(T) ids.ID, work func(*Tx[C], []T) error) error {
+	for _, together := range batch.Group(items, func(item T) ids.ID { return s.Together(shard(item)) }) {
+		if err := Exec(ctx, s, func(tx *Tx[C]) error { return work(tx, together) }); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/revision"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
 	"madang/internal/store/sqldb"
@@ -18,8 +19,8 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&BoardRecord{}, &Record{}},
-	Tables:   []string{board.Table, article.Table},
+	Records:  []archive.Record{&BoardRecord{}, &Record{}, &RevisionRecord{}},
+	Tables:   []string{board.Table, article.Table, revision.Table},
 	IsUnused: hasOnlyFirstBoard,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -49,22 +50,27 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 			return db.Article.Query().Where(article.IDIn(articles...)).All(ctx)
 		},
 	}
-	return archive.EachLong(ctx, long, func(after *articledb.Article, short func(*sql.Selector)) ([]*articledb.Article, error) {
+	err = archive.EachLong(ctx, long, func(after *articledb.Article, short func(*sql.Selector)) ([]*articledb.Article, error) {
 		return db.Article.Query().Where(article.IDGT(after.ID), article.IDLTE(to.LastID), short).Order(article.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *articledb.Article) error {
-		return to.Write(recordOf(row))
+		return to.Write(recordOf(row, to.LastID))
 	})
+	if err != nil {
+		return err
+	}
+	return exportRevisions(ctx, db, to)
 }
 
 type importer struct {
-	boards, articles *archive.Table
-	knownBoards      map[ids.ID]bool
+	boards, articles, revisions *archive.Table
+	knownBoards                 map[ids.ID]bool
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	i := importer{
 		boards:      into.Table(board.Table),
 		articles:    into.Table(article.Table),
+		revisions:   into.Table(revision.Table),
 		knownBoards: map[ids.ID]bool{},
 	}
 	return archive.Loader{Load: func(record archive.Record) error {
@@ -73,6 +79,8 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 			return i.addBoard(r)
 		case *Record:
 			return i.addArticle(r)
+		case *RevisionRecord:
+			return i.addRevision(r)
 		}
 		return nil
 	}}, nil

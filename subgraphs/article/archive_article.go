@@ -2,10 +2,10 @@ package article
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"time"
 
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/stored"
@@ -25,10 +25,13 @@ type Record struct {
 	// Changes counts the changes that were no edits.
 	Changes int `json:"changes,omitempty"`
 	// MovedTo is the board that it is on, unless that is Board.
-	MovedTo  ids.ID     `json:"movedTo,omitempty"`
-	Deleted  bool       `json:"deleted,omitempty"`
-	EditedAt *time.Time `json:"editedAt,omitempty"`
-	Title    string     `json:"title,omitempty"`
+	MovedTo  ids.ID           `json:"movedTo,omitempty"`
+	Deleted  bool             `json:"deleted,omitempty"`
+	Locked   bool             `json:"locked,omitempty"`
+	Held     bool             `json:"held,omitempty"`
+	Marks    visibility.Marks `json:"marks,omitempty"`
+	EditedAt *time.Time       `json:"editedAt,omitempty"`
+	Title    string           `json:"title,omitempty"`
 	// Excerpt may be left out. The import then makes it from the body, which is its slowest step.
 	Excerpt string `json:"excerpt,omitempty"`
 	// ExcerptRules is the markdown.Rules that made Excerpt. If they are not this release's, the excerpt is
@@ -50,7 +53,7 @@ func (*Record) RecordType() string { return "article" }
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
 
-func recordOf(row *articledb.Article) *Record {
+func recordOf(row *articledb.Article, lastID ids.ID) *Record {
 	return &Record{
 		ID:           row.ID,
 		Board:        row.BoardID,
@@ -59,6 +62,9 @@ func recordOf(row *articledb.Article) *Record {
 		Changes:      row.Changes,
 		MovedTo:      row.MovedTo,
 		Deleted:      row.Deleted,
+		Locked:       row.Locked,
+		Held:         row.Held,
+		Marks:        row.Marks.UpTo(lastID),
 		EditedAt:     archive.OptionalInstant(row.EditedAt),
 		Title:        row.Title,
 		Excerpt:      row.Excerpt,
@@ -71,10 +77,12 @@ func recordOf(row *articledb.Article) *Record {
 // row holds the record to the API's limits, and returns what to store for it.
 func (r *Record) row() (archive.Row, error) {
 	attachments, badAttachments := r.attachmentsColumn()
-	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments); err != nil {
+	marks, badMarks := archive.JSONList(r.Marks)
+	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments, badMarks); err != nil {
 		return nil, err
 	}
 	excerpt, excerptRules := r.excerptColumns()
+	state := &articledb.Article{BoardID: r.Board, MovedTo: r.MovedTo, Deleted: r.Deleted, Held: r.Held, Marks: r.Marks}
 	return archive.Row{
 		article.FieldID:           r.ID,
 		article.FieldBoardID:      r.Board,
@@ -82,7 +90,11 @@ func (r *Record) row() (archive.Row, error) {
 		article.FieldVersion:      r.Version,
 		article.FieldChanges:      r.Changes,
 		article.FieldMovedTo:      r.MovedTo,
-		article.FieldUnlisted:     isUnlisted(&articledb.Article{BoardID: r.Board, MovedTo: r.MovedTo, Deleted: r.Deleted}),
+		article.FieldUnlisted:     isUnlisted(state),
+		article.FieldWithheld:     isWithheld(state),
+		article.FieldLocked:       r.Locked,
+		article.FieldHeld:         r.Held,
+		article.FieldMarks:        marks,
 		article.FieldDeleted:      r.Deleted,
 		article.FieldEditedAt:     archive.OptionalInstant(r.EditedAt),
 		article.FieldTitle:        r.Title,
@@ -115,14 +127,12 @@ func (r *Record) excerptColumns() (excerpt string, rules int) {
 	return r.Excerpt, r.ExcerptRules
 }
 
-// attachmentsColumn returns nil, or JSON as a string: MySQL refuses bytes for a JSON column.
 func (r *Record) attachmentsColumn() (any, error) {
 	checked, err := checkAttachments(batch.Map(r.Attachments, func(a AttachmentRecord) AttachmentDraft {
 		return AttachmentDraft(a)
 	}))
-	if len(checked) == 0 {
+	if err != nil {
 		return nil, err
 	}
-	encoded, err := json.Marshal(checked)
-	return string(encoded), err
+	return archive.JSONList(checked)
 }

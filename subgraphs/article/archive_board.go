@@ -2,11 +2,15 @@ package article
 
 import (
 	"cmp"
+	"fmt"
 
+	"madang/contract/event"
 	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/stored"
 	"madang/internal/admin/archive"
+	"madang/internal/batch"
 	"madang/internal/ids"
 )
 
@@ -19,6 +23,18 @@ type BoardRecord struct {
 	Description     string              `json:"description,omitempty"`
 	MaxCommentDepth int                 `json:"maxCommentDepth"`
 	Readers         visibility.Audience `json:"readers,omitempty"`
+	StaffWrites     bool                `json:"staffWrites,omitempty"`
+	Archived        bool                `json:"archived,omitempty"`
+	Position        int                 `json:"position,omitempty"`
+	Pins            []PinRecord         `json:"pins,omitempty"`
+	// Deleted boards have no slug and no name. They are here because articles' IDs name them.
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// PinRecord is a pinned article inside a BoardRecord.
+type PinRecord struct {
+	ID    ids.ID `json:"id"`
+	Board ids.ID `json:"board"`
 }
 
 // RecordType implements archive.Record.
@@ -28,6 +44,9 @@ func (*BoardRecord) RecordType() string { return "board" }
 func (r *BoardRecord) RowID() ids.ID { return r.ID }
 
 func boardRecordOf(row *articledb.Board) *BoardRecord {
+	if row.Deleted {
+		return &BoardRecord{ID: row.ID, Version: row.Version, MaxCommentDepth: row.MaxCommentDepth, Deleted: true}
+	}
 	return &BoardRecord{
 		ID:              row.ID,
 		Version:         row.Version,
@@ -36,13 +55,18 @@ func boardRecordOf(row *articledb.Board) *BoardRecord {
 		Description:     row.Description,
 		MaxCommentDepth: row.MaxCommentDepth,
 		Readers:         row.Readers,
+		StaffWrites:     row.StaffWrites,
+		Archived:        row.Archived,
+		Position:        row.Position,
+		Pins:            batch.Map(row.Pins, func(pin stored.Pin) PinRecord { return PinRecord(pin) }),
 	}
 }
 
 // row holds the record to the API's limits, and returns what to store for it.
 func (r *BoardRecord) row() (archive.Row, error) {
-	checked, invalid := NewBoard{Slug: r.Slug, Name: r.Name, Description: &r.Description, MaxCommentDepth: &r.MaxCommentDepth}.check()
-	if err := cmp.Or(invalid, archive.AtLeast("version", r.Version, 1)); err != nil {
+	checked, invalid := r.check()
+	pins, badPins := archive.JSONList(batch.Map(r.Pins, func(pin PinRecord) stored.Pin { return stored.Pin(pin) }))
+	if err := cmp.Or(invalid, badPins, archive.AtLeast("version", r.Version, 1)); err != nil {
 		return nil, err
 	}
 	return archive.Row{
@@ -52,6 +76,21 @@ func (r *BoardRecord) row() (archive.Row, error) {
 		board.FieldName:            checked.Name,
 		board.FieldDescription:     checked.Description,
 		board.FieldMaxCommentDepth: checked.MaxCommentDepth,
-		board.FieldReaders:         int(r.Readers),
+		board.FieldReaders:         int(checked.Readers),
+		board.FieldStaffWrites:     r.StaffWrites,
+		board.FieldArchived:        r.Archived,
+		board.FieldPosition:        r.Position,
+		board.FieldPins:            pins,
+		board.FieldDeleted:         r.Deleted,
 	}, nil
+}
+
+func (r *BoardRecord) check() (event.Board, error) {
+	switch {
+	case r.Deleted:
+		return event.Board{Slug: deletedSlug(r.ID), MaxCommentDepth: r.MaxCommentDepth, Readers: visibility.Staff}, nil
+	case len(r.Pins) > maxPins:
+		return event.Board{}, fmt.Errorf("pins must have %d articles at most", maxPins)
+	}
+	return NewBoard{Slug: r.Slug, Name: r.Name, Description: &r.Description, MaxCommentDepth: &r.MaxCommentDepth, Readers: &r.Readers}.check()
 }

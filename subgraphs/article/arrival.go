@@ -8,6 +8,7 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/walk"
+	"madang/ent/articledb"
 	"madang/ent/articledb/arrival"
 	"madang/graph"
 	"madang/internal/admin/verify"
@@ -78,7 +79,7 @@ func setArrivals(ctx context.Context, tx *transaction, board ids.ID, listed map[
 	if err := lockCount(ctx, tx, board); err != nil {
 		return err
 	}
-	var counts map[ids.ID]*event.Count
+	var counts map[ids.ID]*articledb.BoardCount
 	for ref, isListed := range listed {
 		gain, err := setArrival(ctx, tx, board, ref, isListed)
 		if gain != 0 && err == nil {
@@ -89,7 +90,7 @@ func setArrivals(ctx context.Context, tx *transaction, board ids.ID, listed map[
 		}
 	}
 	if count := counts[board]; count != nil {
-		tx.Emit(event.BoardListChanged.Event(board, event.BoardListChange{Board: board, Articles: *count}))
+		tx.Emit(event.BoardListChanged.Event(board, event.BoardListChange{Board: board, Articles: *countOf(count)}))
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 // Package article owns boards, articles and each board's count, and takes all writes to them.
 //
-// It publishes BoardChanged, ArticleChanged and BoardListChanged. It consumes its own events and the threads',
-// to derive where each article is listed (arrival.go, listing.go). Queries are answered by the read subgraph,
+// It publishes BoardChanged, ArticleChanged, BoardListChanged and StaffActed. It consumes its own events and the
+// threads', to derive where each article is listed (arrival.go, listing.go). Queries are answered by the read subgraph,
 // which asks this one on a miss.
 //
 // An article's row stays on the shard of the board that it was posted to, wherever it is moved. A deleted
@@ -79,6 +79,11 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	call.LoadBoards.Serve(h.Calls, s.loadBoards)
 	call.ResolveSlugs.Serve(h.Calls, s.resolveSlugs)
 	call.ListBoards.Serve(h.Calls, s.listBoards)
+	call.Articles.Standings.Serve(h.Calls, s.standings)
+	call.Articles.ByAuthor.Serve(h.Calls, s.byAuthor)
+	call.Articles.Mark.Serve(h.Calls, s.mark)
+	call.Articles.Approve.Serve(h.Calls, s.approve)
+	call.CountNewArticles.Serve(h.Calls, s.countNew)
 	call.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
 	h.Workers.Every(time.Second, "save remade excerpts", s.saveExcerpt)

@@ -27,11 +27,12 @@ const (
 
 // NewBoard is a request for a board.
 type NewBoard struct {
-	Slug            string
-	Name            string
-	Description     *string
-	MaxCommentDepth *int
-	Readers         *visibility.Audience
+	Slug             string
+	Name             string
+	Description      *string
+	MaxCommentDepth  *int
+	Readers, Writers *visibility.Audience
+	Position         *int
 }
 
 // CreateBoard adds a board.
@@ -54,7 +55,11 @@ func (r NewBoard) check() (board event.Board, err error) {
 	if board.Description, err = text.Optional("description", r.Description, maxBoardDescription); err != nil {
 		return board, err
 	}
-	board.Readers = *cmp.Or(r.Readers, new(visibility.Everyone))
+	writers, err := checkWriters(*cmp.Or(r.Writers, new(visibility.Members)))
+	if err != nil {
+		return board, err
+	}
+	board.Readers, board.StaffWrites, board.Position = *cmp.Or(r.Readers, new(visibility.Everyone)), writers == visibility.Staff, *cmp.Or(r.Position, new(0))
 	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
 	return board, err
 }
@@ -66,6 +71,13 @@ func checkSlug(slug string) error {
 	return fault.BadInput(fault.BadCharacters, "slug", "may hold only a-z, 0-9 and the hyphen")
 }
 
+func checkWriters(writers visibility.Audience) (visibility.Audience, error) {
+	if writers == visibility.Everyone {
+		return writers, fault.Malformed("writers", "writers must be MEMBERS or STAFF, as posting needs an account")
+	}
+	return writers, nil
+}
+
 func checkBoardName(name string) (string, error) { return text.Required("name", name, maxBoardName) }
 
 func checkCommentDepth(depth int) (int, error) {
@@ -75,7 +87,8 @@ func checkCommentDepth(depth int) (int, error) {
 func (s *Service) insertBoard(ctx context.Context, actor ids.ID, board event.Board) (*event.Board, error) {
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.Board, error) {
 		row, err := tx.DB.Board.Create().SetID(tx.NewID()).SetSlug(board.Slug).SetName(board.Name).
-			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).SetReaders(board.Readers).Save(ctx)
+			SetDescription(board.Description).SetMaxCommentDepth(board.MaxCommentDepth).SetReaders(board.Readers).
+			SetStaffWrites(board.StaffWrites).SetPosition(board.Position).Save(ctx)
 		if articledb.IsConstraintError(err) {
 			return nil, fault.New(fault.Taken, "another board has the address %q", board.Slug)
 		} else if err != nil {

@@ -32,7 +32,7 @@ func addToCounts(ctx context.Context, tx *transaction, gains map[ids.ID]int) err
 // lockCounts locks and reads the counts of the boards that a batch of posts is for. A batch that is queued for
 // one board waits for its lock. One that all boards share must not wait, so it leaves out a board whose count is
 // locked, or has no row yet.
-func lockCounts(ctx context.Context, tx *transaction, queue ids.ID, boards []ids.ID) (map[ids.ID]*event.Count, error) {
+func lockCounts(ctx context.Context, tx *transaction, queue ids.ID, boards []ids.ID) (map[ids.ID]*articledb.BoardCount, error) {
 	if queue != store.AllShards {
 		if err := lockCount(ctx, tx, queue); err != nil {
 			return nil, err
@@ -42,11 +42,11 @@ func lockCounts(ctx context.Context, tx *transaction, queue ids.ID, boards []ids
 	return readCounts(ctx, tx, boardcount.IDIn(boards...), sqldb.ForUpdateSkipLocked)
 }
 
-func readCounts(ctx context.Context, tx *transaction, which ...predicate.BoardCount) (map[ids.ID]*event.Count, error) {
+func readCounts(ctx context.Context, tx *transaction, which ...predicate.BoardCount) (map[ids.ID]*articledb.BoardCount, error) {
 	rows, err := tx.DB.BoardCount.Query().Where(which...).All(ctx)
-	counts := make(map[ids.ID]*event.Count, len(rows))
+	counts := make(map[ids.ID]*articledb.BoardCount, len(rows))
 	for _, row := range rows {
-		counts[row.ID] = &event.Count{Value: row.Articles, Version: row.Version}
+		counts[row.ID] = row
 	}
 	return counts, err
 }
@@ -64,7 +64,7 @@ func countInLists(ctx context.Context, tx *transaction, by int, entries []event.
 }
 
 // addToBoards is countInLists, and returns those boards' new counts.
-func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.ArticleRef) (map[ids.ID]*event.Count, error) {
+func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.ArticleRef) (map[ids.ID]*articledb.BoardCount, error) {
 	if err := countInLists(ctx, tx, by, entries); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,9 @@ func addToBoards(ctx context.Context, tx *transaction, by int, entries ...event.
 
 func (s *Service) countArticles(ctx context.Context, boards []ids.ID) ([]*event.Count, error) {
 	rows, err := s.db.Read.BoardCount.Query().Where(boardcount.IDIn(boards...)).All(ctx)
-	return batch.OrZero(batch.Align(boards, rows, func(row *articledb.BoardCount) (ids.ID, event.Count) {
-		return row.ID, event.Count{Value: row.Articles, Version: row.Version}
-	})), err
+	return batch.OrZero(batch.Align(boards, rows, func(row *articledb.BoardCount) (ids.ID, event.Count) { return row.ID, *countOf(row) })), err
+}
+
+func countOf(row *articledb.BoardCount) *event.Count {
+	return &event.Count{Value: row.Articles, Version: row.Version}
 }

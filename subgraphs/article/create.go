@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"madang/contract/call"
-	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
+	"madang/ent/articledb/stored"
 	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/text"
@@ -23,7 +23,7 @@ type Draft struct {
 }
 
 // Create posts an article. A retry with the same idempotency key returns the first one.
-func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, draft Draft) (*event.ArticleChange, error) {
+func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, draft Draft) (*Saved, error) {
 	title, badTitle := text.Optional("title", draft.Title, maxTitle)
 	body, badBody := checkBody(draft.Body)
 	attachments, badAttachments := checkAttachments(draft.Attachments)
@@ -31,18 +31,34 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments, badKey); err != nil {
 		return nil, err
 	}
+	hold, err := s.mustHold(ctx, by, title, body, attachments)
+	if err != nil {
+		return nil, err
+	}
 	row := &articledb.Article{
 		BoardID: board, AuthorID: by.User, Version: 1, Title: title, Body: body, Attachments: attachments,
-		Excerpt: markdown.Excerpt(body), ExcerptRules: markdown.Rules,
+		Excerpt: markdown.Excerpt(body), ExcerptRules: markdown.Rules, Held: hold,
 	}
 	done, err := s.enqueue(ctx, post{by, request, row})
 	if err := cmp.Or(err, done.refusal); err != nil {
 		return nil, err
 	}
 	done.await()
-	if !done.change.IsCreate() {
-		// This is a retry, and the article has changed since. It may be out of its author's sight by now.
-		_, err = call.RequireArticle(ctx, s.checkArticle, by, done.change.Article.ArticleRef)
+	if done.change.Article.ID == row.ID {
+		return savedOf(done.change, false)
 	}
-	return done.change, err
+	// This is a retry. The article may be out of its author's sight by now.
+	state, err := call.RequireArticle(ctx, s.checkArticle, by, done.change.Article.ArticleRef)
+	if err != nil {
+		return nil, err
+	}
+	return savedOf(done.change, state.Pinned)
+}
+
+func (s *Service) mustHold(ctx context.Context, by viewer.Viewer, title, body string, attachments []stored.Attachment) (bool, error) {
+	texts := []string{title, body}
+	for _, attachment := range attachments {
+		texts = append(texts, attachment.URL, *cmp.Or(attachment.Alt, new("")))
+	}
+	return call.MustHold(ctx, s.peers, by, texts...)
 }

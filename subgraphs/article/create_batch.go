@@ -1,14 +1,13 @@
 package article
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
-	"madang/ent/articledb/board"
 	"madang/internal/batch"
 	"madang/internal/fault"
 	"madang/internal/ids"
@@ -44,16 +43,15 @@ func (s *Service) enqueue(ctx context.Context, p post) (posted, error) {
 
 // createAll saves a batch of articles in one transaction, which costs little more than one article's.
 func (s *Service) createAll(ctx context.Context, queue ids.ID, posts []post) ([]posted, error) {
-	// A transaction must stay on one shard, and boards are not sharded. They are never deleted either, so it
-	// is safe to check before the transaction.
-	readers, err := readersOf(ctx, s.db.Read, board.IDIn(batch.Distinct(batch.Map(posts, func(p post) ids.ID { return p.row.BoardID }))...))
+	// A transaction must stay on one shard, and boards are not sharded. One that is deleted meanwhile has closed its count.
+	targets, err := s.loadBoards(ctx, batch.Map(posts, func(p post) ids.ID { return p.row.BoardID }))
 	if err != nil {
 		return nil, err
 	}
 	refusals := make([]posted, len(posts))
 	var boards []ids.ID
 	for i, p := range posts {
-		if refusals[i].refusal = cmp.Or(readers.require(p.by, p.row.BoardID), p.by.MayWrite()); refusals[i].refusal == nil {
+		if refusals[i].refusal = call.MayPost(p.by, targets[i]); refusals[i].refusal == nil {
 			boards = append(boards, p.row.BoardID)
 		}
 	}
@@ -71,8 +69,11 @@ func (s *Service) createAll(ctx context.Context, queue ids.ID, posts []post) ([]
 			if results[i].refusal != nil {
 				continue
 			}
-			if counts[p.row.BoardID] == nil {
+			if count := counts[p.row.BoardID]; count == nil {
 				results[i].isLeftOut = true
+				continue
+			} else if s.isClosing(count) {
+				results[i].refusal = call.ErrNoBoard
 				continue
 			}
 			id, isRetry, err := tx.Admit(ctx, p.row.BoardID, p.request)
@@ -105,7 +106,7 @@ func (s *Service) createAll(ctx context.Context, queue ids.ID, posts []post) ([]
 const bytesPerInsert = 1 << 20
 
 // insertAll takes the counts that it has locked, as they were before these articles.
-func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, changes map[ids.ID]*event.ArticleChange, counts map[ids.ID]*event.Count) error {
+func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, changes map[ids.ID]*event.ArticleChange, counts map[ids.ID]*articledb.BoardCount) error {
 	if len(rows) == 0 {
 		return nil
 	}
@@ -114,19 +115,26 @@ func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, 
 		err := tx.DB.Article.MapCreateBulk(some, func(create *articledb.ArticleCreate, i int) {
 			row := some[i]
 			create.SetID(row.ID).SetBoardID(row.BoardID).SetAuthorID(row.AuthorID).SetTitle(row.Title).SetBody(row.Body).
-				SetAttachments(row.Attachments).SetExcerpt(row.Excerpt).SetExcerptRules(row.ExcerptRules)
+				SetAttachments(row.Attachments).SetExcerpt(row.Excerpt).SetExcerptRules(row.ExcerptRules).
+				SetHeld(row.Held).SetWithheld(isWithheld(row)).SetUnlisted(isUnlisted(row))
 		}).Exec(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	for _, row := range rows {
-		counts[row.BoardID].Value++
+	listed := slices.DeleteFunc(slices.Clone(rows), isUnlisted)
+	for _, row := range listed {
+		counts[row.BoardID].Articles++
 		counts[row.BoardID].Version++
 	}
+	for _, row := range listed {
+		changes[row.ID].BoardCount = countOf(counts[row.BoardID])
+	}
 	for _, row := range rows {
-		changes[row.ID].BoardCount = counts[row.BoardID]
 		emitChange(tx, row.AuthorID, changes[row.ID])
 	}
-	return countInLists(ctx, tx, +1, batch.Map(rows, refOf))
+	if len(listed) == 0 {
+		return nil
+	}
+	return countInLists(ctx, tx, +1, batch.Map(listed, refOf))
 }

@@ -26,7 +26,11 @@ func (s *Service) Delete(ctx context.Context, by viewer.Viewer, ref event.Articl
 	if err := by.MayDelete(state.Author); err != nil || isRepeat {
 		return err
 	}
-	_, err = s.changePlace(ctx, by, ref, func(row *articledb.Article) {
+	var logged event.StaffAction
+	if state.Author != by.User {
+		logged.Kind = event.Delete
+	}
+	_, err = s.alterOne(ctx, by, ref, logged, func(row *articledb.Article) {
 		row.Deleted = true
 		row.Version++
 	})

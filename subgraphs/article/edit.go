@@ -28,26 +28,40 @@ type Edit struct {
 }
 
 // Edit changes an article, unless someone has changed it since the editor loaded it.
-func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleRef, edit Edit) (*event.ArticleChange, error) {
+func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleRef, edit Edit) (*Saved, error) {
 	title, badTitle := graph.PatchText("title", edit.Title, maxTitle)
 	body, badBody := graph.PatchRequired("body", edit.Body, checkBody)
 	attachments, badAttachments := checkAttachments(edit.Attachments.Value())
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments); err != nil {
 		return nil, err
 	}
-	if _, err := call.RequireArticle(ctx, s.checkArticle, by, ref); err != nil {
+	state, err := call.RequireArticle(ctx, s.checkArticle, by, ref)
+	if err != nil {
 		return nil, err
+	}
+	if err := state.MayEdit(by); err != nil {
+		return nil, err
+	}
+	hold := false
+	if by.Screened {
+		old, err := find(ctx, s.db.Read, ref)
+		if err != nil {
+			return nil, err
+		}
+		if !edit.Attachments.IsSet() {
+			attachments = old.Attachments
+		}
+		if hold, err = s.mustHold(ctx, by, *cmp.Or(title, &old.Title), *cmp.Or(body, &old.Body), attachments); err != nil {
+			return nil, err
+		}
 	}
 	var excerpt *string
 	if body != nil {
 		excerpt = new(markdown.Excerpt(*body))
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) (*event.ArticleChange, error) {
-		row, err := find(ctx, tx.DB, ref, article.Deleted(false), sqldb.ForUpdate)
+	return store.Write(ctx, s.db, func(tx *transaction) (*Saved, error) {
+		row, err := beginEdit(ctx, tx, ref, edit.ExpectedVersion, hold)
 		if err != nil {
-			return nil, err
-		}
-		if err := cmp.Or(by.MayEdit(row.AuthorID), fault.CheckVersion(edit.ExpectedVersion, row.Version)); err != nil {
 			return nil, err
 		}
 		update := tx.DB.Article.Update().SetEditedAt(s.now()).SetNillableTitle(title).SetNillableBody(body)
@@ -57,11 +71,34 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 		if edit.Attachments.IsSet() {
 			update.SetAttachments(attachments)
 		}
-		if row, err = save(ctx, tx, ref, update.AddVersion(1)); err != nil {
+		if row, err = save(ctx, tx, refOf(row), update.AddVersion(1)); err != nil {
 			return nil, err
 		}
-		return emitChange(tx, by.User, changeOf(row)), nil
+		return savedOf(emitChange(tx, by.User, changeOf(row)), state.Pinned)
 	})
+}
+
+// beginEdit locks the article, and keeps its present version. The hold comes before the new text, so that no
+// event shows that text as live.
+func beginEdit(ctx context.Context, tx *transaction, ref event.ArticleRef, expectedVersion int, hold bool) (*articledb.Article, error) {
+	if hold {
+		if err := lockCount(ctx, tx, ref.Board); err != nil {
+			return nil, err
+		}
+	}
+	row, err := find(ctx, tx.DB, ref, article.Deleted(false), sqldb.ForUpdate)
+	if err != nil {
+		return nil, err
+	}
+	if err := fault.CheckVersion(expectedVersion, row.Version); err != nil {
+		return nil, err
+	}
+	if hold {
+		if _, err := alter(ctx, tx, row.AuthorID, func(row *articledb.Article) { row.Held = true }, row); err != nil {
+			return nil, err
+		}
+	}
+	return row, keepRevision(ctx, tx, row)
 }
 
 // save runs an update and reads the row back. It avoids ent's UpdateOne, which reads back by ID alone and so

@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/predicate"
@@ -81,6 +82,8 @@ func summaryOf(row *articledb.Article) event.Article {
 		Changes:     row.Changes,
 		MovedTo:     row.MovedTo,
 		Deleted:     row.Deleted,
+		Withheld:    visibility.StateOf(false, row.Held, row.Marks),
+		Locked:      row.Locked,
 		Author:      row.AuthorID,
 		Title:       row.Title,
 		Excerpt:     row.Excerpt,

@@ -19,6 +19,7 @@ import (
 // stateColumns is all that summaryOf needs to tell an article's state and board.
 var stateColumns = []string{
 	article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldChanges, article.FieldMovedTo, article.FieldDeleted,
+	article.FieldLocked, article.FieldHeld, article.FieldMarks,
 }
 
 func (s *Service) checkArticle(ctx context.Context, ref event.ArticleRef) (*call.ArticleState, error) {

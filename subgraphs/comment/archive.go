@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"madang/contract/visibility"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/revision"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/admin/archive"
@@ -15,8 +17,8 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records: []archive.Record{&TombstoneRecord{}, &ThreadRecord{}, &Record{}},
-	Tables:  []string{tombstone.Table, thread.Table, comment.Table},
+	Records: []archive.Record{&TombstoneRecord{}, &ThreadRecord{}, &Record{}, &RevisionRecord{}},
+	Tables:  []string{tombstone.Table, thread.Table, comment.Table, revision.Table},
 	Export:  exportRecords,
 	Import:  importRecords,
 }
@@ -42,11 +44,13 @@ type Record struct {
 	Author  ids.ID    `json:"author"`
 	Path    path.Path `json:"path"`
 	// RepliesIssued counts the paths that were ever handed out directly below it.
-	RepliesIssued int64      `json:"repliesIssued,omitempty"`
-	Version       int        `json:"version"`
-	Deleted       bool       `json:"deleted,omitempty"`
-	EditedAt      *time.Time `json:"editedAt,omitempty"`
-	Body          string     `json:"body,omitempty"`
+	RepliesIssued int64            `json:"repliesIssued,omitempty"`
+	Version       int              `json:"version"`
+	Deleted       bool             `json:"deleted,omitempty"`
+	Held          bool             `json:"held,omitempty"`
+	Marks         visibility.Marks `json:"marks,omitempty"`
+	EditedAt      *time.Time       `json:"editedAt,omitempty"`
+	Body          string           `json:"body,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -54,6 +58,22 @@ func (*Record) RecordType() string { return "comment" }
 
 // RowID implements archive.Record.
 func (r *Record) RowID() ids.ID { return r.ID }
+
+// RevisionRecord is an earlier version of a comment in an archive.
+type RevisionRecord struct {
+	ID        ids.ID    `json:"id"`
+	Article   ids.ID    `json:"article"`
+	Comment   ids.ID    `json:"comment"`
+	Version   int       `json:"version"`
+	WrittenAt time.Time `json:"writtenAt"`
+	Body      string    `json:"body"`
+}
+
+// RecordType implements archive.Record.
+func (*RevisionRecord) RecordType() string { return "commentRevision" }
+
+// RowID implements archive.Record.
+func (r *RevisionRecord) RowID() ids.ID { return r.ID }
 
 // TombstoneRecord is a removed comment in an archive.
 type TombstoneRecord struct {

@@ -10,6 +10,7 @@ import (
 
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/revision"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/admin/archive"
@@ -28,11 +29,22 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 	if err != nil {
 		return err
 	}
-	return archive.Each(func(after *commentdb.Thread) ([]*commentdb.Thread, error) {
+	err = archive.Each(func(after *commentdb.Thread) ([]*commentdb.Thread, error) {
 		return db.Thread.Query().Where(thread.IDGT(after.ID), thread.IDLTE(to.LastID), thread.Closed(false), thread.RepliesIssuedGT(0)).
 			Order(thread.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *commentdb.Thread) error {
 		return exportThread(ctx, db, &ThreadRecord{Article: row.ID, Board: row.BoardID, RepliesIssued: row.RepliesIssued}, to)
+	})
+	if err != nil {
+		return err
+	}
+	// These come last, so that there is none of a comment that the archive says is deleted.
+	return archive.EachLong(ctx, revisionLoader(db), func(after *commentdb.Revision, short func(*sql.Selector)) ([]*commentdb.Revision, error) {
+		return db.Revision.Query().Where(revision.IDGT(after.ID), revision.IDLTE(to.LastID), short).Order(revision.ByID()).Limit(archive.PageSize).All(ctx)
+	}, func(row *commentdb.Revision) error {
+		return to.Write(&RevisionRecord{
+			ID: row.ID, Article: row.ArticleID, Comment: row.CommentID, Version: row.Version, WrittenAt: archive.Instant(row.WrittenAt), Body: row.Body,
+		})
 	})
 }
 
@@ -43,13 +55,14 @@ func exportThread(ctx context.Context, db *commentdb.Client, t *ThreadRecord, to
 		return err
 	}
 	ancestors := newAncestry(t)
-	var waiting []*Record // A placeholder is written only once a live reply shows that it is needed.
+	var waiting []*Record // A placeholder is written only once a reply with text shows that it is needed.
 	return archive.EachLong(ctx, bodyLoader(db, t.Article), func(after *commentdb.Comment, short func(*sql.Selector)) ([]*commentdb.Comment, error) {
 		return inThread(db, t.Article).Where(comment.PathGT(after.Path), short).Order(comment.ByPath()).Limit(archive.PageSize).All(ctx)
 	}, func(row *commentdb.Comment) error {
 		r := &Record{
 			ID: row.ID, Article: row.ArticleID, Author: row.AuthorID, Path: path.Path(row.Path), RepliesIssued: row.RepliesIssued,
-			Version: row.Version, Deleted: row.Deleted, EditedAt: archive.OptionalInstant(row.EditedAt), Body: row.Body,
+			Version: row.Version, Deleted: row.Deleted, Held: row.Held, Marks: row.Marks.UpTo(to.LastID),
+			EditedAt: archive.OptionalInstant(row.EditedAt), Body: row.Body,
 		}
 		if r.ID > to.LastID || !ancestors.accepts(r) {
 			return nil // It came after the export began, or its article is being purged.

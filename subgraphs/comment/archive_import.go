@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 
+	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/revision"
 	"madang/ent/commentdb/thread"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/admin/archive"
@@ -13,15 +15,16 @@ import (
 )
 
 type importer struct {
-	threads, comments, tombstones *archive.Table
-	current                       *ThreadRecord
-	ancestors                     ancestry
+	threads, comments, revisions, tombstones *archive.Table
+	current                                  *ThreadRecord
+	ancestors                                ancestry
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	i := &importer{
 		threads:    into.Table(thread.Table),
 		comments:   into.Table(comment.Table),
+		revisions:  into.Table(revision.Table),
 		tombstones: into.Table(tombstone.Table),
 		current:    &ThreadRecord{},
 	}
@@ -36,6 +39,8 @@ func (i *importer) load(record archive.Record) error {
 		return i.addThread(r)
 	case *Record:
 		return i.addComment(r)
+	case *RevisionRecord:
+		return i.addRevision(r)
 	}
 	return nil
 }
@@ -59,7 +64,8 @@ func (i *importer) addComment(r *Record) error {
 	if r.Article != i.current.Article {
 		return errors.New("article is not that of the thread before it")
 	}
-	if err := r.check(); err != nil {
+	marks, badMarks := archive.JSONList(r.Marks)
+	if err := cmp.Or(r.check(), badMarks); err != nil {
 		return err
 	}
 	parent, err := i.ancestors.place(r)
@@ -76,8 +82,23 @@ func (i *importer) addComment(r *Record) error {
 		comment.FieldReplies:       0, // The end of the import counts them.
 		comment.FieldVersion:       r.Version,
 		comment.FieldDeleted:       r.Deleted,
+		comment.FieldHeld:          r.Held,
+		comment.FieldMarks:         marks,
+		comment.FieldWithheld:      isWithheld(&commentdb.Comment{Held: r.Held, Marks: r.Marks}),
+		comment.FieldAbsent:        false, // The end of the import derives it.
 		comment.FieldEditedAt:      archive.OptionalInstant(r.EditedAt),
 		comment.FieldBody:          r.Body,
+	})
+	return nil
+}
+
+func (i *importer) addRevision(r *RevisionRecord) error {
+	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), checkBody(r.Body)); err != nil {
+		return err
+	}
+	i.revisions.Add(archive.Row{
+		revision.FieldID: r.ID, revision.FieldArticleID: r.Article, revision.FieldCommentID: r.Comment, revision.FieldVersion: r.Version,
+		revision.FieldWrittenAt: archive.Instant(r.WrittenAt), revision.FieldBody: r.Body,
 	})
 	return nil
 }

@@ -44,7 +44,7 @@ func (s *Service) ByAuthor(ctx context.Context, by viewer.Viewer, author ids.ID,
 			rows = rows[:slice.Limit()]
 			stretch.Next = rows[len(rows)-1].ID.String()
 		}
-		found, err := s.loadAll(ctx, articles, batch.Map(rows, refOf))
+		found, err := s.loadAll(ctx, by, articles, batch.Map(rows, refOf))
 		for _, row := range rows {
 			if whole := found[refOf(row)]; whole != nil && whole.IsWhole(by) {
 				stretch.Add(row.ID.String(), batch.Result[Comment]{Value: whole})

@@ -74,11 +74,11 @@ func offsetOf(ctx context.Context, db *commentdb.Client, article ids.ID, path st
 	if err != nil {
 		return 0, err
 	}
-	rest, err := inThread(db, article).Where(comment.PathGT(from.path), comment.PathLT(path)).Count(ctx)
+	rest, err := shownIn(db, article).Where(comment.PathGT(from.path), comment.PathLT(path)).Count(ctx)
 	return from.rows + rest, err
 }
 
-// countInBlock must follow each row that is added to or removed from a locked thread.
+// countInBlock must follow each row that a locked thread begins or ceases to show.
 func countInBlock(ctx context.Context, tx *transaction, t *commentdb.Thread, path string, by int) error {
 	holder, err := tx.DB.Block.Query().Where(block.ArticleID(t.ID), block.LastPathGTE(path)).Order(block.ByLastPath()).First(ctx)
 	if commentdb.IsNotFound(err) {
@@ -121,7 +121,7 @@ func correctionsAfter(ctx context.Context, db *commentdb.Client, article ids.ID,
 	}
 	sizes = map[string]int{}
 	if stored != nil {
-		size, err := inThread(db, article).Where(comment.PathGT(start), comment.PathLTE(stored.LastPath)).Count(ctx)
+		size, err := shownIn(db, article).Where(comment.PathGT(start), comment.PathLTE(stored.LastPath)).Count(ctx)
 		if size < 2*blockSize || err != nil {
 			if size != stored.Size {
 				sizes[stored.LastPath] = size
@@ -155,5 +155,5 @@ func blocksAfter(db *commentdb.Client, article ids.ID, path string) *commentdb.B
 }
 
 func pathsAfter(ctx context.Context, db *commentdb.Client, article ids.ID, path string, offset, limit int) ([]string, error) {
-	return inThread(db, article).Where(comment.PathGT(path)).Order(comment.ByPath()).Offset(offset).Limit(limit).Select(comment.FieldPath).Strings(ctx)
+	return shownIn(db, article).Where(comment.PathGT(path)).Order(comment.ByPath()).Offset(offset).Limit(limit).Select(comment.FieldPath).Strings(ctx)
 }

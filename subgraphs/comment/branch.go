@@ -46,10 +46,10 @@ func countReplies(ctx context.Context, db *commentdb.Client, row *commentdb.Comm
 	if count, isKnown := knownReplies(row); isKnown {
 		return count, nil
 	}
-	return inThread(db, row.ArticleID).Where(comment.ParentID(row.ID)).Count(ctx)
+	return shownIn(db, row.ArticleID).Where(comment.ParentID(row.ID)).Count(ctx)
 }
 
-// addToReplies must come before the reply's row is added or removed, under the thread's lock.
+// addToReplies must come before the thread begins or ceases to show the reply, under the thread's lock.
 func addToReplies(ctx context.Context, tx *transaction, parent *commentdb.Comment, by int) error {
 	count, err := countReplies(ctx, tx.DB, parent)
 	if err != nil {

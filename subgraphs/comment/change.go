@@ -2,6 +2,7 @@ package comment
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"weak"
 
@@ -34,7 +35,7 @@ type Change struct {
 func (s *Service) loadChange(ctx context.Context, kind event.ChangeKind, article *call.ArticleState, id ids.ID) (*Change, error) {
 	change, bodies := &Change{Kind: kind, Ref: event.CommentRef{ID: id, Article: article.ID}, article: article}, bodyLoader(s.db.Read, article.ID)
 	rows, err := bodies.Start(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
-		return inThread(s.db.Read, article.ID).Where(comment.ID(id), short).All(ctx)
+		return shownIn(s.db.Read, article.ID).Where(comment.ID(id), short).All(ctx)
 	})
 	if len(rows) == 0 || !bodies.IsLong(rows[0]) {
 		change.short = first(s.commentsOf(article, rows))
@@ -44,12 +45,12 @@ func (s *Service) loadChange(ctx context.Context, kind event.ChangeKind, article
 		ctx, cancel := context.WithTimeout(ctx, loadTimeout)
 		defer cancel()
 		whole, err := bodies.Reread(ctx, []ids.ID{id})
-		return first(s.commentsOf(article, whole)), err
+		return first(s.commentsOf(article, slices.DeleteFunc(whole, func(row *commentdb.Comment) bool { return row.Absent }))), err
 	}
 	return change, nil
 }
 
-// Comment is the comment as it stands now, and nil if it is gone.
+// Comment is the comment as it stands now, and nil if its thread does not show it.
 func (c *Change) Comment(ctx context.Context) (*Comment, error) {
 	if c.loadLong == nil {
 		return c.short, nil

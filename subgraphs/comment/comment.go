@@ -1,6 +1,10 @@
 // Package comment owns each article's thread of comments, and their count.
 //
-// It publishes ThreadChanged, and consumes ArticleChanged to drop the thread of a deleted article.
+// It publishes ThreadChanged and StaffActed, and consumes ArticleChanged to drop the thread of a deleted article.
+//
+// A thread shows its live comments, and a placeholder for each other one that has a live reply somewhere below.
+// The remaining rows are absent: those that are held or hidden, and the deleted ones above those. A deleted row
+// goes for good only when no row at all is left below it, so that an undo finds every parent.
 package comment
 
 import (
@@ -50,6 +54,11 @@ func New(h *host.Host) *Service {
 	call.NewestComments.Serve(h.Calls, s.newestComments)
 	call.CheckComment.Serve(h.Calls, s.checkComment)
 	call.CommentStates.Serve(h.Calls, s.commentStates)
+	call.Comments.Standings.Serve(h.Calls, s.standings)
+	call.Comments.ByAuthor.Serve(h.Calls, s.standingsByAuthor)
+	call.Comments.Mark.Serve(h.Calls, s.mark)
+	call.Comments.Approve.Serve(h.Calls, s.approve)
+	call.CountNewComments.Serve(h.Calls, s.countNew)
 	Consumers.Start(h, s)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)
 	s.declareChecks(h)

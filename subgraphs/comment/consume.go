@@ -7,6 +7,7 @@ import (
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/block"
 	"madang/ent/commentdb/comment"
+	"madang/ent/commentdb/revision"
 	"madang/ent/commentdb/tombstone"
 	"madang/internal/events/jobs"
 	"madang/internal/ids"
@@ -18,7 +19,7 @@ var purge = store.Purge[*commentdb.Client, event.ArticleRef]{
 	Job:    jobs.Kind[event.ArticleRef]{Name: "purge_comments"},
 	Shard:  func(article event.ArticleRef) ids.ID { return article.ID },
 	Close:  closeThread,
-	Delete: []func(context.Context, *commentdb.Client, event.ArticleRef, int) (int, error){deleteBlocks, deleteComments, deleteTombstones},
+	Delete: []func(context.Context, *commentdb.Client, event.ArticleRef, int) (int, error){deleteBlocks, deleteRevisions, deleteComments, deleteTombstones},
 }
 
 func (s *Service) purgeIfDeleted(ctx context.Context, change event.ArticleChange) error {
@@ -44,26 +45,26 @@ func closeThread(ctx context.Context, tx *transaction, article event.ArticleRef)
 	return saveThread(ctx, tx, thread, event.ThreadChange{Kind: event.Deleted})
 }
 
+func deleteBlocks(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
+	return store.DeleteFound(ctx, db.Block.Query().Where(block.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.Block.Delete().Where(block.ArticleID(article.ID), block.IDIn(found...)).Exec(ctx)
+	})
+}
+
+func deleteRevisions(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
+	return store.DeleteFound(ctx, db.Revision.Query().Where(revision.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.Revision.Delete().Where(revision.ArticleID(article.ID), revision.IDIn(found...)).Exec(ctx)
+	})
+}
+
 func deleteComments(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
-	comments, err := inThread(db, article.ID).Limit(limit).IDs(ctx)
-	if len(comments) == 0 || err != nil {
-		return 0, err
-	}
-	return db.Comment.Delete().Where(comment.ArticleID(article.ID), comment.IDIn(comments...)).Exec(ctx)
+	return store.DeleteFound(ctx, db.Comment.Query().Where(comment.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.Comment.Delete().Where(comment.ArticleID(article.ID), comment.IDIn(found...)).Exec(ctx)
+	})
 }
 
 func deleteTombstones(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
-	tombstones, err := db.Tombstone.Query().Where(tombstone.ArticleID(article.ID)).Limit(limit).IDs(ctx)
-	if len(tombstones) == 0 || err != nil {
-		return 0, err
-	}
-	return db.Tombstone.Delete().Where(tombstone.ArticleID(article.ID), tombstone.IDIn(tombstones...)).Exec(ctx)
-}
-
-func deleteBlocks(ctx context.Context, db *commentdb.Client, article event.ArticleRef, limit int) (int, error) {
-	blocks, err := blocksAfter(db, article.ID, "").Limit(limit).IDs(ctx)
-	if len(blocks) == 0 || err != nil {
-		return 0, err
-	}
-	return db.Block.Delete().Where(block.ArticleID(article.ID), block.IDIn(blocks...)).Exec(ctx)
+	return store.DeleteFound(ctx, db.Tombstone.Query().Where(tombstone.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.Tombstone.Delete().Where(tombstone.ArticleID(article.ID), tombstone.IDIn(found...)).Exec(ctx)
+	})
 }

@@ -35,6 +35,10 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 	if err != nil {
 		return nil, err
 	}
+	hold, err := call.MustHold(ctx, s.peers, by, draft.Body)
+	if err != nil {
+		return nil, err
+	}
 	row, err := writeThread(ctx, s, draft.Article, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
 		id, isRetry, err := tx.Admit(ctx, thread.ID, request)
 		if isRetry || err != nil {
@@ -48,23 +52,11 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 		if err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(checkDepth(newPath, article.MaxCommentDepth), by.MayWrite(), call.MayAddTo(article.Sight(by), call.ErrNoArticle)); err != nil {
+		if err := cmp.Or(checkDepth(newPath, article.MaxCommentDepth), article.MayComment(by)); err != nil {
 			return nil, err
 		}
-		row, err := tx.DB.Comment.Create().SetID(id).SetArticleID(thread.ID).SetParentID(parent).SetAuthorID(by.User).
-			SetPath(string(newPath)).SetBody(draft.Body).Save(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if err := countInBlock(ctx, tx, thread, row.Path, +1); err != nil {
-			return nil, err
-		}
-		change, err := changeOf(ctx, tx, by, event.Created, article, row)
-		if err != nil {
-			return nil, err
-		}
-		thread.Comments++
-		return row, saveThread(ctx, tx, thread, change)
+		row := &commentdb.Comment{ID: id, AuthorID: by.User, Path: string(newPath), Body: draft.Body, Held: hold}
+		return insert(ctx, tx, article, thread, parent, row)
 	})
 	if err != nil {
 		return nil, err
@@ -72,29 +64,57 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, draft Draft) (*C
 	return s.commentOf(article, row), nil
 }
 
+// insert takes nil for the parent of a top-level comment. A held one has its path, and counts nowhere yet.
+func insert(ctx context.Context, tx *transaction, article *call.ArticleState, thread *commentdb.Thread, parent, row *commentdb.Comment) (*commentdb.Comment, error) {
+	gain := 1
+	if row.Held {
+		gain = 0
+	}
+	if parent != nil {
+		row.ParentID = parent.ID
+		if err := addToReplies(ctx, tx, parent, gain); err != nil {
+			return nil, err
+		}
+	}
+	row, err := tx.DB.Comment.Create().SetID(row.ID).SetArticleID(thread.ID).SetParentID(row.ParentID).SetAuthorID(row.AuthorID).
+		SetPath(row.Path).SetBody(row.Body).SetHeld(row.Held).SetWithheld(row.Held).SetAbsent(row.Held).Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := countInBlock(ctx, tx, thread, row.Path, gain); err != nil {
+		return nil, err
+	}
+	change, err := changeOf(ctx, tx, row.AuthorID, event.Created, article, row)
+	if err != nil {
+		return nil, err
+	}
+	thread.Comments += gain
+	return row, saveThread(ctx, tx, thread, change)
+}
+
 // allocatePath takes the next unused path below a parent, or at the top level if ref is nil. It returns the
-// parent's ID with it.
+// parent with it.
 func allocatePath(
 	ctx context.Context, tx *transaction, by viewer.Viewer, article *call.ArticleState, thread *commentdb.Thread, ref *event.CommentRef,
-) (ids.ID, path.Path, error) {
+) (*commentdb.Comment, path.Path, error) {
 	if ref == nil {
 		newPath, err := childOf("", thread.RepliesIssued)
 		thread.RepliesIssued++
-		return 0, newPath, err
+		return nil, newPath, err
 	}
 	if ref.Article != thread.ID {
-		return 0, "", call.ErrNoComment
+		return nil, "", call.ErrNoComment
 	}
 	parent, err := find(ctx, tx.DB, *ref)
 	if err != nil {
-		return 0, "", err
+		return nil, "", err
 	}
 	newPath, isFull := childOf(path.Path(parent.Path), parent.RepliesIssued)
 	if err := cmp.Or(call.MayAddTo(sightOf(by, article, parent), call.ErrNoComment), isFull); err != nil {
-		return 0, "", err
+		return nil, "", err
 	}
 	parent.RepliesIssued++
-	return parent.ID, newPath, addToReplies(ctx, tx, parent, +1)
+	return parent, newPath, nil
 }
 
 func childOf(parent path.Path, earlier int64) (path.Path, error) {

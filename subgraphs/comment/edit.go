@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/commentdb"
@@ -19,18 +20,28 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.CommentR
 	if err != nil {
 		return nil, err
 	}
+	hold, err := call.MustHold(ctx, s.peers, by, body)
+	if err != nil {
+		return nil, err
+	}
 	row, err := writeThread(ctx, s, article.ArticleRef, func(tx *transaction, thread *commentdb.Thread) (*commentdb.Comment, error) {
 		row, err := findSeen(ctx, tx.DB, by, article, ref)
 		if err != nil {
 			return nil, err
 		}
-		if err := cmp.Or(by.MayEdit(row.AuthorID), fault.CheckVersion(expectedVersion, row.Version)); err != nil {
+		if err := cmp.Or(article.MayEditComment(by, row.AuthorID), fault.CheckVersion(expectedVersion, row.Version)); err != nil {
+			return nil, err
+		}
+		if err := alter(ctx, tx, by.User, article, thread, row, func(row *commentdb.Comment) { row.Held = row.Held || hold }); err != nil {
+			return nil, err
+		}
+		if err := keepRevision(ctx, tx, row); err != nil {
 			return nil, err
 		}
 		if row, err = saveNextVersion(ctx, tx, ref, tx.DB.Comment.Update().SetBody(body).SetEditedAt(s.now())); err != nil {
 			return nil, err
 		}
-		change, err := changeOf(ctx, tx, by, event.Edited, article, row)
+		change, err := changeOf(ctx, tx, by.User, event.Edited, article, row)
 		if err != nil {
 			return nil, err
 		}

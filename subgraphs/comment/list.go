@@ -37,6 +37,6 @@ func (s *Service) Page(ctx context.Context, article *call.ArticleState, page gra
 
 func (s *Service) loadInOrder(ctx context.Context, article ids.ID, where predicate.Comment, limit int) ([]*commentdb.Comment, error) {
 	return bodyLoader(s.db.Read, article).Load(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
-		return inThread(s.db.Read, article).Where(where, short).Order(comment.ByPath()).Limit(limit).All(ctx)
+		return shownIn(s.db.Read, article).Where(where, short).Order(comment.ByPath()).Limit(limit).All(ctx)
 	})
 }

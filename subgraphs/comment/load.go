@@ -32,6 +32,14 @@ func (c *Comment) IsWhole(by viewer.Viewer) bool {
 	return sightOf(by, c.Article, c.Comment) != visibility.None
 }
 
+// State is where it stands for the viewer, to whom a placeholder does not say why it is one.
+func (c *Comment) State(by viewer.Viewer) visibility.State {
+	if !c.IsWhole(by) {
+		return visibility.Deleted
+	}
+	return stateOf(c.Comment)
+}
+
 // sharedPosition is how many comments come before a run of consecutive ones. It is counted once, when the
 // first of them is asked for its page number, and each adds its own index.
 type sharedPosition struct {
@@ -94,6 +102,13 @@ func inThread(db *commentdb.Client, article ids.ID) *commentdb.CommentQuery {
 	return db.Comment.Query().Where(comment.ArticleID(article))
 }
 
+// shownIn selects the rows that a thread shows. Its condition can use an index.
+func shownIn(db *commentdb.Client, article ids.ID) *commentdb.CommentQuery {
+	return inThread(db, article).Where(isShown)
+}
+
+func isShown(query *sql.Selector) { query.Where(sql.ExprP("absent = 0")) }
+
 // matchingRef selects a comment by its article as well as its ID, so that only one shard is asked.
 func matchingRef(ref event.CommentRef) predicate.Comment {
 	return comment.And(comment.ArticleID(ref.Article), comment.ID(ref.ID))
@@ -104,9 +119,9 @@ func matchingRefs(refs []event.CommentRef) predicate.Comment {
 }
 
 // inThreads is for a query by IDs. Given the articles, SQLite picks an index that starts with them. It can seek
-// to the IDs only if deleted has a condition too, and would otherwise scan each whole thread.
+// to the IDs only if the columns between have a condition too, and would otherwise scan each whole thread.
 func inThreads(articles []ids.ID) predicate.Comment {
-	return comment.And(comment.ArticleIDIn(articles...), sql.FieldIn(comment.FieldDeleted, false, true))
+	return comment.And(comment.ArticleIDIn(articles...), sql.FieldIn(comment.FieldDeleted, false, true), sql.FieldIn(comment.FieldWithheld, false, true))
 }
 
 func refOf(row *commentdb.Comment) event.CommentRef {

@@ -11,7 +11,6 @@ import (
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/commentdb"
-	"madang/ent/commentdb/comment"
 	"madang/internal/batch"
 	"madang/internal/ids"
 )
@@ -22,8 +21,8 @@ func (s *Service) Find(ctx context.Context, by viewer.Viewer, ref event.CommentR
 	if article == nil || err != nil {
 		return nil, err
 	}
-	rows, err := s.loadInOrder(ctx, article.ID, comment.ID(ref.ID), 1)
-	return first(s.commentsOf(article, rows)), err
+	found, err := s.loadAll(ctx, by, map[ids.ID]*call.ArticleState{article.ID: article}, []event.CommentRef{ref})
+	return found[ref], err
 }
 
 // FindArticle returns the article that a comment is or was on, or nil if the viewer does not see that.
@@ -41,15 +40,15 @@ func (s *Service) FindAll(ctx context.Context, by viewer.Viewer, refs []event.Co
 	articles, err := s.articlesOf(ctx, by, batch.Map(refs, func(ref event.CommentRef) ids.ID { return ref.Article }))
 	var found map[event.CommentRef]*Comment
 	if err == nil {
-		found, err = s.loadAll(ctx, articles, refs)
+		found, err = s.loadAll(ctx, by, articles, refs)
 	}
 	return batch.Map(refs, func(ref event.CommentRef) batch.Result[Comment] {
 		return batch.Result[Comment]{Value: found[ref], Err: err}
 	})
 }
 
-// loadAll reads those of the comments that are in the given articles.
-func (s *Service) loadAll(ctx context.Context, articles map[ids.ID]*call.ArticleState, refs []event.CommentRef) (map[event.CommentRef]*Comment, error) {
+// loadAll reads those of the comments that are in the given articles, and exist for the viewer.
+func (s *Service) loadAll(ctx context.Context, by viewer.Viewer, articles map[ids.ID]*call.ArticleState, refs []event.CommentRef) (map[event.CommentRef]*Comment, error) {
 	refs = slices.DeleteFunc(slices.Clone(refs), func(ref event.CommentRef) bool { return articles[ref.Article] == nil })
 	if len(refs) == 0 {
 		return nil, nil
@@ -62,7 +61,9 @@ func (s *Service) loadAll(ctx context.Context, articles map[ids.ID]*call.Article
 	}
 	found := make(map[event.CommentRef]*Comment, len(rows))
 	for _, row := range rows {
-		found[refOf(row)] = s.commentOf(articles[row.ArticleID], row)
+		if article := articles[row.ArticleID]; existsFor(by, article, row) {
+			found[refOf(row)] = s.commentOf(article, row)
+		}
 	}
 	return found, nil
 }

@@ -18,23 +18,27 @@ import (
 	"madang/internal/ids"
 )
 
-// stateOf is the one place that says where a comment stands. A row is in its thread for as long as it exists:
-// whole for those who see it, and as a placeholder for the rest.
+// stateOf is the one place that says where a comment stands.
 func stateOf(row *commentdb.Comment) visibility.State {
-	if row.Deleted {
-		return visibility.Deleted
-	}
-	return visibility.Live
+	return visibility.StateOf(row.Deleted, row.Held, row.Marks)
 }
 
+// isWithheld is the value of that column.
+func isWithheld(row *commentdb.Comment) bool { return row.Held || row.Marks.Hide() }
+
 // listedSQL selects the rows whose state is listed. It can use an index, which ent's "NOT deleted" cannot.
-const listedSQL = "deleted = 0"
+const listedSQL = "deleted = 0 AND withheld = 0"
 
 func isListed(query *sql.Selector) { query.Where(sql.ExprP(listedSQL)) }
 
 // sightOf applies the rule. Nobody sees more of a comment than of its article.
 func sightOf(by viewer.Viewer, article *call.ArticleState, row *commentdb.Comment) visibility.Sight {
 	return min(article.Sight(by), visibility.Of(by, visibility.Post{Readers: article.Readers, State: stateOf(row), Author: row.AuthorID}))
+}
+
+// existsFor reports whether the viewer gets a comment whole, or at least its placeholder.
+func existsFor(by viewer.Viewer, article *call.ArticleState, row *commentdb.Comment) bool {
+	return !row.Absent || sightOf(by, article, row) != visibility.None
 }
 
 // findSeen finds a comment of which the viewer gets more than a placeholder.
@@ -94,7 +98,9 @@ func (s *Service) articlesOf(ctx context.Context, by viewer.Viewer, articles []i
 	return seen, nil
 }
 
-var stateColumns = []string{comment.FieldArticleID, comment.FieldAuthorID, comment.FieldDeleted}
+var stateColumns = []string{
+	comment.FieldArticleID, comment.FieldAuthorID, comment.FieldVersion, comment.FieldDeleted, comment.FieldHeld, comment.FieldMarks, comment.FieldAbsent,
+}
 
 func (s *Service) checkComment(ctx context.Context, query call.CommentQuery) (*call.CommentState, error) {
 	article, err := s.articleOf(ctx, query.By, query.Comment)
@@ -104,10 +110,10 @@ func (s *Service) checkComment(ctx context.Context, query call.CommentQuery) (*c
 		return nil, err
 	}
 	row, err := s.db.Read.Comment.Query().Where(matchingRef(query.Comment)).Select(stateColumns...).Only(ctx)
-	if err != nil {
+	if err != nil || !existsFor(query.By, article, row) {
 		return nil, commentdb.MaskNotFound(err)
 	}
-	return &call.CommentState{Article: article.ArticleRef, Author: row.AuthorID, Sight: sightOf(query.By, article, row)}, nil
+	return &call.CommentState{Article: article.ArticleRef, Author: row.AuthorID, Sight: sightOf(query.By, article, row), Archived: article.Archived}, nil
 }
 
 func (s *Service) commentStates(ctx context.Context, refs []event.CommentRef) ([]visibility.State, error) {

@@ -7,7 +7,6 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
-	"madang/contract/viewer"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/thread"
@@ -43,17 +42,21 @@ func lockThread(ctx context.Context, tx *transaction, article event.ArticleRef) 
 
 // saveThread stores the locked thread as its next version, and emits the change.
 func saveThread(ctx context.Context, tx *transaction, t *commentdb.Thread, change event.ThreadChange) error {
-	comments := event.Count{Value: t.Comments, Version: t.Version + 1}
+	t.Version++
+	comments := event.Count{Value: t.Comments, Version: t.Version}
 	change.Article, change.Comments, change.Closed = threadRef(t), comments, t.Closed
 	tx.Emit(event.ThreadChanged.Event(t.ID, change))
 	return tx.DB.Thread.Update().Where(thread.ID(t.ID)).
 		SetComments(comments.Value).SetVersion(comments.Version).SetRepliesIssued(t.RepliesIssued).SetClosed(t.Closed).Exec(ctx)
 }
 
-// changeOf says who did what to a comment.
-func changeOf(ctx context.Context, tx *transaction, by viewer.Viewer, kind event.ChangeKind, article *call.ArticleState, row *commentdb.Comment) (event.ThreadChange, error) {
+// changeOf says who did what to a comment. It affects the thread's readers if they see that comment whole.
+func changeOf(ctx context.Context, tx *transaction, actor ids.ID, kind event.ChangeKind, article *call.ArticleState, row *commentdb.Comment) (event.ThreadChange, error) {
 	change := event.ThreadChange{
-		Kind: kind, Affected: []ids.ID{row.ID}, Parties: event.Parties{Actor: by.User, Author: row.AuthorID, ArticleAuthor: article.Author},
+		Kind: kind, Comment: row.ID, State: stateOf(row), Parties: event.Parties{Actor: actor, Author: row.AuthorID, ArticleAuthor: article.Author},
+	}
+	if change.State.IsListed() {
+		change.Affected = []ids.ID{row.ID}
 	}
 	if row.ParentID == 0 {
 		return change, nil
@@ -80,7 +83,7 @@ func (s *Service) newestComments(ctx context.Context, refs []event.ArticleRef) (
 	err := s.db.Read.Thread.Query().Where(thread.IDIn(articles...), thread.Closed(false)).Select(thread.FieldID).
 		Aggregate(func(*sql.Selector) string {
 			return "COALESCE((SELECT id FROM comments WHERE article_id = threads.id AND " + listedSQL +
-				" ORDER BY article_id DESC, deleted DESC, id DESC LIMIT 1), 0) AS newest"
+				" ORDER BY article_id DESC, deleted DESC, withheld DESC, id DESC LIMIT 1), 0) AS newest"
 		}).Scan(ctx, &threads)
 	return verify.Values(articles, threads, func(t found) (ids.ID, ids.ID) { return t.Article, t.Newest }), err
 }

@@ -22,6 +22,7 @@ import (
 func (s *Service) declareChecks(h *host.Host) {
 	finishPurge := func(ctx context.Context, article event.ArticleRef) error { return purge.Finish(ctx, s.db, article) }
 	call.ScanComments.Serve(h.Calls, s.scanComments)
+	call.ScanHeldComments.Serve(h.Calls, s.scanHeld)
 	h.AddChecks(
 		walk.Purge{What: "comments of deleted article", ID: graph.ArticleID, Left: s.countLeft, Finish: finishPurge}.Check(h.Peers),
 		verify.Counter[*commentdb.Client, event.ArticleRef]{
@@ -31,7 +32,7 @@ func (s *Service) declareChecks(h *host.Host) {
 				return countRows(ctx, db, event.ArticleIDs(refs), isListed)
 			},
 		}.Check(),
-		s.replyCounts().Check(), s.blockCheck(),
+		s.absences().Check(), s.replyCounts().Check(), s.blockCheck(),
 	)
 }
 

@@ -53,7 +53,7 @@ func (s *Service) countedReplies(ctx context.Context, refs []event.CommentRef) (
 	branches := event.ByThread(refs, func(article ids.ID, parents []ids.ID) predicate.Comment {
 		return comment.And(comment.ArticleID(article), comment.ParentIDIn(parents...))
 	})
-	err := s.db.Read.Comment.Query().Where(comment.Or(branches...)).
+	err := s.db.Read.Comment.Query().Where(comment.Or(branches...), comment.Absent(false)).
 		GroupBy(comment.FieldParentID).Aggregate(commentdb.Count()).Scan(ctx, &groups)
 	return verify.Values(event.CommentIDs(refs), groups, func(g group) (ids.ID, int) { return g.Parent, g.Count }), err
 }

@@ -22,6 +22,9 @@ const loadTimeout = 5 * time.Second
 // comment, so the client has to read the thread again.
 var errMissedChanges = fault.New(fault.Interrupted, "some comments may have been missed; subscribe and read the thread again")
 
+// sentAs keeps subscribers from learning more of moderation than the thread shows.
+var sentAs = map[event.ChangeKind]event.ChangeKind{event.Withheld: event.Deleted, event.Restored: event.Created}
+
 type feed = live.Feed[event.ArticleRef, *Change]
 
 // Watch follows a thread for as long as the viewer sees its article.
@@ -97,7 +100,7 @@ func (s *Service) send(ctx context.Context, change event.ThreadChange, to *feed)
 		return nil
 	}
 	for _, id := range change.Affected {
-		loaded, err := s.loadChange(ctx, change.Kind, article, id)
+		loaded, err := s.loadChange(ctx, cmp.Or(sentAs[change.Kind], change.Kind), article, id)
 		if err != nil {
 			return err
 		}

@@ -45,10 +45,5 @@ func (c calendar) daysFor(date *time.Time) []day {
 }
 
 func (c calendar) midnight(year int, month time.Month, date int) ids.ID {
-	start := time.Date(year, month, date, 0, 0, 0, 0, c.zone)
-	// Where summer time skips midnight, as in Santiago, Go may answer with the evening before.
-	if start.Hour() > 12 {
-		_, start = start.ZoneBounds()
-	}
-	return ids.FirstAt(start)
+	return ids.FirstAt(clock.Midnight(c.zone, year, month, date))
 }

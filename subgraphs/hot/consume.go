@@ -11,7 +11,7 @@ import (
 
 func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {
 	article := &change.Article
-	if change.Before == nil && !article.State().IsFinal() {
+	if change.Before == nil && article.State().IsListed() {
 		return nil // A new article scores nothing, and an edit changes no count.
 	}
 	return s.update(ctx, article.ArticleRef, func(t *hotdb.Tally) bool {

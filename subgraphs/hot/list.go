@@ -32,7 +32,7 @@ func (s *Service) Top(ctx context.Context, by viewer.Viewer, date *time.Time, bo
 	if board != nil {
 		// Check that the board exists, or each made-up ID would leave a list in the cache.
 		found, err := call.CachedBoards.Do(ctx, s.peers, []ids.ID{*board})
-		if err != nil || found[0] == nil || !found[0].Readers.Includes(by) {
+		if err != nil || call.RequireBoard(by, found[0]) != nil {
 			return nil, cmp.Or(err, call.ErrNoBoard)
 		}
 		on = *board

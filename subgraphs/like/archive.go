@@ -5,6 +5,7 @@ import (
 
 	"entgo.io/ent/dialect"
 
+	"madang/contract/visibility"
 	"madang/ent/likedb"
 	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/like"
@@ -24,10 +25,11 @@ var Archive = archive.Part{
 
 // Record is a like in an archive.
 type Record struct {
-	ID      ids.ID `json:"id"`
-	Article ids.ID `json:"article"`
-	Board   ids.ID `json:"board"`
-	User    ids.ID `json:"user"`
+	ID      ids.ID           `json:"id"`
+	Article ids.ID           `json:"article"`
+	Board   ids.ID           `json:"board"`
+	User    ids.ID           `json:"user"`
+	Marks   visibility.Marks `json:"marks,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -38,10 +40,11 @@ func (r *Record) RowID() ids.ID { return r.ID }
 
 // CommentLikeRecord is a like of a comment in an archive.
 type CommentLikeRecord struct {
-	ID      ids.ID `json:"id"`
-	Article ids.ID `json:"article"`
-	Comment ids.ID `json:"comment"`
-	User    ids.ID `json:"user"`
+	ID      ids.ID           `json:"id"`
+	Article ids.ID           `json:"article"`
+	Comment ids.ID           `json:"comment"`
+	User    ids.ID           `json:"user"`
+	Marks   visibility.Marks `json:"marks,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -59,7 +62,7 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 		return db.CommentLike.Query().Where(commentlike.IDGT(after.ID), commentlike.IDLTE(to.LastID)).
 			Order(commentlike.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *likedb.CommentLike) error {
-		return to.Write(&CommentLikeRecord{ID: row.ID, Article: row.ArticleID, Comment: row.CommentID, User: row.UserID})
+		return to.Write(&CommentLikeRecord{ID: row.ID, Article: row.ArticleID, Comment: row.CommentID, User: row.UserID, Marks: row.Marks.UpTo(to.LastID)})
 	})
 }
 
@@ -81,7 +84,7 @@ func exportLikes(ctx context.Context, db *likedb.Client, to *archive.Writer) err
 		if boards[row.ArticleID] == 0 {
 			return nil
 		}
-		return to.Write(&Record{ID: row.ID, Article: row.ArticleID, Board: boards[row.ArticleID], User: row.UserID})
+		return to.Write(&Record{ID: row.ID, Article: row.ArticleID, Board: boards[row.ArticleID], User: row.UserID, Marks: row.Marks.UpTo(to.LastID)})
 	})
 }
 
@@ -90,11 +93,18 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
 		case *Record:
-			likes.Add(archive.Row{like.FieldID: r.ID, like.FieldArticleID: r.Article, like.FieldUserID: r.User})
+			marks, err := archive.JSONList(r.Marks)
+			likes.Add(archive.Row{
+				like.FieldID: r.ID, like.FieldArticleID: r.Article, like.FieldUserID: r.User, like.FieldMarks: marks, like.FieldWithheld: r.Marks.Hide(),
+			})
+			return err
 		case *CommentLikeRecord:
+			marks, err := archive.JSONList(r.Marks)
 			commentLikes.Add(archive.Row{
 				commentlike.FieldID: r.ID, commentlike.FieldArticleID: r.Article, commentlike.FieldCommentID: r.Comment, commentlike.FieldUserID: r.User,
+				commentlike.FieldMarks: marks, commentlike.FieldWithheld: r.Marks.Hide(),
 			})
+			return err
 		}
 		return nil
 	}}, nil

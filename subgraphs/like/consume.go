@@ -43,11 +43,9 @@ func closeCount(ctx context.Context, tx *transaction, article event.ArticleRef) 
 }
 
 func deleteLikes(ctx context.Context, db *likedb.Client, article event.ArticleRef, limit int) (int, error) {
-	likes, err := db.Like.Query().Where(like.ArticleID(article.ID)).Limit(limit).IDs(ctx)
-	if len(likes) == 0 || err != nil {
-		return 0, err
-	}
-	return db.Like.Delete().Where(like.ArticleID(article.ID), like.IDIn(likes...)).Exec(ctx)
+	return store.DeleteFound(ctx, db.Like.Query().Where(like.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.Like.Delete().Where(like.ArticleID(article.ID), like.IDIn(found...)).Exec(ctx)
+	})
 }
 
 func deleteThreadLikes(ctx context.Context, db *likedb.Client, article event.ArticleRef, limit int) (int, error) {
@@ -55,11 +53,9 @@ func deleteThreadLikes(ctx context.Context, db *likedb.Client, article event.Art
 }
 
 func deleteThreadCounts(ctx context.Context, db *likedb.Client, article event.ArticleRef, limit int) (int, error) {
-	counts, err := db.CommentLikeCount.Query().Where(commentlikecount.ArticleID(article.ID)).Limit(limit).IDs(ctx)
-	if len(counts) == 0 || err != nil {
-		return 0, err
-	}
-	return db.CommentLikeCount.Delete().Where(commentlikecount.ArticleID(article.ID), commentlikecount.IDIn(counts...)).Exec(ctx)
+	return store.DeleteFound(ctx, db.CommentLikeCount.Query().Where(commentlikecount.ArticleID(article.ID)).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.CommentLikeCount.Delete().Where(commentlikecount.ArticleID(article.ID), commentlikecount.IDIn(found...)).Exec(ctx)
+	})
 }
 
 // commentPurge deletes the likes of a deleted comment.
@@ -75,11 +71,10 @@ var commentPurge = store.Purge[*likedb.Client, event.CommentRef]{
 }
 
 func (s *Service) purgeDeletedComment(ctx context.Context, change event.ThreadChange) error {
-	if change.Kind != event.Deleted || len(change.Affected) == 0 {
+	if change.Kind != event.Deleted || change.Subject().ID == 0 {
 		return nil
 	}
-	// The others that it affects were placeholders already.
-	return commentPurge.Start(ctx, s.db, event.CommentRef{ID: change.Affected[0], Article: change.Article.ID})
+	return commentPurge.Start(ctx, s.db, change.Subject())
 }
 
 func (s *Service) continueCommentPurge(ctx context.Context, comment event.CommentRef) (*event.CommentRef, error) {
@@ -100,9 +95,7 @@ func closeCommentCount(ctx context.Context, tx *transaction, comment event.Comme
 
 // deleteCommentLikes takes a condition that names the shard.
 func deleteCommentLikes(ctx context.Context, db *likedb.Client, where predicate.CommentLike, limit int) (int, error) {
-	likes, err := db.CommentLike.Query().Where(where).Limit(limit).IDs(ctx)
-	if len(likes) == 0 || err != nil {
-		return 0, err
-	}
-	return db.CommentLike.Delete().Where(where, commentlike.IDIn(likes...)).Exec(ctx)
+	return store.DeleteFound(ctx, db.CommentLike.Query().Where(where).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return db.CommentLike.Delete().Where(where, commentlike.IDIn(found...)).Exec(ctx)
+	})
 }

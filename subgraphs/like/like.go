@@ -1,6 +1,7 @@
 // Package like owns likes and their count for each article and each comment.
 //
 // It publishes LikesChanged, and consumes ArticleChanged and ThreadChanged to drop the likes of a deleted post.
+// A like that has a mark in force is withheld: it keeps its row, and is in no count.
 package like
 
 import (
@@ -42,6 +43,8 @@ func New(h *host.Host) *Service {
 	s := &Service{db: store.New(h.Database, likedb.Connect), peers: h.Peers}
 	s.requests = coalesce.New(s.applyRequests)
 	call.CountLikes.Serve(h.Calls, s.countLikes)
+	call.ListLikes.Serve(h.Calls, s.listLikes)
+	call.MarkLikes.Serve(h.Calls, s.markLikes)
 	Consumers.Start(h, s)
 	s.declareChecks(h)
 	return s

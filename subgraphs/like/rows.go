@@ -16,10 +16,16 @@ import (
 type likesOfPost interface {
 	count() event.Count
 	// likers returns those of the users who like the post.
-	likers(ctx context.Context, users []ids.ID) ([]ids.ID, error)
+	likers(ctx context.Context, users []ids.ID) ([]liker, error)
 	replace(ctx context.Context, came, went []ids.ID) error
 	// setCount stores the count's next version, and returns the event that tells of it.
 	setCount(ctx context.Context, likes int) (event.LikeChange, error)
+}
+
+// liker is a user who has a like of some post.
+type liker struct {
+	User     ids.ID `sql:"user_id"`
+	Withheld bool   `sql:"withheld"`
 }
 
 // lockLikes locks the article's count for a comment too. Closing that one row then stops every like that is
@@ -52,8 +58,8 @@ func (a articleLikes) count() event.Count {
 	return event.Count{Value: a.row.Likes, Version: a.row.Version}
 }
 
-func (a articleLikes) likers(ctx context.Context, users []ids.ID) (found []ids.ID, err error) {
-	err = a.tx.DB.Like.Query().Where(like.ArticleID(a.row.ID), like.UserIDIn(users...)).Select(like.FieldUserID).Scan(ctx, &found)
+func (a articleLikes) likers(ctx context.Context, users []ids.ID) (found []liker, err error) {
+	err = a.tx.DB.Like.Query().Where(like.ArticleID(a.row.ID), like.UserIDIn(users...)).Select(like.FieldUserID, like.FieldWithheld).Scan(ctx, &found)
 	return found, err
 }
 
@@ -92,8 +98,9 @@ func (c commentLikes) ref() event.CommentRef {
 	return event.CommentRef{ID: c.row.ID, Article: c.row.ArticleID}
 }
 
-func (c commentLikes) likers(ctx context.Context, users []ids.ID) (found []ids.ID, err error) {
-	err = c.article.tx.DB.CommentLike.Query().Where(ofComments(c.ref()), commentlike.UserIDIn(users...)).Select(commentlike.FieldUserID).Scan(ctx, &found)
+func (c commentLikes) likers(ctx context.Context, users []ids.ID) (found []liker, err error) {
+	err = c.article.tx.DB.CommentLike.Query().Where(ofComments(c.ref()), commentlike.UserIDIn(users...)).
+		Select(commentlike.FieldUserID, commentlike.FieldWithheld).Scan(ctx, &found)
 	return found, err
 }
 

@@ -55,7 +55,7 @@ func (s *Service) SetOnComment(ctx context.Context, by viewer.Viewer, ref event.
 	if comment == nil {
 		return 0, cmp.Or(err, call.ErrNoComment)
 	}
-	if err := cmp.Or(call.MayAddTo(comment.Sight, call.ErrNoComment), by.MayWrite()); err != nil {
+	if err := cmp.Or(call.MayAddTo(comment.Sight, call.ErrNoComment), by.MayWrite(), call.RefuseIfArchived(comment.Archived && liked)); err != nil {
 		return 0, err
 	}
 	done, err := s.requests.Do(ctx, post{comment.Article, ref.ID}, likeRequest{by: by, liked: liked, author: comment.Author})
@@ -73,7 +73,7 @@ func (s *Service) applyRequests(ctx context.Context, to post, requests []likeReq
 		}
 		author = article.Author
 		for i, r := range requests {
-			outcomes[i].refusal = cmp.Or(call.MayAddTo(article.Sight(r.by), call.ErrNoArticle), r.by.MayWrite())
+			outcomes[i].refusal = cmp.Or(call.MayAddTo(article.Sight(r.by), call.ErrNoArticle), r.by.MayWrite(), call.RefuseIfArchived(article.Archived && r.liked))
 		}
 	}
 	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.refusal == nil }) {
@@ -84,11 +84,18 @@ func (s *Service) applyRequests(ctx context.Context, to post, requests []likeReq
 		if err != nil {
 			return err
 		}
-		before, err := likes.likers(ctx, batch.Map(requests, func(r likeRequest) ids.ID { return r.by.User }))
+		found, err := likes.likers(ctx, batch.Map(requests, func(r likeRequest) ids.ID { return r.by.User }))
 		if err != nil {
 			return err
 		}
-		after := slices.Clone(before)
+		var before, withheld []ids.ID
+		for _, l := range found {
+			if before = append(before, l.User); l.Withheld {
+				withheld = append(withheld, l.User)
+			}
+		}
+		after, count := slices.Clone(before), likes.count().Value
+		others := count - len(before) + len(withheld)
 		for i, r := range requests {
 			if outcomes[i].refusal != nil {
 				continue
@@ -97,21 +104,22 @@ func (s *Service) applyRequests(ctx context.Context, to post, requests []likeReq
 			if r.liked {
 				after = append(after, r.by.User)
 			}
-			outcomes[i].likes = likes.count().Value + len(after) - len(before)
+			count = others + len(without(after, withheld...))
+			outcomes[i].likes = count
 		}
-		return change(ctx, tx, likes, author, without(after, before...), without(before, after...))
+		return change(ctx, tx, likes, author, without(after, before...), without(before, after...), count)
 	})
 }
 
 // change stores who came and who went, and says so even if that leaves the count as it was.
-func change(ctx context.Context, tx *transaction, likes likesOfPost, author ids.ID, came, went []ids.ID) error {
+func change(ctx context.Context, tx *transaction, likes likesOfPost, author ids.ID, came, went []ids.ID, count int) error {
 	if len(came)+len(went) == 0 {
 		return nil
 	}
 	if err := likes.replace(ctx, came, went); err != nil {
 		return err
 	}
-	told, err := likes.setCount(ctx, likes.count().Value+len(came)-len(went))
+	told, err := likes.setCount(ctx, count)
 	told.Author = author
 	for i, user := range slices.Concat(came, went) {
 		told.Likers = append(told.Likers, event.Liker{User: user, Liked: i < len(came), Version: likes.count().Version})

@@ -23,23 +23,32 @@ func (s *Service) declareChecks(h *host.Host) {
 	finishPurge := func(ctx context.Context, article event.ArticleRef) error { return purge.Finish(ctx, s.db, article) }
 	h.AddChecks(
 		walk.Purge{What: "likes of deleted article", ID: graph.ArticleID, Left: s.countLeft, Finish: finishPurge}.Check(h.Peers),
-		verify.Counter[*likedb.Client, event.ArticleRef]{
-			What: "like count", DB: s.db, Walk: walk.Articles(h.Peers), ID: graph.ArticleID, Stored: storedCounts, Rows: countRows,
-			Set: setCount, Fill: fillCounts,
-			Lock: func(ctx context.Context, tx *transaction, article event.ArticleRef) error {
-				_, err := lockCount(ctx, tx, article)
-				return err
-			},
-		}.Check(),
-		s.commentPurgeCheck(), s.commentCountCheck(),
+		s.countCheck(), s.commentPurgeCheck(), s.commentCountCheck(),
 	)
+}
+
+func (s *Service) countCheck() verify.Check[event.ArticleRef] {
+	check := verify.Counter[*likedb.Client, event.ArticleRef]{
+		What: "like count", DB: s.db, Walk: walk.Articles(s.peers), ID: graph.ArticleID, Stored: storedCounts, Set: setCount,
+		Rows: func(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
+			found, err := tallyLikes(ctx, db, refs)
+			return batch.Map(refs, func(ref event.ArticleRef) int { return found[ref.ID].counted }), err
+		},
+		Lock: func(ctx context.Context, tx *transaction, article event.ArticleRef) error {
+			_, err := lockCount(ctx, tx, article)
+			return err
+		},
+	}.Check()
+	check.Fill = s.fillCounts
+	return check
 }
 
 // countLeft counts the rows of their comments too.
 func (s *Service) countLeft(ctx context.Context, deleted []event.ArticleRef) ([]int, error) {
 	articles := event.ArticleIDs(deleted)
 	var liked, counted []rowsOfArticle
-	left, badLikes := countRows(ctx, s.db.Read, deleted)
+	likes, badLikes := tallyLikes(ctx, s.db.Read, deleted)
+	left := batch.Map(articles, func(article ids.ID) int { return likes[article].all })
 	badLiked := s.db.Read.CommentLike.Query().Where(commentlike.ArticleIDIn(articles...)).
 		GroupBy(commentlike.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &liked)
 	badCounted := s.db.Read.CommentLikeCount.Query().Where(commentlikecount.ArticleIDIn(articles...)).
@@ -67,11 +76,35 @@ type rowsOfArticle struct {
 	Count   int
 }
 
-func countRows(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
-	var groups []rowsOfArticle
-	articles := event.ArticleIDs(refs)
-	err := db.Like.Query().Where(like.ArticleIDIn(articles...)).GroupBy(like.FieldArticleID).Aggregate(likedb.Count()).Scan(ctx, &groups)
-	return verify.Values(articles, groups, func(g rowsOfArticle) (ids.ID, int) { return g.Article, g.Count }), err
+// tally is how many likes a post has, and how many of those are not withheld.
+type tally struct{ all, counted int }
+
+// likeGroup is one group of a count by post and by withheld.
+type likeGroup struct {
+	Article  ids.ID `sql:"article_id"`
+	Comment  ids.ID `sql:"comment_id"`
+	Withheld bool   `sql:"withheld"`
+	Count    int
+}
+
+func tallies(groups []likeGroup) map[ids.ID]tally {
+	found := map[ids.ID]tally{}
+	for _, group := range groups {
+		post := cmp.Or(group.Comment, group.Article)
+		sum := found[post]
+		if sum.all += group.Count; !group.Withheld {
+			sum.counted += group.Count
+		}
+		found[post] = sum
+	}
+	return found
+}
+
+func tallyLikes(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) (map[ids.ID]tally, error) {
+	var groups []likeGroup
+	err := db.Like.Query().Where(like.ArticleIDIn(event.ArticleIDs(refs)...)).
+		GroupBy(like.FieldArticleID, like.FieldWithheld).Aggregate(likedb.Count()).Scan(ctx, &groups)
+	return tallies(groups), err
 }
 
 func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, count int) error {
@@ -84,8 +117,14 @@ func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, co
 	return err
 }
 
-func fillCounts(ctx context.Context, db *likedb.Client, counts []verify.Change[event.ArticleRef, int]) error {
-	return db.LikeCount.CreateBulk(batch.Map(counts, func(c verify.Change[event.ArticleRef, int]) *likedb.LikeCountCreate {
-		return db.LikeCount.Create().SetID(c.Key.ID).SetBoardID(c.Key.Board).SetLikes(c.Want).SetVersion(1)
-	})...).OnConflictColumns(likecount.FieldID).UpdateLikes().Exec(ctx)
+// fillCounts makes a count even for likes that are all withheld. Their undo, and an export, need its row.
+func (s *Service) fillCounts(ctx context.Context, refs []event.ArticleRef) error {
+	found, err := tallyLikes(ctx, s.db.Read, refs)
+	if len(found) == 0 || err != nil {
+		return err
+	}
+	liked := slices.DeleteFunc(slices.Clone(refs), func(ref event.ArticleRef) bool { return found[ref.ID].all == 0 })
+	return s.db.Autocommit.LikeCount.MapCreateBulk(liked, func(row *likedb.LikeCountCreate, i int) {
+		row.SetID(liked[i].ID).SetBoardID(liked[i].Board).SetLikes(found[liked[i].ID].counted).SetVersion(1)
+	}).OnConflictColumns(likecount.FieldID).UpdateLikes().Exec(ctx)
 }

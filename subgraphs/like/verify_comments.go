@@ -3,6 +3,7 @@ package like
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -36,22 +37,26 @@ func (s *Service) commentPurgeCheck() verify.Check[event.CommentRef] {
 func (s *Service) findLikedButDeleted(ctx context.Context, refs []event.CommentRef) (suspects []verify.Suspect[event.CommentRef], err error) {
 	refs = batch.Distinct(refs)
 	states, badStates := call.CommentStates.Do(ctx, s.peers, refs)
-	left, badLeft := countCommentRows(ctx, s.db.Read, refs)
+	left, badLeft := tallyCommentLikes(ctx, s.db.Read, refs)
 	if err := cmp.Or(badStates, badLeft); err != nil {
 		return nil, err
 	}
 	for i, ref := range refs {
-		if states[i].IsFinal() && left[i] > 0 {
-			suspects = append(suspects, verify.Differs(ref, graph.CommentID(ref), left[i], 0))
+		if states[i].IsFinal() && left[ref.ID].all > 0 {
+			suspects = append(suspects, verify.Differs(ref, graph.CommentID(ref), left[ref.ID].all, 0))
 		}
 	}
 	return suspects, nil
 }
 
 func (s *Service) commentCountCheck() verify.Check[event.CommentRef] {
-	return verify.Counter[*likedb.Client, event.CommentRef]{
+	check := verify.Counter[*likedb.Client, event.CommentRef]{
 		What: "comment's like count", DB: s.db, Walk: walk.Comments(s.peers), ID: graph.CommentID,
-		Stored: storedCommentCounts, Rows: countCommentRows, Fill: fillCommentCounts,
+		Stored: storedCommentCounts,
+		Rows: func(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
+			found, err := tallyCommentLikes(ctx, db, refs)
+			return batch.Map(refs, func(ref event.CommentRef) int { return found[ref.ID].counted }), err
+		},
 		Lock: func(ctx context.Context, tx *transaction, ref event.CommentRef) error {
 			_, err := lockCommentCount(ctx, tx, ref)
 			return err
@@ -61,6 +66,8 @@ func (s *Service) commentCountCheck() verify.Check[event.CommentRef] {
 			return tx.DB.CommentLikeCount.Update().Where(countsOf(ref)).SetLikes(count).AddVersion(1).Exec(ctx)
 		},
 	}.Check()
+	check.Fill = s.fillCommentCounts
+	return check
 }
 
 func storedCommentCounts(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
@@ -73,21 +80,24 @@ func storedCommentCounts(ctx context.Context, db *likedb.Client, refs []event.Co
 	}), err
 }
 
-func countCommentRows(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
-	type group struct {
-		Comment ids.ID `sql:"comment_id"`
-		Count   int
-	}
-	var groups []group
+func tallyCommentLikes(ctx context.Context, db *likedb.Client, refs []event.CommentRef) (map[ids.ID]tally, error) {
+	var groups []likeGroup
 	threads := event.ByThread(refs, func(article ids.ID, comments []ids.ID) predicate.CommentLike {
 		return commentlike.And(commentlike.ArticleID(article), commentlike.CommentIDIn(comments...))
 	})
-	err := db.CommentLike.Query().Where(commentlike.Or(threads...)).GroupBy(commentlike.FieldCommentID).Aggregate(likedb.Count()).Scan(ctx, &groups)
-	return verify.Values(event.CommentIDs(refs), groups, func(g group) (ids.ID, int) { return g.Comment, g.Count }), err
+	err := db.CommentLike.Query().Where(commentlike.Or(threads...)).
+		GroupBy(commentlike.FieldCommentID, commentlike.FieldWithheld).Aggregate(likedb.Count()).Scan(ctx, &groups)
+	return tallies(groups), err
 }
 
-func fillCommentCounts(ctx context.Context, db *likedb.Client, counts []verify.Change[event.CommentRef, int]) error {
-	return db.CommentLikeCount.MapCreateBulk(counts, func(row *likedb.CommentLikeCountCreate, i int) {
-		row.SetID(counts[i].Key.ID).SetArticleID(counts[i].Key.Article).SetLikes(counts[i].Want).SetVersion(1)
+// fillCommentCounts is fillCounts for comments.
+func (s *Service) fillCommentCounts(ctx context.Context, refs []event.CommentRef) error {
+	found, err := tallyCommentLikes(ctx, s.db.Read, refs)
+	if len(found) == 0 || err != nil {
+		return err
+	}
+	liked := slices.DeleteFunc(slices.Clone(refs), func(ref event.CommentRef) bool { return found[ref.ID].all == 0 })
+	return s.db.Autocommit.CommentLikeCount.MapCreateBulk(liked, func(row *likedb.CommentLikeCountCreate, i int) {
+		row.SetID(liked[i].ID).SetArticleID(liked[i].Article).SetLikes(found[liked[i].ID].counted).SetVersion(1)
 	}).OnConflictColumns(commentlikecount.FieldID).UpdateLikes().Exec(ctx)
 }

@@ -50,7 +50,8 @@ func (a *Article) Body(ctx context.Context) (string, error) {
 	return body.Value.Markdown, nil
 }
 
-func (a *Article) state() *call.ArticleState {
+// Facts is what decides who sees it, and what may be added to it.
+func (a *Article) Facts() *call.ArticleState {
 	if a == nil {
 		return nil
 	}
@@ -98,7 +99,7 @@ func (s *Service) articlesIf(ctx context.Context, refs []event.ArticleRef, wante
 		}
 		board := boards[summary.Value.CurrentBoard()]
 		results[i].Err = board.Err
-		if article := (&Article{Article: summary.Value, On: board.Value, row: rows[i]}); board.Value != nil && wanted(article.state()) {
+		if article := (&Article{Article: summary.Value, On: board.Value, row: rows[i]}); board.Value != nil && wanted(article.Facts()) {
 			results[i].Value, kept = article, append(kept, article)
 		}
 	}
@@ -140,14 +141,14 @@ func (s *Service) states(ctx context.Context, refs []event.ArticleRef) ([]*call.
 		if article.Err != nil {
 			return nil, article.Err
 		}
-		states[i] = article.Value.state()
+		states[i] = article.Value.Facts()
 	}
 	return states, nil
 }
 
 func (s *Service) checkArticle(ctx context.Context, ref event.ArticleRef) (*call.ArticleState, error) {
 	article := s.allArticles(ctx, []event.ArticleRef{ref})[0]
-	return article.Value.state(), article.Err
+	return article.Value.Facts(), article.Err
 }
 
 func refText(ref event.ArticleRef) string { return ids.Join(ref.ID, ref.Board) }

@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"madang/contract/call"
@@ -17,8 +18,11 @@ import (
 // firstPage is the directory's only key. Later pages are rare, and come from the owner.
 const firstPage = "first"
 
-// BoardList is the boards by cursor. A position is a slug.
-var BoardList = graph.List{Name: "boards", IsPosition: event.SlugPattern.MatchString}
+// BoardList is the boards by cursor.
+var BoardList = graph.List{Name: "boards", IsPosition: func(text string) bool {
+	_, ok := call.ParseBoardPlace(text)
+	return ok
+}}
 
 // Board is a board. Its count loads as an Article's parts do.
 type Board struct {
@@ -44,7 +48,7 @@ func (s *Service) declareBoards(store *cache.Store) {
 func (s *Service) Boards(ctx context.Context, by viewer.Viewer, boards []ids.ID) []batch.Result[Board] {
 	results := s.allBoards(ctx, boards)
 	for i, board := range results {
-		if board.Value != nil && !board.Value.Readers.Includes(by) {
+		if board.Value != nil && call.RequireBoard(by, board.Value.Board) != nil {
 			results[i].Value = nil
 		}
 	}
@@ -88,29 +92,51 @@ func (s *Service) BoardBySlug(ctx context.Context, by viewer.Viewer, slug string
 	if slug = strings.TrimSpace(slug); !event.SlugPattern.MatchString(slug) {
 		return nil, text.CheckCharacters("slug", slug)
 	}
+	board, err := s.boardAt(ctx, slug)
+	if board != nil && board.Deleted {
+		// Another board may have the slug by now.
+		_ = s.slugs.Forget(ctx, []string{slug}) // If the cache is down, the owner answers.
+		board, err = s.boardAt(ctx, slug)
+	}
+	if board == nil || call.RequireBoard(by, board.Board) != nil {
+		return nil, err
+	}
+	return board, nil
+}
+
+func (s *Service) boardAt(ctx context.Context, slug string) (*Board, error) {
 	id, err := s.slugs.One(ctx, slug)
 	if id == nil {
 		return nil, err
 	}
-	return s.Board(ctx, by, *id)
+	return s.allBoards(ctx, []ids.ID{*id})[0].Unpack()
+}
+
+// Pinned reads those of a board's pinned articles that it lists.
+func (s *Service) Pinned(ctx context.Context, by viewer.Viewer, board *Board) []batch.Result[Article] {
+	if len(board.Pins) == 0 {
+		return nil
+	}
+	pinned := s.articlesIf(ctx, board.Pins, func(state *call.ArticleState) bool { return state.IsListed(by, board.ID) })
+	return slices.DeleteFunc(pinned, func(article batch.Result[Article]) bool { return article.Value == nil && article.Err == nil })
 }
 
 // BoardSlice reads the viewer's boards from a cursor on.
 func (s *Service) BoardSlice(ctx context.Context, by viewer.Viewer, slice graph.Slice) (graph.Stretch[Board], error) {
 	return graph.Fill(ctx, slice, func(after string, limit int) (stretch graph.Stretch[Board], err error) {
 		entries, err := s.boardEntries(ctx, after, limit)
-		slugs := batch.Map(entries, func(e call.BoardEntry) string { return e.Slug })
+		places := batch.Map(entries, call.BoardEntry.Place)
 		for i, board := range s.Boards(ctx, by, batch.Map(entries, func(e call.BoardEntry) ids.ID { return e.ID })) {
-			stretch.Add(slugs[i], board)
+			stretch.Add(places[i], board)
 		}
-		stretch.Next = graph.NextAfter(slugs, limit)
+		stretch.Next = graph.NextAfter(places, limit)
 		return stretch, err
 	})
 }
 
 func (s *Service) boardEntries(ctx context.Context, after string, limit int) ([]call.BoardEntry, error) {
 	if after != "" {
-		return call.ListBoards.Do(ctx, s.peers, call.BoardRange{AfterSlug: after, Limit: limit})
+		return call.ListBoards.Do(ctx, s.peers, call.BoardRange{After: after, Limit: limit})
 	}
 	entries, err := s.directory.One(ctx, firstPage)
 	if entries == nil {

@@ -21,8 +21,10 @@ func (s *Service) applyBoard(ctx context.Context, change event.BoardChange) erro
 	if _, err := s.settings.Put(ctx, board.ID, &board); err != nil {
 		return err
 	}
-	if _, err := s.slugs.Put(ctx, board.Slug, &board.ID); err != nil {
-		return err
+	if !board.Deleted {
+		if _, err := s.slugs.Put(ctx, board.Slug, &board.ID); err != nil {
+			return err
+		}
 	}
 	return s.directory.Expire(ctx, firstPage)
 }
@@ -58,10 +60,7 @@ func (s *Service) newArticleQueue() articleQueue {
 
 func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange) error {
 	refs := batch.Map(changes, func(c event.ArticleChange) event.ArticleRef { return c.Article.ArticleRef })
-	bodies := batch.Map(changes, func(c event.ArticleChange) *call.Body {
-		return &call.Body{Version: c.Article.Version, Markdown: c.Body}
-	})
-	if _, err := s.bodies.PutAll(ctx, refs, bodies); err != nil {
+	if err := s.putBodies(ctx, changes); err != nil {
 		return err
 	}
 	// Adding before the summaries are put, and mending after, leaves a window right however a create and later
@@ -70,7 +69,7 @@ func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange
 	var boards []ids.ID
 	var counts []*event.Count
 	for i, change := range changes {
-		if change.IsCreate() {
+		if change.IsCreate() && change.Article.State().IsListed() {
 			created = append(created, window.Change[ids.ID]{List: refs[i].Board, Entry: refText(refs[i]), Action: window.Added})
 		}
 		if change.BoardCount != nil {
@@ -87,6 +86,21 @@ func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange
 	if len(boards) > 0 && err == nil {
 		_, err = s.articleCounts.PutAll(ctx, boards, counts)
 	}
+	return err
+}
+
+func (s *Service) putBodies(ctx context.Context, changes []event.ArticleChange) error {
+	var refs []event.ArticleRef
+	var bodies []*call.Body
+	for _, c := range changes {
+		if c.Body != "" || c.Article.State().IsFinal() {
+			refs, bodies = append(refs, c.Article.ArticleRef), append(bodies, &call.Body{Version: c.Article.Version, Markdown: c.Body})
+		}
+	}
+	if len(refs) == 0 {
+		return nil
+	}
+	_, err := s.bodies.PutAll(ctx, refs, bodies)
 	return err
 }
 

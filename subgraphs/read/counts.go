@@ -75,7 +75,7 @@ func (s *Service) readCounts(ctx context.Context, refs []event.ArticleRef) []bat
 		case a == nil:
 			counts[i].Value = &Counts{Article: refs[i], Deleted: true}
 		default:
-			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes(ctx)), Comments: tally(a.Comments(ctx)), state: a.state()}
+			counts[i].Value = &Counts{Article: refs[i], Likes: tally(a.Likes(ctx)), Comments: tally(a.Comments(ctx)), state: a.Facts()}
 			present = append(present, counts[i].Value)
 		}
 	}

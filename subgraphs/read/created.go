@@ -49,7 +49,7 @@ func (s *Service) WatchCreated(ctx context.Context, by viewer.Viewer, board *ids
 		on = found.ID
 	}
 	subscription, err := s.created.Subscribe(ctx, func(a *Appearance) (*Appearance, live.Verdict) {
-		if !a.loaded.state().IsListed(by, on) || !a.isNewTo(by, on) {
+		if !a.loaded.Facts().IsListed(by, on) || !a.isNewTo(by, on) {
 			return nil, live.Skip
 		}
 		return a, live.Send

@@ -12,6 +12,8 @@ import (
 	"madang/subgraphs/hot"
 	hotapi "madang/subgraphs/hot/api"
 	likeapi "madang/subgraphs/like/api"
+	"madang/subgraphs/moderation"
+	moderationapi "madang/subgraphs/moderation/api"
 	readapi "madang/subgraphs/read/api"
 	"madang/subgraphs/timeline"
 	timelineapi "madang/subgraphs/timeline/api"
@@ -34,6 +36,7 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		}),
 		followapi.Subgraph(),
 		timelineapi.Subgraph(s.timelines()),
+		moderationapi.Subgraph(moderation.Settings{TimeZone: s.TimeZone.Location}),
 	}
 }
 

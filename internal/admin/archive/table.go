@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -118,4 +119,14 @@ func (t *Table) insert(values []any) error {
 		return fmt.Errorf("a record is a duplicate in %s: %w", t.name, err)
 	}
 	return err
+}
+
+// JSONList is the value of a column that holds a list as JSON, and NULL for an empty one. It is a string, as
+// MySQL refuses bytes for such a column.
+func JSONList[T any](items []T) (any, error) {
+	if len(items) == 0 {
+		return nil, nil
+	}
+	encoded, err := json.Marshal(items)
+	return string(encoded), err
 }

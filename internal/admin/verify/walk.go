@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"madang/internal/ids"
 	"madang/internal/panics"
 )
 
@@ -37,6 +38,20 @@ func Keyset[Row, P any](position func(Row) P, list func(ctx context.Context, aft
 		}
 		next, err := json.Marshal(position(page[len(page)-1]))
 		return page, string(next), err
+	}
+}
+
+// Stretches is Keyset for a source whose pages may have any length. list says which ID to go on after, or zero
+// at the end.
+func Stretches[K any](list func(ctx context.Context, after ids.ID) (keys []K, next ids.ID, err error)) Walk[K] {
+	return func(ctx context.Context, after string) ([]K, string, error) {
+		var last ids.ID
+		ids.Split(after, &last)
+		keys, next, err := list(ctx, last)
+		if next == 0 {
+			return keys, "", err
+		}
+		return keys, next.String(), err
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"madang/contract/event"
+	"madang/ent/articledb"
 	"madang/graph"
 	"madang/graph/present"
 	"madang/subgraphs/article"
@@ -27,14 +28,18 @@ type (
 	AttachmentInput = article.AttachmentDraft
 )
 
-// Attachment is shared with the read subgraph.
-type Attachment = present.Attachment
+// These are shared with other subgraphs.
+type (
+	Attachment = present.Attachment
+	Revision   = present.Revision
+)
 
 // Article is the article in a mutation's payload. This subgraph answers for these fields itself, so
-// that the payload is right even if the read subgraph lags.
+// that the payload is right even if the read subgraph lags. As an entity it has only its ID.
 type Article struct {
 	present.ArticleFields
 	Body   string
+	Pinned bool
 	Board  *Board
 	Author *User
 }
@@ -45,12 +50,16 @@ func (Article) IsEntity() {}
 // BodyHTML renders only when it is asked for.
 func (a *Article) BodyHTML(ctx context.Context) (string, error) { return graph.HTML(ctx, a.Body) }
 
-func articlePayload(change *event.ArticleChange) *ArticlePayload {
-	a := &change.Article
+func articlePayload(saved *article.Saved) *ArticlePayload {
+	a := &saved.Article
 	return &ArticlePayload{Article: &Article{
-		ArticleFields: present.Article(a), Body: change.Body,
+		ArticleFields: present.Article(a), Body: saved.Body, Pinned: saved.Pinned,
 		Board: &Board{present.Board(&event.Board{ID: a.CurrentBoard()})}, Author: &User{ID: graph.UserID(a.Author)},
 	}}
+}
+
+func presentRevision(row *articledb.Revision) *Revision {
+	return &Revision{Version: row.Version, Title: graph.Optional(row.Title), Markdown: row.Body, CreatedAt: row.WrittenAt}
 }
 
 // Board is the board in a mutation's payload. Below an Article it has only its ID.

@@ -7,14 +7,18 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
+	"madang/ent/commentdb"
 	"madang/graph"
+	"madang/graph/present"
 	"madang/internal/batch"
 	"madang/subgraphs/comment"
 	"madang/subgraphs/comment/path"
 )
 
-// The lists of comments.
+// The lists of comments, and a type that is shared with the article subgraph.
 type (
+	Revision          = present.Revision
 	CommentConnection = graph.Connection[Comment]
 	CommentEdge       = graph.Edge[Comment]
 	CommentPage       = graph.Page[Comment]
@@ -45,6 +49,7 @@ type Comment struct {
 	ParentID       *string
 	Depth, Version int
 	Deleted        bool
+	State          visibility.State
 	CreatedAt      time.Time
 	EditedAt       *time.Time
 	Author         *User
@@ -66,6 +71,20 @@ func (c *Comment) text(ctx context.Context, show func(context.Context, string) (
 	return &text, err
 }
 
+// ViewerCanEdit resolves the field.
+func (c *Comment) ViewerCanEdit(ctx context.Context) *bool {
+	return new(!c.Deleted && c.source.Article.MayEditComment(viewer.From(ctx), c.source.AuthorID) == nil)
+}
+
+// ViewerCanDelete resolves the field.
+func (c *Comment) ViewerCanDelete(ctx context.Context) *bool {
+	return new(!c.Deleted && viewer.From(ctx).MayDelete(c.source.AuthorID) == nil)
+}
+
+func presentRevision(row *commentdb.Revision) *Revision {
+	return &Revision{Version: row.Version, Markdown: row.Body, CreatedAt: row.WrittenAt}
+}
+
 // PageNumber resolves the field.
 func (c *Comment) PageNumber(ctx context.Context, size int) (*int, error) {
 	number, err := c.source.PageNumber(ctx, size)
@@ -80,7 +99,7 @@ func presenterOf(ctx context.Context) presenter { return presenter{viewer.From(c
 func (p presenter) one(c *comment.Comment) *Comment {
 	shown := &Comment{
 		ID: graph.CommentID(event.CommentRef{ID: c.ID, Article: c.ArticleID}), Depth: path.Path(c.Path).Depth(),
-		Version: c.Version, Deleted: !c.IsWhole(p.by), CreatedAt: c.ID.Time(), EditedAt: c.EditedAt,
+		Version: c.Version, Deleted: !c.IsWhole(p.by), State: c.State(p.by), CreatedAt: c.ID.Time(), EditedAt: c.EditedAt,
 		Article: presentArticle(c.Article), source: c,
 	}
 	if c.ParentID != 0 {

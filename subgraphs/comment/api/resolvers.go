@@ -90,6 +90,14 @@ func (r resolver) ReplyCount(ctx context.Context, parent *Comment) (*int, error)
 	return &count, err
 }
 
+func (r resolver) Revisions(ctx context.Context, of *Comment) ([]*Revision, error) {
+	rows, isShown, err := r.comments.Revisions(ctx, viewer.From(ctx), of.source)
+	if !isShown || err != nil {
+		return nil, err
+	}
+	return batch.Map(rows, presentRevision), nil
+}
+
 func (r resolver) CommentPage(ctx context.Context, article *Article, page, size int) (*CommentPage, error) {
 	numbered, err := graph.NewNumbered(page, size)
 	if err != nil {

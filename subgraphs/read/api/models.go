@@ -3,6 +3,8 @@ package api
 import (
 	"context"
 
+	"madang/contract/call"
+	"madang/contract/viewer"
 	"madang/graph"
 	"madang/graph/present"
 	"madang/subgraphs/read"
@@ -49,6 +51,20 @@ func (a *Article) BodyHTML(ctx context.Context) (string, error) {
 	return graph.HTML(ctx, body)
 }
 
+func (a *Article) Pinned() bool { return a.source.Facts().Pinned }
+
+func (a *Article) ViewerCanEdit(ctx context.Context) *bool {
+	return new(a.source.Facts().MayEdit(viewer.From(ctx)) == nil)
+}
+
+func (a *Article) ViewerCanDelete(ctx context.Context) *bool {
+	return new(viewer.From(ctx).MayDelete(a.source.Author) == nil)
+}
+
+func (a *Article) ViewerCanComment(ctx context.Context) *bool {
+	return new(a.source.Facts().MayComment(viewer.From(ctx)) == nil)
+}
+
 func (a *Article) Board() *Board { return presentBoard(a.source.On) }
 
 // Board is a board as the API shows it.
@@ -63,6 +79,10 @@ func presentBoard(b *read.Board) *Board {
 
 func (Board) IsEntity()                                         {}
 func (b *Board) ArticleCount(ctx context.Context) (*int, error) { return b.source.ArticleCount(ctx) }
+
+func (b *Board) ViewerCanPost(ctx context.Context) *bool {
+	return new(call.MayPost(viewer.From(ctx), b.source.Board) == nil)
+}
 
 // ArticleCounts is one message of the subscription.
 type ArticleCounts struct {

@@ -88,6 +88,10 @@ func (r resolver) ArticlePage(ctx context.Context, board *Board, page, size int)
 	return &ArticlePage{Items: batch.Convert(articles, presentArticle), Links: links}, err
 }
 
+func (r resolver) PinnedArticles(ctx context.Context, board *Board) ([]*Article, error) {
+	return graph.Items(ctx, batch.Convert(r.reads.Pinned(ctx, viewer.From(ctx), board.source), presentArticle)), nil
+}
+
 func (r resolver) FindManyArticleByIDs(ctx context.Context, keys []*ArticleByIDsInput) ([]*Article, error) {
 	refs := batch.Map(keys, func(key *ArticleByIDsInput) event.ArticleRef { return graph.ParseArticleID(key.ID) })
 	return graph.Items(ctx, batch.Convert(r.reads.Articles(ctx, viewer.From(ctx), refs), presentArticle)), nil

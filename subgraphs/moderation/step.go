@@ -1,0 +1,79 @@
+package moderation
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"madang/contract/call"
+	"madang/contract/event"
+	"madang/contract/visibility"
+	"madang/ent/moderationdb/stored"
+	"madang/internal/batch"
+	"madang/internal/ids"
+)
+
+// marksPerWrite keeps an owner's transaction so short that other writers hardly wait for it.
+const marksPerWrite = 20
+
+func markOf(action *Action) visibility.Mark {
+	return visibility.Mark{Action: action.Origin, Undone: action.UndoneAt != nil}
+}
+
+// actorOf is who ordered the work that is now due.
+func actorOf(action *Action) ids.ID { return cmp.Or(action.UndoneBy, action.ActorID) }
+
+// step does the next part of an action's work, and moves its place on.
+func (s *Service) step(ctx context.Context, action *Action) (finished bool, err error) {
+	if action.Kind == string(event.Ban) {
+		return s.stepBan(ctx, action)
+	}
+	if action.Kind == string(event.Approve) {
+		err = s.release(ctx, action)
+	} else {
+		err = s.markPosts(ctx, action, PostsOf(action))
+	}
+	if err != nil {
+		return false, err
+	}
+	action.Progress = len(action.Posts)
+	// The posts' events would do this too, but staff look at the queue next.
+	return true, s.requeue(ctx, PostsOf(action)...)
+}
+
+func (s *Service) markPosts(ctx context.Context, action *Action, posts []event.PostRef) error {
+	for _, alike := range batch.Group(posts, isComment) {
+		if err := markAll(ctx, ownerOf(alike[0]).Mark.Via(s.peers), action, alike); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func markAll[Target any](ctx context.Context, mark func(context.Context, call.Marking[Target]) (struct{}, error), action *Action, targets []Target) error {
+	for some := range slices.Chunk(targets, marksPerWrite) {
+		if _, err := mark(ctx, call.Marking[Target]{Mark: markOf(action), Actor: actorOf(action), Targets: some}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Service) release(ctx context.Context, action *Action) error {
+	held := slices.DeleteFunc(slices.Clone(action.Posts), func(post stored.Post) bool { return post.HeldVersion == 0 })
+	if len(held) == 0 {
+		return nil
+	}
+	for _, alike := range batch.Group(held, func(post stored.Post) bool { return post.IsComment }) {
+		for some := range slices.Chunk(alike, marksPerWrite) {
+			approval := call.Approval{
+				Actor: action.ActorID, Posts: batch.Map(some, refOf), Versions: batch.Map(some, func(post stored.Post) int { return post.HeldVersion }),
+			}
+			if _, err := ownerOf(approval.Posts[0]).Approve.Do(ctx, s.peers, approval); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := call.EndProbation.Do(ctx, s.peers, batch.Distinct(batch.Map(held, func(post stored.Post) ids.ID { return post.Author })))
+	return err
+}
