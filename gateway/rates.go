@@ -14,6 +14,7 @@ import (
 	"madang/gateway/engine"
 	"madang/gateway/ratelimit"
 	"madang/internal/budget"
+	"madang/internal/clock"
 	"madang/internal/fault"
 	"madang/internal/rpc/signing"
 )
@@ -78,6 +79,7 @@ type rates struct {
 	on      bool
 	limiter *ratelimit.Limiter
 	key     signing.Key
+	now     clock.Clock
 }
 
 func newRates(config Config, super *compose.Supergraph) (*rates, error) {
@@ -88,7 +90,7 @@ func newRates(config Config, super *compose.Supergraph) (*rates, error) {
 	}
 	limiter, err := ratelimit.New(config.Cache, config.Now, config.Log)
 	return &rates{
-		gatewayRates: own, byName: byName, on: config.Limits.RateLimits, limiter: limiter, key: config.Key,
+		gatewayRates: own, byName: byName, on: config.Limits.RateLimits, limiter: limiter, key: config.Key, now: config.Now,
 	}, err
 }
 
@@ -184,6 +186,8 @@ func (r *rates) charges(v viewer.Viewer, mutation engine.Mutation) []charge {
 	for _, directive := range mutation.RateLimits {
 		rate := r.byName[directive.Name]
 		switch {
+		case directive.ExceptStaff && v.IsStaff(), directive.FirstDay && !r.isNewMember(v):
+			continue
 		case directive.PerArgument != "":
 			value := keyedHash(r.key, directive.PerArgument+" "+foldName(mutation.Text(directive.PerArgument)))
 			// One address gets only half of the value's allowance, so that it cannot keep all others out.
@@ -197,6 +201,11 @@ func (r *rates) charges(v viewer.Viewer, mutation engine.Mutation) []charge {
 		}
 	}
 	return charges
+}
+
+// isNewMember reads an account's age from its ID.
+func (r *rates) isNewMember(v viewer.Viewer) bool {
+	return !v.IsGuest() && !v.IsStaff() && r.now().Sub(v.User.Time()) < 24*time.Hour
 }
 
 func (r *rates) take(ctx context.Context, c charge, amount int) error {

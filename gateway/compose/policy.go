@@ -29,6 +29,8 @@ type RateLimit struct {
 	Name        string
 	PerAddress  bool
 	PerArgument string
+	ExceptStaff bool
+	FirstDay    bool
 }
 
 // readPolicies records the policies of a type's fields. Of the subgraphs that declare a field, one is
@@ -59,6 +61,7 @@ func policyOf(directives ast.DirectiveList) Policy {
 	for _, rate := range directives.ForNames("rateLimit") {
 		policy.RateLimits = append(policy.RateLimits, RateLimit{
 			Name: argument(rate, "name"), PerAddress: argument(rate, "perAddress") == "true", PerArgument: argument(rate, "perArgument"),
+			ExceptStaff: argument(rate, "exceptStaff") == "true", FirstDay: argument(rate, "firstDay") == "true",
 		})
 	}
 	return policy

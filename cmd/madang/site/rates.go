@@ -15,6 +15,10 @@ type Rates struct {
 	RateComments      ratelimit.Rate `group:"Rate limits" default:"60/2m" placeholder:"RATE" help:"New comments by one user (${default})."`
 	RateLikes         ratelimit.Rate `group:"Rate limits" default:"120/1m" placeholder:"RATE" help:"Likes and unlikes by one user (${default})."`
 	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows and unfollows by one user (${default})."`
+	RateReports       ratelimit.Rate `group:"Rate limits" default:"10/1h" placeholder:"RATE" help:"Reports by one user (${default})."`
+
+	RateFirstDayPosts    ratelimit.Rate `group:"Rate limits" default:"5/3h" placeholder:"RATE" help:"New articles by a member whose account is under 24 hours old (${default})."`
+	RateFirstDayComments ratelimit.Rate `group:"Rate limits" default:"12/1h" placeholder:"RATE" help:"New comments by a member whose account is under 24 hours old (${default})."`
 }
 
 // named gives each rate the name that the directives use.
@@ -27,5 +31,8 @@ func (r Rates) named() []gateway.Rate {
 		{Name: "comments", Limit: r.RateComments, Problem: "too many comments"},
 		{Name: "likes", Limit: r.RateLikes, Problem: "too many likes"},
 		{Name: "follows", Limit: r.RateFollows, Problem: "too many follows"},
+		{Name: "reports", Limit: r.RateReports, Problem: "too many reports"},
+		{Name: "first-day-posts", Limit: r.RateFirstDayPosts, Problem: "too many posts for an account's first day"},
+		{Name: "first-day-comments", Limit: r.RateFirstDayComments, Problem: "too many comments for an account's first day"},
 	}
 }
