@@ -58,7 +58,8 @@ func (s *Site) Run(ctx context.Context, l Load) (result Result, err error) {
 	if err := os.CopyFS(data, os.DirFS(s.seedFolder())); err != nil {
 		return result, err
 	}
-	server, address, err := s.serve(ctx, data)
+	// The seeded accounts are minutes old, and stand for members of long standing.
+	server, address, err := s.serve(ctx, data, "MADANG_RATE_FIRST_DAY_POSTS=1000000/1m", "MADANG_RATE_FIRST_DAY_COMMENTS=1000000/1m")
 	if err != nil {
 		return result, err
 	}

@@ -23,6 +23,7 @@ type commands struct {
 	Rebuild rebuildCommand `cmd:"" help:"Repair what verify would list. The site may be running."`
 	Parked  parkedCommand  `cmd:"" help:"List, replay or discard the events that could not be handled."`
 	Passwd  passwdCommand  `cmd:"" help:"Reset a user's password, and end their sessions."`
+	Role    roleCommand    `cmd:"" help:"Give a user a role."`
 	Export  exportCommand  `cmd:"" help:"Write the whole site to an archive. The site may be running."`
 	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive."`
 }

@@ -22,5 +22,14 @@ type PasswordReset struct {
 // ResetPassword also ends the user's sessions.
 var ResetPassword = rpc.NewCall[PasswordReset, struct{}]("reset_password", "account")
 
+// RoleAssignment is the operator's order to give a user a role.
+type RoleAssignment struct {
+	Handle string      `json:"handle"`
+	Role   viewer.Role `json:"role"`
+}
+
+// AssignRole never leaves the site without an admin, if it has one.
+var AssignRole = rpc.NewCall[RoleAssignment, struct{}]("assign_role", "account")
+
 // ErrNoUser is for a user ID that names nobody.
 var ErrNoUser = fault.New(fault.NoUser, "there is no such user")

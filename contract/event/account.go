@@ -1,6 +1,8 @@
 package event
 
 import (
+	"time"
+
 	"madang/contract/viewer"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
@@ -14,7 +16,17 @@ type User struct {
 	DisplayName string      `json:"displayName,omitempty"`
 	Bio         string      `json:"bio,omitempty"`
 	Role        viewer.Role `json:"role"`
-	Banned      bool        `json:"banned,omitempty"`
+	// These three describe the ban that ends last, even if that has run out. Go by IsBannedAt.
+	Banned      bool       `json:"banned,omitempty"`
+	BannedUntil *time.Time `json:"bannedUntil,omitempty"`
+	BanReason   string     `json:"banReason,omitempty"`
+	// ProfileHidden means that only the user and staff see more than the handle.
+	ProfileHidden bool `json:"profileHidden,omitempty"`
+}
+
+// IsBannedAt reports whether a ban is in force.
+func (u User) IsBannedAt(now time.Time) bool {
+	return u.Banned && (u.BannedUntil == nil || now.Before(*u.BannedUntil))
 }
 
 // UserAction is what was done to an account.
@@ -33,7 +45,7 @@ const (
 // and must equal what the database gives. An event queued by an earlier release has neither.
 type UserChange struct {
 	User
-	// Actor is zero for the site's operator, who makes the first admin and resets passwords.
+	// Actor is zero for the site's operator, who makes the first admin, resets passwords and gives roles.
 	Actor  ids.ID     `json:"actor,omitempty"`
 	Action UserAction `json:"action,omitempty"`
 }

@@ -6,7 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
 	"reflect"
 	"sync"
@@ -74,7 +77,10 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			ban.Table:     ban.ValidColumn,
+			invite.Table:  invite.ValidColumn,
 			session.Table: session.ValidColumn,
+			site.Table:    site.ValidColumn,
 			user.Table:    user.ValidColumn,
 		})
 	})

@@ -3,14 +3,41 @@
 package accountdb
 
 import (
+	"madang/ent/accountdb/ban"
 	"madang/ent/accountdb/schema"
+	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
+	"madang/internal/ids"
 )
 
 // The init function reads all schema descriptors with runtime code
 // (default values, validators, hooks and policies) and stitches it
 // to their package variables.
 func init() {
+	banFields := schema.Ban{}.Fields()
+	_ = banFields
+	// banDescStopped is the schema descriptor for stopped field.
+	banDescStopped := banFields[6].Descriptor()
+	// ban.DefaultStopped holds the default value on creation for the stopped field.
+	ban.DefaultStopped = ids.ID(banDescStopped.Default.(int64))
+	// banDescUndone is the schema descriptor for undone field.
+	banDescUndone := banFields[7].Descriptor()
+	// ban.DefaultUndone holds the default value on creation for the undone field.
+	ban.DefaultUndone = banDescUndone.Default.(bool)
+	siteFields := schema.Site{}.Fields()
+	_ = siteFields
+	// siteDescRevision is the schema descriptor for revision field.
+	siteDescRevision := siteFields[1].Descriptor()
+	// site.DefaultRevision holds the default value on creation for the revision field.
+	site.DefaultRevision = ids.ID(siteDescRevision.Default.(int64))
+	// siteDescReviewsNewMembers is the schema descriptor for reviews_new_members field.
+	siteDescReviewsNewMembers := siteFields[2].Descriptor()
+	// site.DefaultReviewsNewMembers holds the default value on creation for the reviews_new_members field.
+	site.DefaultReviewsNewMembers = siteDescReviewsNewMembers.Default.(bool)
+	// siteDescReviewsWords is the schema descriptor for reviews_words field.
+	siteDescReviewsWords := siteFields[3].Descriptor()
+	// site.DefaultReviewsWords holds the default value on creation for the reviews_words field.
+	site.DefaultReviewsWords = siteDescReviewsWords.Default.(bool)
 	userFields := schema.User{}.Fields()
 	_ = userFields
 	// userDescBanned is the schema descriptor for banned field.
@@ -21,4 +48,12 @@ func init() {
 	userDescVersion := userFields[8].Descriptor()
 	// user.DefaultVersion holds the default value on creation for the version field.
 	user.DefaultVersion = userDescVersion.Default.(int)
+	// userDescProfileHidden is the schema descriptor for profile_hidden field.
+	userDescProfileHidden := userFields[11].Descriptor()
+	// user.DefaultProfileHidden holds the default value on creation for the profile_hidden field.
+	user.DefaultProfileHidden = userDescProfileHidden.Default.(bool)
+	// userDescOnProbation is the schema descriptor for on_probation field.
+	userDescOnProbation := userFields[12].Descriptor()
+	// user.DefaultOnProbation holds the default value on creation for the on_probation field.
+	user.DefaultOnProbation = userDescOnProbation.Default.(bool)
 }

@@ -12,8 +12,14 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Ban is the client for interacting with the Ban builders.
+	Ban *BanClient
+	// Invite is the client for interacting with the Invite builders.
+	Invite *InviteClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
+	// Site is the client for interacting with the Site builders.
+	Site *SiteClient
 	// User is the client for interacting with the User builders.
 	User *UserClient
 
@@ -147,7 +153,10 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Ban = NewBanClient(tx.config)
+	tx.Invite = NewInviteClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
+	tx.Site = NewSiteClient(tx.config)
 	tx.User = NewUserClient(tx.config)
 }
 
@@ -158,7 +167,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Session.QueryXXX(), the query will be executed
+// applies a query, for example: Ban.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

@@ -7,6 +7,7 @@ import (
 	"madang/ent/accountdb/user"
 	"madang/internal/ids"
 	"strings"
+	"time"
 
 	"entgo.io/ent"
 	"entgo.io/ent/dialect/sql"
@@ -32,7 +33,15 @@ type User struct {
 	// Banned holds the value of the "banned" field.
 	Banned bool `json:"banned,omitempty"`
 	// Version holds the value of the "version" field.
-	Version      int `json:"version,omitempty"`
+	Version int `json:"version,omitempty"`
+	// BannedUntil holds the value of the "banned_until" field.
+	BannedUntil *time.Time `json:"banned_until,omitempty"`
+	// BanReason holds the value of the "ban_reason" field.
+	BanReason string `json:"ban_reason,omitempty"`
+	// ProfileHidden holds the value of the "profile_hidden" field.
+	ProfileHidden bool `json:"profile_hidden,omitempty"`
+	// OnProbation holds the value of the "on_probation" field.
+	OnProbation  bool `json:"on_probation,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -41,12 +50,14 @@ func (*User) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
-		case user.FieldBanned:
+		case user.FieldBanned, user.FieldProfileHidden, user.FieldOnProbation:
 			values[i] = new(sql.NullBool)
 		case user.FieldID, user.FieldVersion:
 			values[i] = new(sql.NullInt64)
-		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole:
+		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason:
 			values[i] = new(sql.NullString)
+		case user.FieldBannedUntil:
+			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
 		}
@@ -116,6 +127,31 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Version = int(value.Int64)
 			}
+		case user.FieldBannedUntil:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field banned_until", values[i])
+			} else if value.Valid {
+				_m.BannedUntil = new(time.Time)
+				*_m.BannedUntil = value.Time
+			}
+		case user.FieldBanReason:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field ban_reason", values[i])
+			} else if value.Valid {
+				_m.BanReason = value.String
+			}
+		case user.FieldProfileHidden:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field profile_hidden", values[i])
+			} else if value.Valid {
+				_m.ProfileHidden = value.Bool
+			}
+		case user.FieldOnProbation:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field on_probation", values[i])
+			} else if value.Valid {
+				_m.OnProbation = value.Bool
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -174,6 +210,20 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Version))
+	builder.WriteString(", ")
+	if v := _m.BannedUntil; v != nil {
+		builder.WriteString("banned_until=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("ban_reason=")
+	builder.WriteString(_m.BanReason)
+	builder.WriteString(", ")
+	builder.WriteString("profile_hidden=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ProfileHidden))
+	builder.WriteString(", ")
+	builder.WriteString("on_probation=")
+	builder.WriteString(fmt.Sprintf("%v", _m.OnProbation))
 	builder.WriteByte(')')
 	return builder.String()
 }

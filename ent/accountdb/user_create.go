@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/accountdb/user"
 	"madang/internal/ids"
+	"time"
 
 	"entgo.io/ent/dialect/sql/sqlgraph"
 	"entgo.io/ent/schema/field"
@@ -84,6 +85,62 @@ func (_c *UserCreate) SetNillableVersion(v *int) *UserCreate {
 	return _c
 }
 
+// SetBannedUntil sets the "banned_until" field.
+func (_c *UserCreate) SetBannedUntil(v time.Time) *UserCreate {
+	_c.mutation.SetBannedUntil(v)
+	return _c
+}
+
+// SetNillableBannedUntil sets the "banned_until" field if the given value is not nil.
+func (_c *UserCreate) SetNillableBannedUntil(v *time.Time) *UserCreate {
+	if v != nil {
+		_c.SetBannedUntil(*v)
+	}
+	return _c
+}
+
+// SetBanReason sets the "ban_reason" field.
+func (_c *UserCreate) SetBanReason(v string) *UserCreate {
+	_c.mutation.SetBanReason(v)
+	return _c
+}
+
+// SetNillableBanReason sets the "ban_reason" field if the given value is not nil.
+func (_c *UserCreate) SetNillableBanReason(v *string) *UserCreate {
+	if v != nil {
+		_c.SetBanReason(*v)
+	}
+	return _c
+}
+
+// SetProfileHidden sets the "profile_hidden" field.
+func (_c *UserCreate) SetProfileHidden(v bool) *UserCreate {
+	_c.mutation.SetProfileHidden(v)
+	return _c
+}
+
+// SetNillableProfileHidden sets the "profile_hidden" field if the given value is not nil.
+func (_c *UserCreate) SetNillableProfileHidden(v *bool) *UserCreate {
+	if v != nil {
+		_c.SetProfileHidden(*v)
+	}
+	return _c
+}
+
+// SetOnProbation sets the "on_probation" field.
+func (_c *UserCreate) SetOnProbation(v bool) *UserCreate {
+	_c.mutation.SetOnProbation(v)
+	return _c
+}
+
+// SetNillableOnProbation sets the "on_probation" field if the given value is not nil.
+func (_c *UserCreate) SetNillableOnProbation(v *bool) *UserCreate {
+	if v != nil {
+		_c.SetOnProbation(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *UserCreate) SetID(v ids.ID) *UserCreate {
 	_c.mutation.SetID(v)
@@ -133,6 +190,14 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultVersion
 		_c.mutation.SetVersion(v)
 	}
+	if _, ok := _c.mutation.ProfileHidden(); !ok {
+		v := user.DefaultProfileHidden
+		_c.mutation.SetProfileHidden(v)
+	}
+	if _, ok := _c.mutation.OnProbation(); !ok {
+		v := user.DefaultOnProbation
+		_c.mutation.SetOnProbation(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -160,6 +225,12 @@ func (_c *UserCreate) check() error {
 	}
 	if _, ok := _c.mutation.Version(); !ok {
 		return &ValidationError{Name: "version", err: errors.New(`accountdb: missing required field "User.version"`)}
+	}
+	if _, ok := _c.mutation.ProfileHidden(); !ok {
+		return &ValidationError{Name: "profile_hidden", err: errors.New(`accountdb: missing required field "User.profile_hidden"`)}
+	}
+	if _, ok := _c.mutation.OnProbation(); !ok {
+		return &ValidationError{Name: "on_probation", err: errors.New(`accountdb: missing required field "User.on_probation"`)}
 	}
 	return nil
 }
@@ -224,6 +295,22 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Version(); ok {
 		_spec.SetField(user.FieldVersion, field.TypeInt, value)
 		_node.Version = value
+	}
+	if value, ok := _c.mutation.BannedUntil(); ok {
+		_spec.SetField(user.FieldBannedUntil, field.TypeTime, value)
+		_node.BannedUntil = &value
+	}
+	if value, ok := _c.mutation.BanReason(); ok {
+		_spec.SetField(user.FieldBanReason, field.TypeString, value)
+		_node.BanReason = value
+	}
+	if value, ok := _c.mutation.ProfileHidden(); ok {
+		_spec.SetField(user.FieldProfileHidden, field.TypeBool, value)
+		_node.ProfileHidden = value
+	}
+	if value, ok := _c.mutation.OnProbation(); ok {
+		_spec.SetField(user.FieldOnProbation, field.TypeBool, value)
+		_node.OnProbation = value
 	}
 	return _node, _spec
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/accountdb/predicate"
 	"madang/ent/accountdb/user"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 	"entgo.io/ent/dialect/sql/sqlgraph"
@@ -132,6 +133,74 @@ func (_u *UserUpdate) AddVersion(v int) *UserUpdate {
 	return _u
 }
 
+// SetBannedUntil sets the "banned_until" field.
+func (_u *UserUpdate) SetBannedUntil(v time.Time) *UserUpdate {
+	_u.mutation.SetBannedUntil(v)
+	return _u
+}
+
+// SetNillableBannedUntil sets the "banned_until" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableBannedUntil(v *time.Time) *UserUpdate {
+	if v != nil {
+		_u.SetBannedUntil(*v)
+	}
+	return _u
+}
+
+// ClearBannedUntil clears the value of the "banned_until" field.
+func (_u *UserUpdate) ClearBannedUntil() *UserUpdate {
+	_u.mutation.ClearBannedUntil()
+	return _u
+}
+
+// SetBanReason sets the "ban_reason" field.
+func (_u *UserUpdate) SetBanReason(v string) *UserUpdate {
+	_u.mutation.SetBanReason(v)
+	return _u
+}
+
+// SetNillableBanReason sets the "ban_reason" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableBanReason(v *string) *UserUpdate {
+	if v != nil {
+		_u.SetBanReason(*v)
+	}
+	return _u
+}
+
+// ClearBanReason clears the value of the "ban_reason" field.
+func (_u *UserUpdate) ClearBanReason() *UserUpdate {
+	_u.mutation.ClearBanReason()
+	return _u
+}
+
+// SetProfileHidden sets the "profile_hidden" field.
+func (_u *UserUpdate) SetProfileHidden(v bool) *UserUpdate {
+	_u.mutation.SetProfileHidden(v)
+	return _u
+}
+
+// SetNillableProfileHidden sets the "profile_hidden" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableProfileHidden(v *bool) *UserUpdate {
+	if v != nil {
+		_u.SetProfileHidden(*v)
+	}
+	return _u
+}
+
+// SetOnProbation sets the "on_probation" field.
+func (_u *UserUpdate) SetOnProbation(v bool) *UserUpdate {
+	_u.mutation.SetOnProbation(v)
+	return _u
+}
+
+// SetNillableOnProbation sets the "on_probation" field if the given value is not nil.
+func (_u *UserUpdate) SetNillableOnProbation(v *bool) *UserUpdate {
+	if v != nil {
+		_u.SetOnProbation(*v)
+	}
+	return _u
+}
+
 // Mutation returns the UserMutation object of the builder.
 func (_u *UserUpdate) Mutation() *UserMutation {
 	return _u.mutation
@@ -196,6 +265,24 @@ func (_u *UserUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(user.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.BannedUntil(); ok {
+		_spec.SetField(user.FieldBannedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.BannedUntilCleared() {
+		_spec.ClearField(user.FieldBannedUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.BanReason(); ok {
+		_spec.SetField(user.FieldBanReason, field.TypeString, value)
+	}
+	if _u.mutation.BanReasonCleared() {
+		_spec.ClearField(user.FieldBanReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.ProfileHidden(); ok {
+		_spec.SetField(user.FieldProfileHidden, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.OnProbation(); ok {
+		_spec.SetField(user.FieldOnProbation, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -322,6 +409,74 @@ func (_u *UserUpdateOne) AddVersion(v int) *UserUpdateOne {
 	return _u
 }
 
+// SetBannedUntil sets the "banned_until" field.
+func (_u *UserUpdateOne) SetBannedUntil(v time.Time) *UserUpdateOne {
+	_u.mutation.SetBannedUntil(v)
+	return _u
+}
+
+// SetNillableBannedUntil sets the "banned_until" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableBannedUntil(v *time.Time) *UserUpdateOne {
+	if v != nil {
+		_u.SetBannedUntil(*v)
+	}
+	return _u
+}
+
+// ClearBannedUntil clears the value of the "banned_until" field.
+func (_u *UserUpdateOne) ClearBannedUntil() *UserUpdateOne {
+	_u.mutation.ClearBannedUntil()
+	return _u
+}
+
+// SetBanReason sets the "ban_reason" field.
+func (_u *UserUpdateOne) SetBanReason(v string) *UserUpdateOne {
+	_u.mutation.SetBanReason(v)
+	return _u
+}
+
+// SetNillableBanReason sets the "ban_reason" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableBanReason(v *string) *UserUpdateOne {
+	if v != nil {
+		_u.SetBanReason(*v)
+	}
+	return _u
+}
+
+// ClearBanReason clears the value of the "ban_reason" field.
+func (_u *UserUpdateOne) ClearBanReason() *UserUpdateOne {
+	_u.mutation.ClearBanReason()
+	return _u
+}
+
+// SetProfileHidden sets the "profile_hidden" field.
+func (_u *UserUpdateOne) SetProfileHidden(v bool) *UserUpdateOne {
+	_u.mutation.SetProfileHidden(v)
+	return _u
+}
+
+// SetNillableProfileHidden sets the "profile_hidden" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableProfileHidden(v *bool) *UserUpdateOne {
+	if v != nil {
+		_u.SetProfileHidden(*v)
+	}
+	return _u
+}
+
+// SetOnProbation sets the "on_probation" field.
+func (_u *UserUpdateOne) SetOnProbation(v bool) *UserUpdateOne {
+	_u.mutation.SetOnProbation(v)
+	return _u
+}
+
+// SetNillableOnProbation sets the "on_probation" field if the given value is not nil.
+func (_u *UserUpdateOne) SetNillableOnProbation(v *bool) *UserUpdateOne {
+	if v != nil {
+		_u.SetOnProbation(*v)
+	}
+	return _u
+}
+
 // Mutation returns the UserMutation object of the builder.
 func (_u *UserUpdateOne) Mutation() *UserMutation {
 	return _u.mutation
@@ -416,6 +571,24 @@ func (_u *UserUpdateOne) sqlSave(ctx context.Context) (_node *User, err error) {
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(user.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.BannedUntil(); ok {
+		_spec.SetField(user.FieldBannedUntil, field.TypeTime, value)
+	}
+	if _u.mutation.BannedUntilCleared() {
+		_spec.ClearField(user.FieldBannedUntil, field.TypeTime)
+	}
+	if value, ok := _u.mutation.BanReason(); ok {
+		_spec.SetField(user.FieldBanReason, field.TypeString, value)
+	}
+	if _u.mutation.BanReasonCleared() {
+		_spec.ClearField(user.FieldBanReason, field.TypeString)
+	}
+	if value, ok := _u.mutation.ProfileHidden(); ok {
+		_spec.SetField(user.FieldProfileHidden, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.OnProbation(); ok {
+		_spec.SetField(user.FieldOnProbation, field.TypeBool, value)
 	}
 	_node = &User{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -1,12 +1,14 @@
-// Package account owns users, their sessions, roles and bans, and the site's own settings.
+// Package account owns users, their sessions, roles and bans, invites, and the site's own settings.
 //
 // It publishes UserChanged, and consumes it too, to keep its cache of profiles current. The gateway
-// asks it who holds a token.
+// asks it who holds a token, and the owners of posts ask it which must wait for review. It publishes
+// StaffActed for the roles and bans that it sets by itself.
 package account
 
 import (
 	"context"
 	_ "embed" // for the schema
+	"sync/atomic"
 	"time"
 
 	"madang/contract/call"
@@ -47,33 +49,46 @@ type Service struct {
 	profiles  *cache.Part[ids.ID, event.User]
 	passwords *password.Hasher
 	now       clock.Clock
-	site      Site
-}
 
-// Site describes the site to its clients.
-type Site struct{ Name, TimeZone string }
+	defaultName, timeZone string
+	choiceReads           coalesce.Reads[struct{}, *choices]
+	lastChoices           atomic.Pointer[choices]
+}
 
 type transaction = store.Tx[*accountdb.Client]
 
 // New starts the service.
 func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error) {
 	s := &Service{
-		db:        store.New(h.Database, accountdb.Connect),
-		passwords: password.NewHasher(),
-		now:       h.Now,
-		site:      Site{Name: settings.SiteName, TimeZone: settings.TimeZone.String()},
+		db:          store.New(h.Database, accountdb.Connect),
+		passwords:   password.NewHasher(),
+		now:         h.Now,
+		defaultName: settings.SiteName,
+		timeZone:    settings.TimeZone.String(),
+	}
+	s.choiceReads = coalesce.NewReads(s.readChoices)
+	s.lastChoices.Store(&choices{})
+	if _, err := s.currentChoices(ctx); err != nil {
+		return nil, err
 	}
 	users := cache.NewTable(h.Cache, "user", ids.ID.String)
 	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadUsers)
 	call.Identify.Serve(h.Calls, coalesce.NewReads(s.findHolders).Do)
 	call.UserExists.Serve(h.Calls, s.userExists)
 	call.ResetPassword.Serve(h.Calls, s.resetPassword)
+	call.AssignRole.Serve(h.Calls, s.assignRole)
+	call.SetBan.Serve(h.Calls, s.setBan)
+	call.LoadUsers.Serve(h.Calls, s.loadUsers)
+	call.CountNewUsers.Serve(h.Calls, s.countNewUsers)
+	call.Screen.Serve(h.Calls, s.screen)
+	call.EndProbation.Serve(h.Calls, s.endProbation)
 	call.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	Consumers.Start(h, s)
 	h.Workers.Every(time.Hour, "sweep expired sessions", s.sweepSessions)
+	h.Workers.Every(time.Hour, "sweep expired invites", s.sweepInvites)
 	s.declareChecks(h)
 	return s, s.createFirstAdmin(ctx, settings)
 }
 
-// Site returns the site's description.
-func (s *Service) Site() Site { return s.site }
+// Now is the site's time, by which bans end.
+func (s *Service) Now() time.Time { return s.now() }

@@ -11,7 +11,10 @@ import (
 
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
+	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
@@ -21,8 +24,8 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}},
-	Tables:   []string{user.Table, session.Table},
+	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}},
+	Tables:   []string{user.Table, session.Table, ban.Table, invite.Table, site.Table},
 	IsUnused: hasOnlyFirstAdmin,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -35,9 +38,11 @@ type UserRecord struct {
 	Handle       string      `json:"handle"`
 	PasswordHash string      `json:"passwordHash"`
 	Role         viewer.Role `json:"role"`
-	Banned       bool        `json:"banned,omitempty"`
 	DisplayName  string      `json:"displayName,omitempty"`
 	Bio          string      `json:"bio,omitempty"`
+	OnProbation  bool        `json:"onProbation,omitempty"`
+	// Banned stands for a ban with no end. An export writes a BanRecord in its place.
+	Banned bool `json:"banned,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -61,23 +66,34 @@ func (*SessionRecord) RecordType() string { return "session" }
 func (r *SessionRecord) RowID() ids.ID { return r.ID }
 
 func hasOnlyFirstAdmin(ctx context.Context, driver dialect.Driver) (bool, error) {
-	others, err := accountdb.Connect(driver).User.Query().Where(user.HandleKeyNEQ(adminHandle)).Exist(ctx)
-	return !others, err
+	db := accountdb.Connect(driver)
+	others, badUsers := db.User.Query().Where(user.HandleKeyNEQ(adminHandle)).Exist(ctx)
+	chosen, badSite := db.Site.Query().Where(site.RevisionNEQ(0)).Exist(ctx)
+	return !others && !chosen, errors.Join(badUsers, badSite)
 }
 
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 	db := accountdb.Connect(driver)
-	err := archive.Each(func(after *accountdb.User) ([]*accountdb.User, error) {
+	for _, export := range []func(context.Context, *accountdb.Client, *archive.Writer) error{exportUsers, exportSessions, exportBans, exportInvites, exportSite} {
+		if err := export(ctx, db, to); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func exportUsers(ctx context.Context, db *accountdb.Client, to *archive.Writer) error {
+	return archive.Each(func(after *accountdb.User) ([]*accountdb.User, error) {
 		return db.User.Query().Where(user.IDGT(after.ID), user.IDLTE(to.LastID)).Order(user.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *accountdb.User) error {
 		return to.Write(&UserRecord{
 			ID: row.ID, Version: row.Version, Handle: row.Handle, PasswordHash: row.PasswordHash,
-			Role: viewer.Role(row.Role), Banned: row.Banned, DisplayName: row.DisplayName, Bio: row.Bio,
+			Role: viewer.Role(row.Role), DisplayName: row.DisplayName, Bio: row.Bio, OnProbation: row.OnProbation,
 		})
 	})
-	if err != nil {
-		return err
-	}
+}
+
+func exportSessions(ctx context.Context, db *accountdb.Client, to *archive.Writer) error {
 	return archive.Each(func(after *accountdb.Session) ([]*accountdb.Session, error) {
 		return db.Session.Query().Where(session.IDGT(after.ID), session.IDLTE(to.LastID)).Order(session.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *accountdb.Session) error {
@@ -87,6 +103,7 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	users, sessions := into.Table(user.Table), into.Table(session.Table)
+	bans, invites, sites := into.Table(ban.Table), into.Table(invite.Table), into.Table(site.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
 		case *UserRecord:
@@ -101,10 +118,21 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				user.FieldHandleKey:    name.Key,
 				user.FieldPasswordHash: r.PasswordHash,
 				user.FieldRole:         string(r.Role),
-				user.FieldBanned:       r.Banned,
 				user.FieldDisplayName:  r.DisplayName,
 				user.FieldBio:          r.Bio,
+				user.FieldOnProbation:  r.OnProbation,
+				// The end of the import sums up the bans.
+				user.FieldBanned: false, user.FieldBannedUntil: nil, user.FieldBanReason: "", user.FieldProfileHidden: false,
 			})
+			if r.Banned {
+				return (&BanRecord{ID: r.ID, User: r.ID}).addTo(bans)
+			}
+		case *BanRecord:
+			return r.addTo(bans)
+		case *InviteRecord:
+			return r.addTo(invites)
+		case *SiteRecord:
+			return r.addTo(sites)
 		case *SessionRecord:
 			if err := r.check(); err != nil {
 				return err

@@ -16,7 +16,7 @@ const (
 )
 
 func (a accounts) signUpModerator(admin session) session {
-	moderator := a.signUp("moderator")
+	moderator := a.signUp("keeper")
 	admin.Ask(setRole, vars{"id": moderator.id, "role": "MODERATOR"})
 	return moderator
 }

@@ -1,21 +1,19 @@
 package account
 
 import (
-	"cmp"
 	"context"
 
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/ent/accountdb/session"
-	"madang/internal/fault"
 	"madang/internal/store"
 )
 
 // resetPassword replaces a password without knowing the old one, and ends all the user's sessions.
 func (s *Service) resetPassword(ctx context.Context, reset call.PasswordReset) (struct{}, error) {
-	row, err := s.findByHandle(ctx, reset.Handle)
-	if row == nil {
-		return struct{}{}, cmp.Or(err, fault.New(fault.NoUser, "no user has the handle %q", reset.Handle))
+	row, err := s.requireHandle(ctx, reset.Handle)
+	if err != nil {
+		return struct{}{}, err
 	}
 	if err := CheckPassword("the password", reset.Password); err != nil {
 		return struct{}{}, err

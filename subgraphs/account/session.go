@@ -14,6 +14,7 @@ import (
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/predicate"
 	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
 	"madang/internal/batch"
 	"madang/internal/ids"
@@ -36,26 +37,46 @@ func (s *Service) openSession(ctx context.Context, tx *transaction, row *account
 		SetTokenHash(hashToken(opened.Token)).SetExpiresAt(opened.ExpiresAt).Exec(ctx)
 }
 
-// findHolders finds who holds each token. It reads the database and not the cache, so that a ban or a
-// sign-out takes effect at once.
+// holder is a session, with what a viewer needs of its user and of the site's settings.
+type holder struct {
+	ID          ids.ID
+	User        ids.ID `sql:"user_id"`
+	TokenHash   string `sql:"token_hash"`
+	Role        viewer.Role
+	Banned      bool
+	BannedUntil *time.Time `sql:"banned_until"`
+	OnProbation bool       `sql:"on_probation"`
+	// These are NULL, and so false, until the settings are first changed.
+	ReviewsNewMembers bool `sql:"reviews_new_members"`
+	ReviewsWords      bool `sql:"reviews_words"`
+}
+
+func joinHolder(query *sql.Selector) {
+	users, sites := sql.Table(user.Table), sql.Table(site.Table)
+	query.Join(users).On(query.C(session.FieldUserID), users.C(user.FieldID))
+	query.LeftJoin(sites).OnP(sql.EQ(sites.C(site.FieldID), siteID))
+	query.AppendSelect(users.Columns(user.FieldRole, user.FieldBanned, user.FieldBannedUntil, user.FieldOnProbation)...)
+	query.AppendSelect(sites.Columns(site.FieldReviewsNewMembers, site.FieldReviewsWords)...)
+}
+
+func (h holder) viewerAt(now time.Time) viewer.Viewer {
+	return viewer.Viewer{
+		User: h.User, Session: h.ID, Role: h.Role,
+		Banned:   event.User{Banned: h.Banned, BannedUntil: h.BannedUntil}.IsBannedAt(now),
+		Screened: h.Role == viewer.Member && (h.ReviewsWords || h.ReviewsNewMembers && h.OnProbation),
+	}
+}
+
+// findHolders finds who holds each token. It reads the database and not the cache, so that a ban, a
+// sign-out or a new review word takes effect at once.
 func (s *Service) findHolders(ctx context.Context, tokens []string) ([]viewer.Viewer, error) {
-	joinUser := func(query *sql.Selector) {
-		users := sql.Table(user.Table)
-		query.Join(users).On(query.C(session.FieldUserID), users.C(user.FieldID)).AppendSelect(users.C(user.FieldRole), users.C(user.FieldBanned))
-	}
-	var found []struct {
-		ID        ids.ID
-		User      ids.ID `sql:"user_id"`
-		TokenHash string `sql:"token_hash"`
-		Role      viewer.Role
-		Banned    bool
-	}
-	hashes := batch.Map(tokens, hashToken)
-	err := s.db.Read.Session.Query().Where(session.TokenHashIn(hashes...), session.ExpiresAtGT(s.now()), joinUser).
+	var found []holder
+	hashes, now := batch.Map(tokens, hashToken), s.now()
+	err := s.db.Read.Session.Query().Where(session.TokenHashIn(hashes...), session.ExpiresAtGT(now), joinHolder).
 		Select(session.FieldID, session.FieldUserID, session.FieldTokenHash).Scan(ctx, &found)
 	holders := make(map[string]viewer.Viewer, len(found))
 	for _, row := range found {
-		holders[row.TokenHash] = viewer.Viewer{User: row.User, Session: row.ID, Role: row.Role, Banned: row.Banned}
+		holders[row.TokenHash] = row.viewerAt(now)
 	}
 	return batch.Map(hashes, func(hash string) viewer.Viewer { return holders[hash] }), err
 }

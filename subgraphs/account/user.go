@@ -8,7 +8,9 @@ import (
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/user"
+	"madang/graph"
 	"madang/internal/batch"
+	"madang/internal/fault"
 	"madang/internal/ids"
 	"madang/internal/store/sqldb"
 	"madang/internal/text"
@@ -48,6 +50,15 @@ func (s *Service) findByHandle(ctx context.Context, typed string) (*accountdb.Us
 	}
 	row, err := s.db.Read.User.Query().Where(user.HandleKey(name.Key)).Only(ctx)
 	return row, accountdb.MaskNotFound(err)
+}
+
+// requireHandle finds the user whom an operator's command names.
+func (s *Service) requireHandle(ctx context.Context, typed string) (*accountdb.User, error) {
+	row, err := s.findByHandle(ctx, typed)
+	if row == nil && err == nil {
+		return nil, fault.New(fault.NoUser, "no user has the handle %q", typed)
+	}
+	return row, err
 }
 
 func (s *Service) userExists(ctx context.Context, id ids.ID) (bool, error) {
@@ -91,5 +102,6 @@ func userOf(row *accountdb.User) *event.User {
 	return &event.User{
 		ID: row.ID, Version: row.Version, Handle: row.Handle, DisplayName: row.DisplayName,
 		Bio: row.Bio, Role: viewer.Role(row.Role), Banned: row.Banned,
+		BannedUntil: graph.Optional(instantOrZero(row.BannedUntil)), BanReason: row.BanReason, ProfileHidden: row.ProfileHidden,
 	}
 }

@@ -23,6 +23,7 @@ type Controls interface {
 	Verify(ctx context.Context, repair bool, note func(verify.Note)) error
 	Repairs(context.Context) ([]verify.Unfinished, error)
 	ResetPassword(context.Context, call.PasswordReset) error
+	AssignRole(context.Context, call.RoleAssignment) error
 	ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error
 	Close() error
 }
@@ -64,6 +65,12 @@ func (s *Site) ReviewParked(ctx context.Context, review Review, done func(stream
 // ResetPassword replaces a user's password, and ends their sessions.
 func (s *Site) ResetPassword(ctx context.Context, reset call.PasswordReset) error {
 	_, err := call.ResetPassword.Do(ctx, rpc.NewClient(s.transport, s.key), reset)
+	return err
+}
+
+// AssignRole gives a user a role.
+func (s *Site) AssignRole(ctx context.Context, assignment call.RoleAssignment) error {
+	_, err := call.AssignRole.Do(ctx, rpc.NewClient(s.transport, s.key), assignment)
 	return err
 }
 

@@ -30,6 +30,10 @@ func (c controlClient) ResetPassword(ctx context.Context, reset call.PasswordRes
 	return c.send(ctx, order{Reset: &reset}, func(reply) {})
 }
 
+func (c controlClient) AssignRole(ctx context.Context, assignment call.RoleAssignment) error {
+	return c.send(ctx, order{Role: &assignment}, func(reply) {})
+}
+
 func (c controlClient) ReviewParked(ctx context.Context, review Review, done func(stream.ParkedEvent)) error {
 	return c.send(ctx, order{Review: &review}, func(line reply) { done(*line.Parked) })
 }

@@ -18,13 +18,14 @@ import (
 
 const maxOrderBytes = 64 << 10
 
-// order is a request on the control channel: a password reset, a review of parked events, the status of
-// repairs, or else a run of the checks.
+// order is a request on the control channel: a password reset, a role, a review of parked events, the
+// status of repairs, or else a run of the checks.
 type order struct {
-	Reset  *call.PasswordReset `json:"reset,omitempty"`
-	Review *Review             `json:"review,omitempty"`
-	Status bool                `json:"status,omitempty"`
-	Repair bool                `json:"repair,omitempty"`
+	Reset  *call.PasswordReset  `json:"reset,omitempty"`
+	Role   *call.RoleAssignment `json:"role,omitempty"`
+	Review *Review              `json:"review,omitempty"`
+	Status bool                 `json:"status,omitempty"`
+	Repair bool                 `json:"repair,omitempty"`
 }
 
 // reply is one line of the answer. The last is empty, or has an error.
@@ -88,6 +89,8 @@ func (s *Site) obey(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case given.Reset != nil:
 		err = s.ResetPassword(r.Context(), *given.Reset)
+	case given.Role != nil:
+		err = s.AssignRole(r.Context(), *given.Role)
 	case given.Review != nil:
 		err = s.ReviewParked(r.Context(), *given.Review, func(event stream.ParkedEvent) { send(reply{Parked: &event}) })
 	case given.Status:

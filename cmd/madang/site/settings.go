@@ -20,7 +20,7 @@ import (
 
 // Settings is what the operator chooses. The tags make each a flag and a MADANG_ variable.
 type Settings struct {
-	SiteName      string   `default:"Madang" placeholder:"NAME" help:"The site's name (${default})."`
+	SiteName      string   `default:"Madang" placeholder:"NAME" help:"The site's name, unless an admin has set another (${default})."`
 	TimeZone      TimeZone `default:"UTC" placeholder:"ZONE" help:"The site's time zone, such as Asia/Seoul (${default})."`
 	AdminPassword string   `placeholder:"PASSWORD" help:"For the user admin, whom the first start creates. Without it, a random one is printed."`
 
@@ -76,7 +76,6 @@ type Settings struct {
 }
 
 const (
-	maxSiteName       = 100
 	minSecret         = 32
 	maxWeight         = 1000
 	maxTimelineWindow = 4000
@@ -140,7 +139,7 @@ func (s Settings) check() error {
 			return err
 		}
 	}
-	_, err = text.Required("--site-name", s.SiteName, maxSiteName)
+	_, err = text.Required("--site-name", s.SiteName, account.MaxSiteName)
 	return err
 }
 

@@ -8,6 +8,30 @@ import (
 	"madang/ent/accountdb"
 )
 
+// The BanFunc type is an adapter to allow the use of ordinary
+// function as Ban mutator.
+type BanFunc func(context.Context, *accountdb.BanMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f BanFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.BanMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.BanMutation", m)
+}
+
+// The InviteFunc type is an adapter to allow the use of ordinary
+// function as Invite mutator.
+type InviteFunc func(context.Context, *accountdb.InviteMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f InviteFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.InviteMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.InviteMutation", m)
+}
+
 // The SessionFunc type is an adapter to allow the use of ordinary
 // function as Session mutator.
 type SessionFunc func(context.Context, *accountdb.SessionMutation) (accountdb.Value, error)
@@ -18,6 +42,18 @@ func (f SessionFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountd
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.SessionMutation", m)
+}
+
+// The SiteFunc type is an adapter to allow the use of ordinary
+// function as Site mutator.
+type SiteFunc func(context.Context, *accountdb.SiteMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f SiteFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.SiteMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.SiteMutation", m)
 }
 
 // The UserFunc type is an adapter to allow the use of ordinary

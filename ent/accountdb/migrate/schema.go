@@ -8,6 +8,56 @@ import (
 )
 
 var (
+	// BansColumns holds the columns for the "bans" table.
+	BansColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "action_id", Type: field.TypeInt64},
+		{Name: "reason", Type: field.TypeString, Size: 2147483647},
+		{Name: "ends_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "hides_profile", Type: field.TypeBool},
+		{Name: "stopped", Type: field.TypeInt64, Default: 0},
+		{Name: "undone", Type: field.TypeBool, Default: false},
+	}
+	// BansTable holds the schema information for the "bans" table.
+	BansTable = &schema.Table{
+		Name:       "bans",
+		Columns:    BansColumns,
+		PrimaryKey: []*schema.Column{BansColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "ban_user_id_action_id",
+				Unique:  true,
+				Columns: []*schema.Column{BansColumns[1], BansColumns[2]},
+			},
+		},
+	}
+	// InvitesColumns holds the columns for the "invites" table.
+	InvitesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "code", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(64)"}},
+		{Name: "creator_id", Type: field.TypeInt64},
+		{Name: "uses_left", Type: field.TypeInt},
+		{Name: "expires_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// InvitesTable holds the schema information for the "invites" table.
+	InvitesTable = &schema.Table{
+		Name:       "invites",
+		Columns:    InvitesColumns,
+		PrimaryKey: []*schema.Column{InvitesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "invite_code",
+				Unique:  true,
+				Columns: []*schema.Column{InvitesColumns[1]},
+			},
+			{
+				Name:    "invite_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{InvitesColumns[4]},
+			},
+		},
+	}
 	// SessionsColumns holds the columns for the "sessions" table.
 	SessionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -38,6 +88,20 @@ var (
 			},
 		},
 	}
+	// SitesColumns holds the columns for the "sites" table.
+	SitesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "revision", Type: field.TypeInt64, Default: 0},
+		{Name: "reviews_new_members", Type: field.TypeBool, Default: false},
+		{Name: "reviews_words", Type: field.TypeBool, Default: false},
+		{Name: "choices", Type: field.TypeJSON},
+	}
+	// SitesTable holds the schema information for the "sites" table.
+	SitesTable = &schema.Table{
+		Name:       "sites",
+		Columns:    SitesColumns,
+		PrimaryKey: []*schema.Column{SitesColumns[0]},
+	}
 	// UsersColumns holds the columns for the "users" table.
 	UsersColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -49,6 +113,10 @@ var (
 		{Name: "role", Type: field.TypeString},
 		{Name: "banned", Type: field.TypeBool, Default: false},
 		{Name: "version", Type: field.TypeInt, Default: 1},
+		{Name: "banned_until", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "ban_reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "profile_hidden", Type: field.TypeBool, Default: false},
+		{Name: "on_probation", Type: field.TypeBool, Default: false},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{
@@ -66,11 +134,19 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{UsersColumns[6]},
 			},
+			{
+				Name:    "user_banned",
+				Unique:  false,
+				Columns: []*schema.Column{UsersColumns[7]},
+			},
 		},
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		BansTable,
+		InvitesTable,
 		SessionsTable,
+		SitesTable,
 		UsersTable,
 	}
 )

@@ -6,8 +6,17 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Ban is the predicate function for ban builders.
+type Ban func(*sql.Selector)
+
+// Invite is the predicate function for invite builders.
+type Invite func(*sql.Selector)
+
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)
+
+// Site is the predicate function for site builders.
+type Site func(*sql.Selector)
 
 // User is the predicate function for user builders.
 type User func(*sql.Selector)

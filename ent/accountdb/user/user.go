@@ -27,6 +27,14 @@ const (
 	FieldBanned = "banned"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
+	// FieldBannedUntil holds the string denoting the banned_until field in the database.
+	FieldBannedUntil = "banned_until"
+	// FieldBanReason holds the string denoting the ban_reason field in the database.
+	FieldBanReason = "ban_reason"
+	// FieldProfileHidden holds the string denoting the profile_hidden field in the database.
+	FieldProfileHidden = "profile_hidden"
+	// FieldOnProbation holds the string denoting the on_probation field in the database.
+	FieldOnProbation = "on_probation"
 	// Table holds the table name of the user in the database.
 	Table = "users"
 )
@@ -42,6 +50,10 @@ var Columns = []string{
 	FieldRole,
 	FieldBanned,
 	FieldVersion,
+	FieldBannedUntil,
+	FieldBanReason,
+	FieldProfileHidden,
+	FieldOnProbation,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -59,6 +71,10 @@ var (
 	DefaultBanned bool
 	// DefaultVersion holds the default value on creation for the "version" field.
 	DefaultVersion int
+	// DefaultProfileHidden holds the default value on creation for the "profile_hidden" field.
+	DefaultProfileHidden bool
+	// DefaultOnProbation holds the default value on creation for the "on_probation" field.
+	DefaultOnProbation bool
 )
 
 // OrderOption defines the ordering options for the User queries.
@@ -107,4 +123,24 @@ func ByBanned(opts ...sql.OrderTermOption) OrderOption {
 // ByVersion orders the results by the version field.
 func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVersion, opts...).ToFunc()
+}
+
+// ByBannedUntil orders the results by the banned_until field.
+func ByBannedUntil(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBannedUntil, opts...).ToFunc()
+}
+
+// ByBanReason orders the results by the ban_reason field.
+func ByBanReason(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBanReason, opts...).ToFunc()
+}
+
+// ByProfileHidden orders the results by the profile_hidden field.
+func ByProfileHidden(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldProfileHidden, opts...).ToFunc()
+}
+
+// ByOnProbation orders the results by the on_probation field.
+func ByOnProbation(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldOnProbation, opts...).ToFunc()
 }

@@ -5,6 +5,7 @@ package user
 import (
 	"madang/ent/accountdb/predicate"
 	"madang/internal/ids"
+	"time"
 
 	"entgo.io/ent/dialect/sql"
 )
@@ -92,6 +93,26 @@ func Banned(v bool) predicate.User {
 // Version applies equality check predicate on the "version" field. It's identical to VersionEQ.
 func Version(v int) predicate.User {
 	return predicate.User(sql.FieldEQ(FieldVersion, v))
+}
+
+// BannedUntil applies equality check predicate on the "banned_until" field. It's identical to BannedUntilEQ.
+func BannedUntil(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldBannedUntil, v))
+}
+
+// BanReason applies equality check predicate on the "ban_reason" field. It's identical to BanReasonEQ.
+func BanReason(v string) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldBanReason, v))
+}
+
+// ProfileHidden applies equality check predicate on the "profile_hidden" field. It's identical to ProfileHiddenEQ.
+func ProfileHidden(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldProfileHidden, v))
+}
+
+// OnProbation applies equality check predicate on the "on_probation" field. It's identical to OnProbationEQ.
+func OnProbation(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldOnProbation, v))
 }
 
 // HandleEQ applies the EQ predicate on the "handle" field.
@@ -532,6 +553,151 @@ func VersionLT(v int) predicate.User {
 // VersionLTE applies the LTE predicate on the "version" field.
 func VersionLTE(v int) predicate.User {
 	return predicate.User(sql.FieldLTE(FieldVersion, v))
+}
+
+// BannedUntilEQ applies the EQ predicate on the "banned_until" field.
+func BannedUntilEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldBannedUntil, v))
+}
+
+// BannedUntilNEQ applies the NEQ predicate on the "banned_until" field.
+func BannedUntilNEQ(v time.Time) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldBannedUntil, v))
+}
+
+// BannedUntilIn applies the In predicate on the "banned_until" field.
+func BannedUntilIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldIn(FieldBannedUntil, vs...))
+}
+
+// BannedUntilNotIn applies the NotIn predicate on the "banned_until" field.
+func BannedUntilNotIn(vs ...time.Time) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldBannedUntil, vs...))
+}
+
+// BannedUntilGT applies the GT predicate on the "banned_until" field.
+func BannedUntilGT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGT(FieldBannedUntil, v))
+}
+
+// BannedUntilGTE applies the GTE predicate on the "banned_until" field.
+func BannedUntilGTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldBannedUntil, v))
+}
+
+// BannedUntilLT applies the LT predicate on the "banned_until" field.
+func BannedUntilLT(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLT(FieldBannedUntil, v))
+}
+
+// BannedUntilLTE applies the LTE predicate on the "banned_until" field.
+func BannedUntilLTE(v time.Time) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldBannedUntil, v))
+}
+
+// BannedUntilIsNil applies the IsNil predicate on the "banned_until" field.
+func BannedUntilIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldBannedUntil))
+}
+
+// BannedUntilNotNil applies the NotNil predicate on the "banned_until" field.
+func BannedUntilNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldBannedUntil))
+}
+
+// BanReasonEQ applies the EQ predicate on the "ban_reason" field.
+func BanReasonEQ(v string) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldBanReason, v))
+}
+
+// BanReasonNEQ applies the NEQ predicate on the "ban_reason" field.
+func BanReasonNEQ(v string) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldBanReason, v))
+}
+
+// BanReasonIn applies the In predicate on the "ban_reason" field.
+func BanReasonIn(vs ...string) predicate.User {
+	return predicate.User(sql.FieldIn(FieldBanReason, vs...))
+}
+
+// BanReasonNotIn applies the NotIn predicate on the "ban_reason" field.
+func BanReasonNotIn(vs ...string) predicate.User {
+	return predicate.User(sql.FieldNotIn(FieldBanReason, vs...))
+}
+
+// BanReasonGT applies the GT predicate on the "ban_reason" field.
+func BanReasonGT(v string) predicate.User {
+	return predicate.User(sql.FieldGT(FieldBanReason, v))
+}
+
+// BanReasonGTE applies the GTE predicate on the "ban_reason" field.
+func BanReasonGTE(v string) predicate.User {
+	return predicate.User(sql.FieldGTE(FieldBanReason, v))
+}
+
+// BanReasonLT applies the LT predicate on the "ban_reason" field.
+func BanReasonLT(v string) predicate.User {
+	return predicate.User(sql.FieldLT(FieldBanReason, v))
+}
+
+// BanReasonLTE applies the LTE predicate on the "ban_reason" field.
+func BanReasonLTE(v string) predicate.User {
+	return predicate.User(sql.FieldLTE(FieldBanReason, v))
+}
+
+// BanReasonContains applies the Contains predicate on the "ban_reason" field.
+func BanReasonContains(v string) predicate.User {
+	return predicate.User(sql.FieldContains(FieldBanReason, v))
+}
+
+// BanReasonHasPrefix applies the HasPrefix predicate on the "ban_reason" field.
+func BanReasonHasPrefix(v string) predicate.User {
+	return predicate.User(sql.FieldHasPrefix(FieldBanReason, v))
+}
+
+// BanReasonHasSuffix applies the HasSuffix predicate on the "ban_reason" field.
+func BanReasonHasSuffix(v string) predicate.User {
+	return predicate.User(sql.FieldHasSuffix(FieldBanReason, v))
+}
+
+// BanReasonIsNil applies the IsNil predicate on the "ban_reason" field.
+func BanReasonIsNil() predicate.User {
+	return predicate.User(sql.FieldIsNull(FieldBanReason))
+}
+
+// BanReasonNotNil applies the NotNil predicate on the "ban_reason" field.
+func BanReasonNotNil() predicate.User {
+	return predicate.User(sql.FieldNotNull(FieldBanReason))
+}
+
+// BanReasonEqualFold applies the EqualFold predicate on the "ban_reason" field.
+func BanReasonEqualFold(v string) predicate.User {
+	return predicate.User(sql.FieldEqualFold(FieldBanReason, v))
+}
+
+// BanReasonContainsFold applies the ContainsFold predicate on the "ban_reason" field.
+func BanReasonContainsFold(v string) predicate.User {
+	return predicate.User(sql.FieldContainsFold(FieldBanReason, v))
+}
+
+// ProfileHiddenEQ applies the EQ predicate on the "profile_hidden" field.
+func ProfileHiddenEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldProfileHidden, v))
+}
+
+// ProfileHiddenNEQ applies the NEQ predicate on the "profile_hidden" field.
+func ProfileHiddenNEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldProfileHidden, v))
+}
+
+// OnProbationEQ applies the EQ predicate on the "on_probation" field.
+func OnProbationEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldEQ(FieldOnProbation, v))
+}
+
+// OnProbationNEQ applies the NEQ predicate on the "on_probation" field.
+func OnProbationNEQ(v bool) predicate.User {
+	return predicate.User(sql.FieldNEQ(FieldOnProbation, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -6,13 +6,18 @@ import (
 	"context"
 	"madang/graph"
 	"madang/graph/direct"
-	"madang/subgraphs/account"
 
 	"github.com/99designs/gqlgen/plugin/federation/fedruntime"
 )
 
 func isPlain(object, field string) bool {
 	switch object {
+	case "Ban":
+		return field == "reason" || field == "until"
+	case "Invite":
+		return field == "code" || field == "usesLeft" || field == "expiresAt" || field == "createdBy"
+	case "InvitePayload":
+		return field == "code" || field == "expiresAt"
 	case "PageInfo":
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
@@ -20,15 +25,69 @@ func isPlain(object, field string) bool {
 	case "SessionPayload":
 		return field == "token" || field == "expiresAt" || field == "user"
 	case "Site":
-		return field == "name" || field == "timeZone"
+		return field == "name" || field == "timeZone" || field == "description" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
+	case "SitePayload":
+		return field == "site"
 	case "User":
-		return field == "id" || field == "handle" || field == "displayName" || field == "bio" || field == "role" || field == "banned" || field == "createdAt"
+		return field == "id" || field == "handle" || field == "displayName" || field == "bio" || field == "role" || field == "banned" || field == "ban" || field == "createdAt"
+	case "UserConnection":
+		return field == "edges" || field == "pageInfo"
+	case "UserEdge":
+		return field == "cursor" || field == "node"
 	case "UserPayload":
 		return field == "user"
 	case "_Service":
 		return field == "sdl"
 	}
 	return false
+}
+
+func (ec *executionContext) writeBan(w *direct.Writer, s *direct.Selection, obj *Ban) bool {
+	return w.Object(s, banImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "reason":
+			v := obj.Reason
+			return v != nil && w.String(*v)
+		case "until":
+			v := obj.Until
+			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeInvite(w *direct.Writer, s *direct.Selection, obj *Invite) bool {
+	return w.Object(s, inviteImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "code":
+			v := obj.Code
+			return w.String(v)
+		case "usesLeft":
+			v := obj.UsesLeft
+			return w.Int(v)
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		case "createdBy":
+			v := obj.CreatedBy
+			return v != nil && ec.writeUser(w, &f.Selection, v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeInvitePayload(w *direct.Writer, s *direct.Selection, obj *InvitePayload) bool {
+	return w.Object(s, invitePayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "code":
+			v := obj.Code
+			return w.String(v)
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
 }
 
 func (ec *executionContext) writePageInfo(w *direct.Writer, s *direct.Selection, obj *graph.PageInfo) bool {
@@ -85,7 +144,7 @@ func (ec *executionContext) writeSessionPayload(w *direct.Writer, s *direct.Sele
 	})
 }
 
-func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj *account.Site) bool {
+func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj *Site) bool {
 	return w.Object(s, siteImplementors, func(f *direct.Field) bool {
 		switch f.Name {
 		case "name":
@@ -94,6 +153,56 @@ func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj
 		case "timeZone":
 			v := obj.TimeZone
 			return w.String(v)
+		case "description":
+			v := obj.Description
+			return v != nil && w.String(*v)
+		case "language":
+			v := obj.Language
+			return w.String(v)
+		case "rules":
+			v, err := obj.Rules(w.Context())
+			return w.Check(err) && v != nil && w.String(*v)
+		case "rulesHtml":
+			v, err := obj.RulesHTML(w.Context())
+			return w.Check(err) && v != nil && w.String(*v)
+		case "privacyPolicy":
+			v, err := obj.PrivacyPolicy(w.Context())
+			return w.Check(err) && v != nil && w.String(*v)
+		case "privacyPolicyHtml":
+			v, err := obj.PrivacyPolicyHTML(w.Context())
+			return w.Check(err) && v != nil && w.String(*v)
+		case "signUp":
+			v := obj.SignUp
+			return w.Marshaled(ec.marshalNSignUpPolicy2madangᚋsubgraphsᚋaccountᚐSignUpPolicy(w.Context(), nil, v))
+		case "signUpQuestion":
+			v := obj.SignUpQuestion
+			return v != nil && w.String(*v)
+		case "signUpAnswers":
+			v := obj.SignUpAnswers
+			return v != nil && w.List(len(v), true, func(i int) bool {
+				v := v[i]
+				return w.String(v)
+			})
+		case "reviewNewMembers":
+			v := obj.ReviewNewMembers
+			return v != nil && w.Boolean(*v)
+		case "reviewWords":
+			v, err := obj.ReviewWords(w.Context())
+			return w.Check(err) && v != nil && w.List(len(v), true, func(i int) bool {
+				v := v[i]
+				return w.String(v)
+			})
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeSitePayload(w *direct.Writer, s *direct.Selection, obj *SitePayload) bool {
+	return w.Object(s, sitePayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "site":
+			v := obj.Site
+			return v != nil && ec.writeSite(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})
@@ -120,9 +229,43 @@ func (ec *executionContext) writeUser(w *direct.Writer, s *direct.Selection, obj
 		case "banned":
 			v := obj.Banned
 			return v != nil && w.Boolean(*v)
+		case "ban":
+			v := obj.Ban
+			return v != nil && ec.writeBan(w, &f.Selection, v)
 		case "createdAt":
 			v := obj.CreatedAt
 			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeUserConnection(w *direct.Writer, s *direct.Selection, obj *graph.Connection[User]) bool {
+	return w.Object(s, userConnectionImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "edges":
+			v := obj.Edges
+			return w.List(len(v), true, func(i int) bool {
+				v := v[i]
+				return v != nil && ec.writeUserEdge(w, &f.Selection, v)
+			})
+		case "pageInfo":
+			v := obj.PageInfo
+			return v != nil && ec.writePageInfo(w, &f.Selection, v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeUserEdge(w *direct.Writer, s *direct.Selection, obj *graph.Edge[User]) bool {
+	return w.Object(s, userEdgeImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "cursor":
+			v := obj.Cursor
+			return w.String(v)
+		case "node":
+			v, err := obj.Node()
+			return w.Check(err) && v != nil && ec.writeUser(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})

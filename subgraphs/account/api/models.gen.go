@@ -10,6 +10,34 @@ import (
 	"time"
 )
 
+// Why a user may not write, and for how long.
+type Ban struct {
+	// What staff gave as the reason, as plain text. Null if nothing.
+	Reason *string `json:"reason,omitempty"`
+	// When it ends by itself. Null for a ban with no end.
+	Until *time.Time `json:"until,omitempty"`
+}
+
+// A code that lets people sign up.
+type Invite struct {
+	// What `SignUpInput.invite` takes.
+	Code string `json:"code"`
+	// How many more sign-ups it serves.
+	UsesLeft int `json:"usesLeft"`
+	// When it stops working.
+	ExpiresAt time.Time `json:"expiresAt"`
+	// Who made it.
+	CreatedBy *User `json:"createdBy,omitempty"`
+}
+
+// An invite that has just been made or revoked.
+type InvitePayload struct {
+	// What `SignUpInput.invite` takes.
+	Code string `json:"code"`
+	// When it stops working.
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
 // A session that has just begun.
 type SessionPayload struct {
 	// Send it as `Authorization: Bearer TOKEN`, or on a WebSocket as `authorization` in the payload of
@@ -21,13 +49,10 @@ type SessionPayload struct {
 	User *User `json:"user,omitempty"`
 }
 
-// A new account.
-type SignUpInput struct {
-	// 2 to 30 letters of any script, digits or underscores. It may hold no invisible character, and may
-	// not mix Latin, Cyrillic and Greek. A handle that is taken is CONFLICT.
-	Handle string `json:"handle"`
-	// 8 to 256 characters, never trimmed.
-	Password string `json:"password"`
+// What a change to the site's settings returns.
+type SitePayload struct {
+	// The site, after the change.
+	Site *Site `json:"site,omitempty"`
 }
 
 // Someone who has signed up. Anyone may read a user's fields, unless the field says otherwise.
@@ -36,14 +61,17 @@ type User struct {
 	ID string `json:"id"`
 	// The unique name that the user signs in with, as it was typed at sign-up, in NFC.
 	Handle string `json:"handle"`
-	// The name to show, as plain text. It need not be unique, and falls back to the handle.
+	// The name to show, as plain text. It need not be unique, and falls back to the handle. While a ban hides
+	// the profile, it is the handle for all but the user, moderators and admins.
 	DisplayName string `json:"displayName"`
-	// What the user says about themselves, as plain text. Null if nothing.
+	// What the user says about themselves, as plain text. Null if nothing, or if hidden as `displayName` is.
 	Bio *string `json:"bio,omitempty"`
 	// What the user may do.
 	Role Role `json:"role"`
-	// Whether the user is banned. Shown to the user, moderators and admins; null to everyone else.
+	// Whether any ban is in force. Shown to the user, moderators and admins; null to everyone else.
 	Banned *bool `json:"banned,omitempty"`
+	// The ban in force that ends last. Null if there is none, and for all but the user, moderators and admins.
+	Ban *Ban `json:"ban,omitempty"`
 	// When the user signed up.
 	CreatedAt time.Time `json:"createdAt"`
 }

@@ -55,6 +55,8 @@ var notJamo = regexp.MustCompile(`[^\x{3131}-\x{3163}\x{3165}-\x{318e}]+`)
 // refuses for having a compatibility form. They stay as typed, because normalising would join ㄱㅏ into 가,
 // which is another name.
 func fold(s string) (key string, err error) {
+	// Lower-casing comes first because x/text folds Cherokee by swapping its two cases.
+	s = thaiAndLao.Replace(strings.ToLower(s))
 	key = notJamo.ReplaceAllStringFunc(width.Fold.String(s), func(run string) string {
 		folded, refusal := profile.String(run)
 		err = cmp.Or(err, refusal)
@@ -72,8 +74,7 @@ func Parse(typed string) (Handle, error) {
 		return Handle{}, err
 	}
 	display := norm.NFC.String(typed)
-	// Lower-casing comes first because x/text folds Cherokee by swapping its two cases.
-	key, err := fold(thaiAndLao.Replace(strings.ToLower(display)))
+	key, err := fold(display)
 	switch {
 	case err != nil || !isWord(key):
 		return Handle{}, fault.BadInput(fault.BadCharacters, field, "may hold only letters, digits and underscores")
@@ -84,6 +85,16 @@ func Parse(typed string) (Handle, error) {
 			"in a right-to-left script must start with a letter, end with a letter or digit, and keep to one direction")
 	}
 	return Handle{Display: display, Key: key}, nil
+}
+
+// KeyPrefix is how the keys start of the handles that start with typed. It reports false if none could.
+func KeyPrefix(typed string) (string, bool) {
+	typed = strings.TrimSpace(typed)
+	if text.Verbatim(field, typed, 0, maxLength) != nil {
+		return "", false
+	}
+	prefix, err := fold(norm.NFC.String(typed))
+	return prefix, err == nil
 }
 
 // isWord reports whether s holds only letters, the marks that sit on them, digits and underscores.
