@@ -32,6 +32,16 @@ func TestDemoFillsAnUnusedSiteAndPrintsALogin(t *testing.T) {
 		assert.Len(t, data.Get("homeTimeline.nodes").Array(), 13)
 		assert.Regexp(t, `\p{Hangul}`, data.Get("homeTimeline").Raw)
 	}, time.Minute, 50*time.Millisecond)
+
+	const boards = `{ board(slug: "general") { pinnedArticles { author { handle } } } members: board(slug: "neighbours") { articleCount } }`
+	const pinned = `"board": {"pinnedArticles": [{"author": {"handle": "fern"}}]}`
+	moderator := site.signInAs(regexp.MustCompile(`To moderate, sign in as (\S+)`).FindStringSubmatch(site.printed)[1], login[2])
+	require.EventuallyWithT(t, func(t *assert.CollectT) {
+		assert.JSONEq(t, `{`+pinned+`, "members": null}`, site.ask("", boards).Raw)
+		assert.JSONEq(t, `{`+pinned+`, "members": {"articleCount": 1}}`, site.ask(token, boards).Raw)
+		assert.JSONEq(t, `[{"held": false, "reportCount": 2}, {"held": true, "reportCount": 0}]`,
+			site.ask(moderator, `{ moderationQueue { nodes { held reportCount } } }`).Get("moderationQueue.nodes").Raw)
+	}, time.Minute, 50*time.Millisecond)
 }
 
 func TestDemoRefusesASiteThatHasContent(t *testing.T) {

@@ -58,6 +58,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 			return err
 		}
 		fmt.Printf("Filled the site with a made-up community. Next time, leave out --demo.\nSign in as %s with the password %s\n", demo.Handle, password)
+		fmt.Printf("To moderate, sign in as %s with the same one.\n", demo.Moderator)
 	}
 	s, err := site.Open(ctx, c.Settings, env, c.Services...)
 	if err != nil {

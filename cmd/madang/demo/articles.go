@@ -37,6 +37,8 @@ var articles = []article{
 		9, thread(say("crumb", "Took four. Ate one at once. You did warn us."), say("보리차", "홍시 되면 얼려 두세요. 여름까지 갑니다."))},
 	{44 * time.Hour, "walks", "느린걸음", "개천 따라 40분, 계단 없는 길", "도서관 뒤에서 내려가 두 번째 다리까지 갔다가 건너편으로 돌아옵니다.\n\n| 구간 | 걸리는 시간 | 쉴 곳 |\n|---|---|---|\n| 도서관 → 첫 다리 | 10분 | 벤치 둘 |\n| 첫 다리 → 둘째 다리 | 10분 | 정자, 식수대 |\n| 건너편으로 돌아오기 | 20분 | 없음 |\n\n전 구간이 평지라 유모차도 편합니다.",
 		6, thread(say("wren", "둘째 다리에서 위를 보세요. 물총새 있어요!", say("느린걸음", "한국어 많이 느셨네요! 내일 콩이랑 찾아볼게요.")))},
+	{37 * time.Hour, membersBoard, "compost", "Away next week: who can water the beans?", "Every other evening is plenty. The can is behind the water butt, and whatever ripens is yours.",
+		2, thread(say("느린걸음", "산책길에 들를게요. 잘 다녀오세요!"))},
 	{31 * time.Hour, "general", "새벽별", "", "새벽 네 시의 골목은 빵 굽는 냄새로 가득합니다. 누군지 몰라도 고맙습니다.", 5, thread(say("crumb", "Guilty. Knock next time, there is always a burnt one."))},
 	{26 * time.Hour, "garden", "fern", "The shed has a new lock", "The old one finally rusted shut, with the spare key inside. Plot holders can get the new code from me.\n\nWhoever has had the good wheelbarrow since spring: no questions will be asked.",
 		3, thread(say("compost", "I would like to say, for no reason, that it will be back tomorrow."))},

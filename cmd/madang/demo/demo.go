@@ -75,14 +75,19 @@ func (w *writer) write(ctx context.Context) error {
 				vars{"id": graph.UserID(w.people[followed].User)})
 		}
 	}
+	posted := make([]string, len(articles))
 	for i, article := range articles {
-		w.post(ctx, i, article)
+		posted[i] = w.post(ctx, i, article)
+		if article.board != membersBoard {
+			w.viewAsGuests(ctx, posted[i], 4*article.likes+i%7+2)
+		}
 	}
+	w.moderate(ctx, admin, posted[0], posted[len(posted)-2])
 	return w.err
 }
 
 func (w *writer) writeBoard(ctx context.Context, admin viewer.Viewer, b board) {
-	input := vars{"name": b.name, "description": b.description}
+	input := vars{"name": b.name, "description": b.description, "readers": b.readers}
 	if id, exists := w.boards[b.slug]; exists {
 		input["id"] = id
 		w.ask(ctx, "article", admin, `mutation($input: UpdateBoardInput!) { it: updateBoard(input: $input) { __typename } }`, vars{"input": input})
@@ -103,27 +108,35 @@ func (w *writer) join(ctx context.Context, admin viewer.Viewer, p person) {
 	}
 }
 
-func (w *writer) post(ctx context.Context, index int, a article) {
+func (w *writer) post(ctx context.Context, index int, a article) (id string) {
 	w.clock.Set(w.now.Add(-a.age))
-	id := w.ask(ctx, "article", w.people[a.by], `mutation($input: CreateArticleInput!) { it: createArticle(input: $input) { made: article { id } } }`,
+	id = w.ask(ctx, "article", w.people[a.by], `mutation($input: CreateArticleInput!) { it: createArticle(input: $input) { made: article { id } } }`,
 		vars{"input": vars{"boardId": w.boards[a.board], "title": a.title, "body": a.body}})
 	w.discuss(ctx, id, nil, a.comments)
 	for i := range a.likes {
 		fan := people[(index+i)%len(people)].handle
 		w.ask(ctx, "like", w.people[fan], `mutation($id: ID!) { it: likeArticle(articleId: $id) { __typename } }`, vars{"id": id})
 	}
-	for i := range 4*a.likes + index%7 + 2 {
-		w.ask(ctx, "view", viewer.Viewer{Address: fmt.Sprint(i)}, `mutation($id: ID!) { it: recordView(articleId: $id) { __typename } }`, vars{"id": id})
+	return id
+}
+
+func (w *writer) viewAsGuests(ctx context.Context, article string, times int) {
+	for i := range times {
+		w.ask(ctx, "view", viewer.Viewer{Address: fmt.Sprint(i)}, `mutation($id: ID!) { it: recordView(articleId: $id) { __typename } }`, vars{"id": article})
 	}
 }
 
 func (w *writer) discuss(ctx context.Context, article string, parent *string, comments []comment) {
 	for _, c := range comments {
-		w.clock.Advance(commentPause)
-		id := w.ask(ctx, "comment", w.people[c.by], `mutation($input: CreateCommentInput!) { it: createComment(input: $input) { made: comment { id } } }`,
-			vars{"input": vars{"articleId": article, "parentId": parent, "body": c.body}})
+		id := w.comment(ctx, article, parent, c)
 		w.discuss(ctx, article, &id, c.replies)
 	}
+}
+
+func (w *writer) comment(ctx context.Context, article string, parent *string, c comment) (id string) {
+	w.clock.Advance(commentPause)
+	return w.ask(ctx, "comment", w.people[c.by], `mutation($input: CreateCommentInput!) { it: createComment(input: $input) { made: comment { id } } }`,
+		vars{"input": vars{"articleId": article, "parentId": parent, "body": c.body}})
 }
 
 // ask returns the ID of what the operation calls `it`, or of what that calls `made`.

@@ -1,12 +1,15 @@
 package demo
 
-type board struct{ slug, name, description string }
+type board struct{ slug, readers, name, description string }
+
+const membersBoard = "neighbours"
 
 var boards = []board{
-	{"general", "General", "News, questions and whatever else is going on in the neighbourhood."},
-	{"garden", "Garden", "The allotments, balcony pots and everything that eats them."},
-	{"kitchen", "부엌", "오늘 해 먹은 것, 내일 해 먹을 것."},
-	{"walks", "산책 · Walks", "걷기 좋은 길을 나눕니다. Good routes on foot."},
+	{"general", "EVERYONE", "General", "News, questions and whatever else is going on in the neighbourhood."},
+	{"garden", "EVERYONE", "Garden", "The allotments, balcony pots and everything that eats them."},
+	{"kitchen", "EVERYONE", "부엌", "오늘 해 먹은 것, 내일 해 먹을 것."},
+	{membersBoard, "MEMBERS", "이웃끼리 · Neighbours", "Keys, holidays and other things that only members can read."},
+	{"walks", "EVERYONE", "산책 · Walks", "걷기 좋은 길을 나눕니다. Good routes on foot."},
 }
 
 type person struct {
@@ -15,7 +18,7 @@ type person struct {
 }
 
 var people = []person{
-	{handle: "fern", name: "Fern", bio: "Plot 14. I look after the shed key and this site.", follows: "compost 감나무 wren", moderates: true},
+	{handle: Moderator, name: "Fern", bio: "Plot 14. I look after the shed key and this site.", follows: "compost 감나무 wren", moderates: true},
 	{handle: "감나무", name: "감나무집", bio: "마당에 감나무 한 그루. 가을마다 나눠 드립니다.", follows: "보리차 fern 느린걸음"},
 	{handle: "compost", name: "Compost Corner", bio: "Ask me about worms.", follows: "fern 감나무"},
 	{handle: "보리차", name: "보리차", bio: "자취 8년 차. 냄비 하나로 되는 요리만 합니다.", follows: "감나무 crumb 새벽별"},
