@@ -9,7 +9,6 @@ import (
 	"madang/contract/viewer"
 	"madang/ent/commentdb"
 	"madang/internal/fault"
-	"madang/internal/ids"
 	"madang/internal/store"
 	"madang/internal/text"
 	"madang/internal/text/markdown"

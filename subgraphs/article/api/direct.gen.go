@@ -14,13 +14,13 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author"
+		return field == "id" || field == "state" || field == "locked" || field == "pinned" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author"
 	case "ArticlePayload":
 		return field == "article"
 	case "Attachment":
 		return field == "url" || field == "alt"
 	case "Board":
-		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers"
+		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "writers" || field == "archived" || field == "position"
 	case "BoardPayload":
 		return field == "board"
 	case "Comment":
@@ -31,6 +31,8 @@ func isPlain(object, field string) bool {
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
 		return field == "pages" || field == "hasNextBlock"
+	case "Revision":
+		return field == "version" || field == "title" || field == "body" || field == "createdAt"
 	case "User":
 		return field == "id"
 	case "_Service":
@@ -45,6 +47,15 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 		case "id":
 			v := obj.ID
 			return w.String(v)
+		case "state":
+			v := obj.State()
+			return w.Marshaled(ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(w.Context(), nil, v))
+		case "locked":
+			v := obj.Locked()
+			return w.Boolean(v)
+		case "pinned":
+			v := obj.Pinned
+			return w.Boolean(v)
 		case "title":
 			v := obj.Title()
 			return v != nil && w.String(*v)
@@ -129,6 +140,15 @@ func (ec *executionContext) writeBoard(w *direct.Writer, s *direct.Selection, ob
 		case "readers":
 			v := obj.Readers()
 			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
+		case "writers":
+			v := obj.Writers()
+			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
+		case "archived":
+			v := obj.Archived()
+			return w.Boolean(v)
+		case "position":
+			v := obj.Position()
+			return w.Int(v)
 		}
 		panic("the field is not plain")
 	})
@@ -207,6 +227,26 @@ func (ec *executionContext) writePageLinks(w *direct.Writer, s *direct.Selection
 	})
 }
 
+func (ec *executionContext) writeRevision(w *direct.Writer, s *direct.Selection, obj *present.Revision) bool {
+	return w.Object(s, revisionImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "version":
+			v := obj.Version
+			return w.Int(v)
+		case "title":
+			v := obj.Title
+			return v != nil && w.String(*v)
+		case "body":
+			v, err := obj.Body(w.Context())
+			return w.Check(err) && w.String(v)
+		case "createdAt":
+			v := obj.CreatedAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
 func (ec *executionContext) writeUser(w *direct.Writer, s *direct.Selection, obj *User) bool {
 	return w.Object(s, userImplementors, func(f *direct.Field) bool {
 		switch f.Name {
@@ -257,6 +297,8 @@ func (ec *executionContext) resolveRepresentations(ctx context.Context, represen
 		return ec.__resolve_entities(ctx, representations)
 	}
 	switch batch.Type {
+	case "Article":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyArticleByIDs)
 	}
 	return ec.__resolve_entities(ctx, batch.Representations())
 }

@@ -34,6 +34,8 @@ func NewExecutableSchema(cfg Config) graphql.ExecutableSchema {
 type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
+	Article() ArticleResolver
+	Entity() EntityResolver
 	Mutation() MutationResolver
 	Query() QueryResolver
 }
@@ -48,12 +50,21 @@ type ComplexityRoot struct {
 
 // region    ************************** generated!.gotpl **************************
 
+type ArticleResolver interface {
+	Revisions(ctx context.Context, obj *Article) ([]*present.Revision, error)
+}
+type EntityResolver interface {
+	FindManyArticleByIDs(ctx context.Context, reps []*ArticleByIDsInput) ([]*Article, error)
+}
 type MutationResolver interface {
 	CreateBoard(ctx context.Context, input article.NewBoard) (*BoardPayload, error)
 	UpdateBoard(ctx context.Context, input UpdateBoardInput) (*BoardPayload, error)
+	DeleteBoard(ctx context.Context, id string) (*DeletePayload, error)
 	CreateArticle(ctx context.Context, input CreateArticleInput) (*ArticlePayload, error)
 	UpdateArticle(ctx context.Context, input UpdateArticleInput) (*ArticlePayload, error)
 	MoveArticle(ctx context.Context, articleID string, boardID string) (*ArticlePayload, error)
+	SetArticleLocked(ctx context.Context, articleID string, locked bool) (*ArticlePayload, error)
+	SetArticlePinned(ctx context.Context, articleID string, pinned bool) (*ArticlePayload, error)
 	DeleteArticle(ctx context.Context, id string) (*DeletePayload, error)
 }
 type QueryResolver interface {
@@ -84,6 +95,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	ec := newExecutionContext(opCtx, e, make(chan graphql.DeferredResult))
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
+			graphql.NewInputUnmarshaler("ArticleByIDsInput", ec.unmarshalInputArticleByIDsInput),
 			graphql.NewInputUnmarshaler("AttachmentInput", ec.unmarshalInputAttachmentInput),
 			graphql.NewInputUnmarshaler("CreateArticleInput", ec.unmarshalInputCreateArticleInput),
 			graphql.NewInputUnmarshaler("CreateBoardInput", ec.unmarshalInputCreateBoardInput),
@@ -196,6 +208,10 @@ directive @rateLimit(
   perAddress: Boolean
   "Draws on the allowance of this String argument's value, in any letter case. One address may use half of it."
   perArgument: String
+  "Moderators and admins draw nothing."
+  exceptStaff: Boolean
+  "Only members whose account is under 24 hours old draw on it."
+  firstDay: Boolean
 ) repeatable on FIELD_DEFINITION
 
 "Makes an operation with this root field wait in a queue of its own, so that hashing keeps no reader out."
@@ -254,16 +270,27 @@ type Mutation {
   updateBoard(
     "The board, and the settings to change."
     input: UpdateBoardInput!
-  ): BoardPayload
+  ): BoardPayload @rateLimit(name: "mutations", exceptStaff: true)
   """
-  Posts an article. The author's next query sees it, and timelines follow a moment later.
+  Deletes a board, and frees its slug. One that has articles, held and hidden ones included, is CONFLICT.
+  Repeating it changes nothing.
 
-  Access: anyone who is signed in and not banned.
+  Access: admins.
+  """
+  deleteBoard(
+    "The board to delete."
+    id: ID!
+  ): DeletePayload @rateLimit(name: "mutations", exceptStaff: true)
+  """
+  Posts an article. The author's next query sees it, and timelines follow a moment later. The site's settings
+  may hold it for review: see its ` + "`" + `state` + "`" + `.
+
+  Access: the board's ` + "`" + `writers` + "`" + `, unless banned.
   """
   createArticle(
     "The board and the content."
     input: CreateArticleInput!
-  ): ArticlePayload @rateLimit(name: "posts")
+  ): ArticlePayload @rateLimit(name: "first-day-posts", firstDay: true) @rateLimit(name: "posts")
   """
   Edits an article, which gives it its next ` + "`" + `version` + "`" + `.
 
@@ -274,8 +301,8 @@ type Mutation {
     input: UpdateArticleInput!
   ): ArticlePayload
   """
-  Moves an article to another board. It keeps its ID, time, version, comments, likes and views, and from now
-  on has the other board's readers. The two boards' lists and counts follow a moment later.
+  Moves an article to another board. It keeps its ID, time, version, comments, likes and views, loses its
+  pin, and from now on has the other board's readers. The two boards' lists and counts follow a moment later.
 
   Access: moderators and admins, unless banned.
   """
@@ -284,7 +311,29 @@ type Mutation {
     articleId: ID!
     "The board to move it to."
     boardId: ID!
-  ): ArticlePayload
+  ): ArticlePayload @rateLimit(name: "mutations", exceptStaff: true)
+  """
+  Locks an article, or unlocks it. Only staff can comment on a locked one, or edit their comments there.
+
+  Access: moderators and admins, unless banned.
+  """
+  setArticleLocked(
+    "The article."
+    articleId: ID!
+    "True to lock it. Repeating either changes nothing."
+    locked: Boolean!
+  ): ArticlePayload @rateLimit(name: "mutations", exceptStaff: true)
+  """
+  Pins an article to the head of its board, or unpins it. A board has 20 pins at most.
+
+  Access: moderators and admins, unless banned.
+  """
+  setArticlePinned(
+    "The article."
+    articleId: ID!
+    "True to pin it. Repeating either changes nothing."
+    pinned: Boolean!
+  ): ArticlePayload @rateLimit(name: "mutations", exceptStaff: true)
   """
   Deletes an article for good, with its comments. Repeating it changes nothing.
 
@@ -293,7 +342,7 @@ type Mutation {
   deleteArticle(
     "The article to delete."
     id: ID!
-  ): DeletePayload
+  ): DeletePayload @rateLimit(name: "mutations", exceptStaff: true)
 }
 
 type Board @key(fields: "id", resolvable: false) {
@@ -303,6 +352,9 @@ type Board @key(fields: "id", resolvable: false) {
   description: String @external
   maxCommentDepth: Int! @external
   readers: Audience! @external
+  writers: Audience! @external
+  archived: Boolean! @external
+  position: Int! @external
 }
 
 "Who may do something."
@@ -324,8 +376,37 @@ type DeletePayload @shareable {
   placeholder: Comment
 }
 
-type Article @key(fields: "id", resolvable: false) {
+"Where a post stands. Later releases may add states."
+enum PostState {
+  "Everyone who may read its board sees it."
+  LIVE
+  "It waits for staff to approve it. Until then it is in no list and no count, and only its author and staff see it."
+  HELD
+  "Staff have taken it out of sight, as if it were held. That can be undone."
+  HIDDEN
+  "A comment's placeholder."
+  DELETED
+}
+
+"An earlier version of a post."
+type Revision @shareable {
+  "The post's ` + "`" + `version` + "`" + ` at the time."
+  version: Int!
+  "Null for a comment, and for an article that had none."
+  title: String
+  "The Markdown."
+  body: String!
+  "When this version was written."
+  createdAt: DateTime!
+}
+
+type Article @key(fields: "id") {
   id: ID!
+  "Up to 20 earlier versions, newest first. Null except for the author and staff. A delete erases them."
+  revisions: [Revision!] @listSize(assumedSize: 20)
+  state: PostState! @external
+  locked: Boolean! @external
+  pinned: Boolean! @external
   title: String @external
   body: String! @external
   bodyHtml: String! @external
@@ -359,6 +440,10 @@ input CreateBoardInput {
   maxCommentDepth: Int
   "Who may read the board. The default is EVERYONE."
   readers: Audience
+  "Who may post articles: MEMBERS, which is the default, or STAFF."
+  writers: Audience
+  "Boards are ordered by this, and then by slug. The default is 0."
+  position: Int
 }
 
 "A change to a board. An omitted field keeps its value. Null clears the description, and is refused elsewhere."
@@ -373,6 +458,12 @@ input UpdateBoardInput {
   maxCommentDepth: Int
   "Who may read the board. Those who no longer may lose sight of all that is in it."
   readers: Audience
+  "Who may post articles: MEMBERS or STAFF."
+  writers: Audience
+  "An archived board can be read, and takes no new article, comment, edit or like."
+  archived: Boolean
+  "Boards are ordered by this, and then by slug."
+  position: Int
 }
 
 "An image to show with an article."
@@ -420,14 +511,14 @@ input UpdateArticleInput {
 "What creating or changing a board returns."
 type BoardPayload {
   "The board, as it was saved."
-  board: Board @provides(fields: "slug name description maxCommentDepth readers")
+  board: Board @provides(fields: "slug name description maxCommentDepth readers writers archived position")
 }
 
-"What posting, editing or moving an article returns."
+"What a write to an article returns."
 type ArticlePayload {
   "The article, as it was saved."
   article: Article
-    @provides(fields: "title body bodyHtml excerpt attachments { url alt } version createdAt editedAt board { id } author { id }")
+    @provides(fields: "title body bodyHtml excerpt attachments { url alt } version createdAt editedAt state locked pinned board { id } author { id }")
 }
 `, BuiltIn: false},
 	{Name: "federation/directives.graphql", Input: `
@@ -486,6 +577,15 @@ type ArticlePayload {
 # a union of all types that use the @key directive
 union _Entity = Article | Board | Comment | User
 
+input ArticleByIDsInput {
+	ID: ID!
+}
+
+# fake type to build resolver interfaces for users to implement
+type Entity {
+	findManyArticleByIDs(reps: [ArticleByIDsInput]!): [Article]
+}
+
 type _Service {
   sdl: String
 }
@@ -506,6 +606,14 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_Article_id(ctx, field)
+	case "revisions":
+		return ec.fieldContext_Article_revisions(ctx, field)
+	case "state":
+		return ec.fieldContext_Article_state(ctx, field)
+	case "locked":
+		return ec.fieldContext_Article_locked(ctx, field)
+	case "pinned":
+		return ec.fieldContext_Article_pinned(ctx, field)
 	case "title":
 		return ec.fieldContext_Article_title(ctx, field)
 	case "body":
@@ -562,6 +670,12 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_maxCommentDepth(ctx, field)
 	case "readers":
 		return ec.fieldContext_Board_readers(ctx, field)
+	case "writers":
+		return ec.fieldContext_Board_writers(ctx, field)
+	case "archived":
+		return ec.fieldContext_Board_archived(ctx, field)
+	case "position":
+		return ec.fieldContext_Board_position(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Board", field.Name)
 }
@@ -590,6 +704,20 @@ func (ec *executionContext) childFields_DeletePayload(ctx context.Context, field
 		return ec.fieldContext_DeletePayload_placeholder(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type DeletePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Revision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "version":
+		return ec.fieldContext_Revision_version(ctx, field)
+	case "title":
+		return ec.fieldContext_Revision_title(ctx, field)
+	case "body":
+		return ec.fieldContext_Revision_body(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Revision_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Revision", field.Name)
 }
 
 func (ec *executionContext) childFields_User(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -724,6 +852,20 @@ func (ec *executionContext) childFields___Type(ctx context.Context, field graphq
 
 // region    ***************************** args.gotpl *****************************
 
+func (ec *executionContext) field_Entity_findManyArticleByIDs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "reps",
+		func(ctx context.Context, v any) ([]*ArticleByIDsInput, error) {
+			return ec.unmarshalNArticleByIDsInput2ᚕᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticleByIDsInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reps"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createArticle_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -766,6 +908,20 @@ func (ec *executionContext) field_Mutation_deleteArticle_args(ctx context.Contex
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_deleteBoard_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_moveArticle_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -785,6 +941,50 @@ func (ec *executionContext) field_Mutation_moveArticle_args(ctx context.Context,
 		return nil, err
 	}
 	args["boardId"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setArticleLocked_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "articleId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["articleId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "locked",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["locked"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setArticlePinned_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "articleId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["articleId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "pinned",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["pinned"] = arg1
 	return args, nil
 }
 
@@ -953,6 +1153,107 @@ func (ec *executionContext) _Article_id(ctx context.Context, field graphql.Colle
 }
 func (ec *executionContext) fieldContext_Article_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Article", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Article_revisions(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_revisions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Article().Revisions(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*present.Revision) graphql.Marshaler {
+			return ec.marshalORevision2ᚕᚖmadangᚋgraphᚋpresentᚐRevisionᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_revisions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Article",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revision(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Article_state(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.State) graphql.Marshaler {
+			return ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "PostState")
+}
+
+func (ec *executionContext) _Article_locked(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_locked(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Locked(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_locked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Article_pinned(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_pinned(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pinned, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_pinned(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Article_title(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
@@ -1428,6 +1729,75 @@ func (ec *executionContext) fieldContext_Board_readers(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
 }
 
+func (ec *executionContext) _Board_writers(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_writers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Writers(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_writers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
+}
+
+func (ec *executionContext) _Board_archived(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_archived(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Archived(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_archived(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_position(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_position(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Position(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_position(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Int")
+}
+
 func (ec *executionContext) _BoardPayload_board(ctx context.Context, field graphql.CollectedField, obj *BoardPayload) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1538,6 +1908,50 @@ func (ec *executionContext) fieldContext_DeletePayload_placeholder(_ context.Con
 	return fc, nil
 }
 
+func (ec *executionContext) _Entity_findManyArticleByIDs(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entity_findManyArticleByIDs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Entity().FindManyArticleByIDs(ctx, fc.Args["reps"].([]*ArticleByIDsInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Entity_findManyArticleByIDs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Entity",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Entity_findManyArticleByIDs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createBoard(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -1620,6 +2034,50 @@ func (ec *executionContext) fieldContext_Mutation_updateBoard(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_updateBoard_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteBoard(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteBoard(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteBoard(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *DeletePayload) graphql.Marshaler {
+			return ec.marshalODeletePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐDeletePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteBoard(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeletePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteBoard_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -1752,6 +2210,94 @@ func (ec *executionContext) fieldContext_Mutation_moveArticle(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_moveArticle_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setArticleLocked(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setArticleLocked(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetArticleLocked(ctx, fc.Args["articleId"].(string), fc.Args["locked"].(bool))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
+			return ec.marshalOArticlePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticlePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setArticleLocked(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticlePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setArticleLocked_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setArticlePinned(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setArticlePinned(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetArticlePinned(ctx, fc.Args["articleId"].(string), fc.Args["pinned"].(bool))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
+			return ec.marshalOArticlePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticlePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setArticlePinned(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticlePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setArticlePinned_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -2134,6 +2680,98 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Revision_version(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Revision_title(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "String")
+}
+
+func (ec *executionContext) _Revision_body(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_body(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Body(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, true, false, "String")
+}
+
+func (ec *executionContext) _Revision_createdAt(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _User_id(ctx context.Context, field graphql.CollectedField, obj *User) (ret graphql.Marshaler) {
@@ -3255,6 +3893,48 @@ func (ec *executionContext) fieldContext___Type_isOneOf(_ context.Context, field
 
 // region    **************************** input.gotpl *****************************
 
+func (ec *executionContext) unmarshalInputArticleByIDsInput(ctx context.Context, obj any) (ArticleByIDsInput, error) {
+	var it ArticleByIDsInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"ID"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "ID":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ID"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ID = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalArticleByIDsInput unmarshals raw into the ArticleByIDsInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalArticleByIDsInput(ctx context.Context, raw any) (ArticleByIDsInput, error) {
+	var out ArticleByIDsInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ArticleByIDsInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputAttachmentInput(ctx context.Context, obj any) (article.AttachmentDraft, error) {
 	var it article.AttachmentDraft
 	if obj == nil {
@@ -3385,7 +4065,7 @@ func (ec *executionContext) unmarshalInputCreateBoardInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"slug", "name", "description", "maxCommentDepth", "readers"}
+	fieldsInOrder := [...]string{"slug", "name", "description", "maxCommentDepth", "readers", "writers", "position"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -3427,6 +4107,20 @@ func (ec *executionContext) unmarshalInputCreateBoardInput(ctx context.Context, 
 				return it, err
 			}
 			it.Readers = data
+		case "writers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("writers"))
+			data, err := ec.unmarshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Writers = data
+		case "position":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("position"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Position = data
 		}
 	}
 	return it, nil
@@ -3525,7 +4219,7 @@ func (ec *executionContext) unmarshalInputUpdateBoardInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "description", "maxCommentDepth", "readers"}
+	fieldsInOrder := [...]string{"id", "name", "description", "maxCommentDepth", "readers", "writers", "archived", "position"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -3567,6 +4261,27 @@ func (ec *executionContext) unmarshalInputUpdateBoardInput(ctx context.Context, 
 				return it, err
 			}
 			it.Readers = graphql.OmittableOf(data)
+		case "writers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("writers"))
+			data, err := ec.unmarshalOAudience2ᚖmadangᚋcontractᚋvisibilityᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Writers = graphql.OmittableOf(data)
+		case "archived":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("archived"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Archived = graphql.OmittableOf(data)
+		case "position":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("position"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Position = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -3651,6 +4366,27 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			out.Values[i] = graphql.MarshalString("Article")
 		case "id":
 			out.Values[i] = ec._Article_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "revisions":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_revisions(ctx, field, obj)
+				})
+		case "state":
+			out.Values[i] = ec._Article_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "locked":
+			out.Values[i] = ec._Article_locked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pinned":
+			out.Values[i] = ec._Article_pinned(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -3849,6 +4585,21 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "writers":
+			out.Values[i] = ec._Board_writers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "archived":
+			out.Values[i] = ec._Board_archived(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "position":
+			out.Values[i] = ec._Board_position(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -3985,6 +4736,48 @@ func (ec *executionContext) _DeletePayload(ctx context.Context, sel ast.Selectio
 	return out
 }
 
+var entityImplementors = []string{"Entity"}
+
+func (ec *executionContext) _Entity(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, entityImplementors)
+	ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{
+		Object: "Entity",
+	})
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		innerCtx := graphql.WithRootFieldContext(ctx, &graphql.RootFieldContext{
+			Object: field.Name,
+			Field:  field,
+		})
+
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Entity")
+		case "findManyArticleByIDs":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Entity_findManyArticleByIDs(ctx, field)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var mutationImplementors = []string{"Mutation"}
 
 func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet) graphql.Marshaler {
@@ -4018,6 +4811,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "deleteBoard":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteBoard(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createArticle":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createArticle(ctx, field)
@@ -4035,6 +4835,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "moveArticle":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_moveArticle(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "setArticleLocked":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setArticleLocked(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "setArticlePinned":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setArticlePinned(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -4207,6 +5021,60 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___schema(ctx, field)
 			})
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var revisionImplementors = []string{"Revision"}
+
+func (ec *executionContext) _Revision(ctx context.Context, sel ast.SelectionSet, obj *present.Revision) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeRevision(w, s, obj)
+	}); written != nil {
+		return written
+	}
+	fields := graphql.CollectFields(ec.OperationContext, sel, revisionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Revision")
+		case "version":
+			out.Values[i] = ec._Revision_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "title":
+			out.Values[i] = ec._Revision_title(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "body":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Revision_body(ctx, field, obj)
+				})
+		case "createdAt":
+			out.Values[i] = ec._Revision_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -4665,6 +5533,20 @@ func (ec *executionContext) ___Type(ctx context.Context, sel ast.SelectionSet, o
 
 // region    ***************************** type.gotpl *****************************
 
+func (ec *executionContext) unmarshalNArticleByIDsInput2ᚕᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticleByIDsInput(ctx context.Context, v any) ([]*ArticleByIDsInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*ArticleByIDsInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalOArticleByIDsInput2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticleByIDsInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalNAttachment2madangᚋgraphᚋpresentᚐAttachment(ctx context.Context, sel ast.SelectionSet, v present.Attachment) graphql.Marshaler {
 	return ec._Attachment(ctx, sel, &v)
 }
@@ -4819,6 +5701,28 @@ func (ec *executionContext) marshalNInt2ᚕintᚄ(ctx context.Context, sel ast.S
 	}
 
 	return ret
+}
+
+func (ec *executionContext) unmarshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, v any) (visibility.State, error) {
+	res, err := graph.UnmarshalPostState(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, sel ast.SelectionSet, v visibility.State) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalPostState(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PostState!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNRevision2ᚖmadangᚋgraphᚋpresentᚐRevision(ctx context.Context, sel ast.SelectionSet, v *present.Revision) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Revision!")
+		return graphql.Null
+	}
+	return ec._Revision(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
@@ -5200,11 +6104,40 @@ func (ec *executionContext) marshalNfederation__Scope2ᚕᚕstringᚄ(ctx contex
 	return ret
 }
 
+func (ec *executionContext) marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v []*Article) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), false, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeArticle(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalOArticle2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticle(ctx, sel, v[i])
+	})
+
+	return ret
+}
+
 func (ec *executionContext) marshalOArticle2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticle(ctx context.Context, sel ast.SelectionSet, v *Article) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Article(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOArticleByIDsInput2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticleByIDsInput(ctx context.Context, v any) (*ArticleByIDsInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputArticleByIDsInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalOArticlePayload2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticlePayload(ctx context.Context, sel ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
@@ -5341,6 +6274,33 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	_ = ctx
 	res := graphql.MarshalInt(*v)
 	return res
+}
+
+func (ec *executionContext) marshalORevision2ᚕᚖmadangᚋgraphᚋpresentᚐRevisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*present.Revision) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeRevision(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRevision2ᚖmadangᚋgraphᚋpresentᚐRevision(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

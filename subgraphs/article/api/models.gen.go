@@ -2,7 +2,11 @@
 
 package api
 
-// What posting, editing or moving an article returns.
+type ArticleByIDsInput struct {
+	ID string `json:"ID"`
+}
+
+// What a write to an article returns.
 type ArticlePayload struct {
 	// The article, as it was saved.
 	Article *Article `json:"article,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"context"
 	"madang/graph"
 	"madang/graph/direct"
+	"madang/graph/present"
 
 	"github.com/99designs/gqlgen/plugin/federation/fedruntime"
 )
@@ -15,7 +16,7 @@ func isPlain(object, field string) bool {
 	case "Article":
 		return field == "id"
 	case "Comment":
-		return field == "id" || field == "parentId" || field == "depth" || field == "deleted" || field == "body" || field == "bodyHtml" || field == "version" || field == "createdAt" || field == "editedAt" || field == "author" || field == "article"
+		return field == "id" || field == "parentId" || field == "depth" || field == "deleted" || field == "body" || field == "bodyHtml" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "author" || field == "article"
 	case "CommentChange":
 		return field == "kind" || field == "commentId"
 	case "CommentConnection":
@@ -32,6 +33,8 @@ func isPlain(object, field string) bool {
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
 		return field == "pages" || field == "hasNextBlock"
+	case "Revision":
+		return field == "version" || field == "title" || field == "body" || field == "createdAt"
 	case "User":
 		return field == "id"
 	case "_Service":
@@ -81,6 +84,15 @@ func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, 
 		case "editedAt":
 			v := obj.EditedAt
 			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
+		case "state":
+			v := obj.State
+			return w.Marshaled(ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(w.Context(), nil, v))
+		case "viewerCanEdit":
+			v := obj.ViewerCanEdit(w.Context())
+			return v != nil && w.Boolean(*v)
+		case "viewerCanDelete":
+			v := obj.ViewerCanDelete(w.Context())
+			return v != nil && w.Boolean(*v)
 		case "author":
 			v := obj.Author
 			return v != nil && ec.writeUser(w, &f.Selection, v)
@@ -205,6 +217,26 @@ func (ec *executionContext) writePageLinks(w *direct.Writer, s *direct.Selection
 		case "hasNextBlock":
 			v := obj.HasNextBlock
 			return w.Boolean(v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeRevision(w *direct.Writer, s *direct.Selection, obj *present.Revision) bool {
+	return w.Object(s, revisionImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "version":
+			v := obj.Version
+			return w.Int(v)
+		case "title":
+			v := obj.Title
+			return v != nil && w.String(*v)
+		case "body":
+			v, err := obj.Body(w.Context())
+			return w.Check(err) && w.String(v)
+		case "createdAt":
+			v := obj.CreatedAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
 		}
 		panic("the field is not plain")
 	})

@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/contract/visibility"
 	"madang/graph"
 	"madang/graph/direct"
+	"madang/graph/present"
 	"math"
 	"strconv"
 	"sync/atomic"
@@ -56,6 +58,8 @@ type ArticleResolver interface {
 	CommentPage(ctx context.Context, obj *Article, page int, size int) (*graph.Page[Comment], error)
 }
 type CommentResolver interface {
+	Revisions(ctx context.Context, obj *Comment) ([]*present.Revision, error)
+
 	Replies(ctx context.Context, obj *Comment, first int, after *string) (*graph.Connection[Comment], error)
 	ReplyCount(ctx context.Context, obj *Comment) (*int, error)
 }
@@ -233,6 +237,10 @@ directive @rateLimit(
   perAddress: Boolean
   "Draws on the allowance of this String argument's value, in any letter case. One address may use half of it."
   perArgument: String
+  "Moderators and admins draw nothing."
+  exceptStaff: Boolean
+  "Only members whose account is under 24 hours old draw on it."
+  firstDay: Boolean
 ) repeatable on FIELD_DEFINITION
 
 "Makes an operation with this root field wait in a queue of its own, so that hashing keeps no reader out."
@@ -264,7 +272,7 @@ type PageLinks @shareable {
 	{Name: "../schema.graphqls", Input: `type Query {
   """
   Finds a comment. Null once it or its article is deleted, except while it remains as a placeholder
-  above its replies.
+  above its replies. One that is held or hidden is as if deleted, except for its author and staff.
 
   Access: anyone.
   """
@@ -286,14 +294,14 @@ type PageLinks @shareable {
 
 type Mutation {
   """
-  Comments on an article, or replies to a comment.
+  Comments on an article, or replies to a comment. The site's settings may hold it for review: see its ` + "`" + `state` + "`" + `.
 
-  Access: anyone who is signed in and not banned.
+  Access: anyone who is signed in and not banned; on a locked article, only staff.
   """
   createComment(
     "Where the comment goes, and its text."
     input: CreateCommentInput!
-  ): CommentPayload @rateLimit(name: "comments")
+  ): CommentPayload @rateLimit(name: "first-day-comments", firstDay: true) @rateLimit(name: "comments")
   """
   Edits a comment, which gives it its next ` + "`" + `version` + "`" + `.
 
@@ -312,7 +320,7 @@ type Mutation {
   deleteComment(
     "The comment to delete."
     id: ID!
-  ): DeletePayload
+  ): DeletePayload @rateLimit(name: "mutations", exceptStaff: true)
 }
 
 """
@@ -391,6 +399,14 @@ type Comment @key(fields: "id") {
   createdAt: DateTime!
   "When it was last edited. Null if never."
   editedAt: DateTime
+  "DELETED for every placeholder. Only its author and staff get a comment that is HELD or HIDDEN."
+  state: PostState!
+  "Up to 20 earlier versions, newest first. Null except for the author and staff. A delete erases them."
+  revisions: [Revision!] @listSize(assumedSize: 20)
+  "Whether the viewer may edit it."
+  viewerCanEdit: Boolean
+  "Whether the viewer may delete it."
+  viewerCanDelete: Boolean
   "Who wrote it. Null for a placeholder."
   author: User
   "The article whose thread it is in."
@@ -411,13 +427,27 @@ type Comment @key(fields: "id") {
   ): Int
 }
 
+enum PostState {
+  LIVE
+  HELD
+  HIDDEN
+  DELETED
+}
+
+type Revision @shareable {
+  version: Int!
+  title: String
+  body: String!
+  createdAt: DateTime!
+}
+
 "What happened to a comment. Later releases may add kinds."
 enum ChangeKind {
-  "It was written."
+  "It was written, approved or restored, or it is a placeholder that came back with such a reply."
   CREATED
   "Its text was changed."
   EDITED
-  "It was deleted, or it was a placeholder and went with its last reply."
+  "It was deleted, hidden or held, or it was a placeholder and went with its last reply."
   DELETED
 }
 
@@ -624,6 +654,14 @@ func (ec *executionContext) childFields_Comment(ctx context.Context, field graph
 		return ec.fieldContext_Comment_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_Comment_editedAt(ctx, field)
+	case "state":
+		return ec.fieldContext_Comment_state(ctx, field)
+	case "revisions":
+		return ec.fieldContext_Comment_revisions(ctx, field)
+	case "viewerCanEdit":
+		return ec.fieldContext_Comment_viewerCanEdit(ctx, field)
+	case "viewerCanDelete":
+		return ec.fieldContext_Comment_viewerCanDelete(ctx, field)
 	case "author":
 		return ec.fieldContext_Comment_author(ctx, field)
 	case "article":
@@ -722,6 +760,20 @@ func (ec *executionContext) childFields_PageLinks(ctx context.Context, field gra
 		return ec.fieldContext_PageLinks_hasNextBlock(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PageLinks", field.Name)
+}
+
+func (ec *executionContext) childFields_Revision(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "version":
+		return ec.fieldContext_Revision_version(ctx, field)
+	case "title":
+		return ec.fieldContext_Revision_title(ctx, field)
+	case "body":
+		return ec.fieldContext_Revision_body(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Revision_createdAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Revision", field.Name)
 }
 
 func (ec *executionContext) childFields_User(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1570,6 +1622,107 @@ func (ec *executionContext) _Comment_editedAt(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Comment_editedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Comment", field, false, false, "DateTime")
+}
+
+func (ec *executionContext) _Comment_state(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.State) graphql.Marshaler {
+			return ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, false, false, "PostState")
+}
+
+func (ec *executionContext) _Comment_revisions(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_revisions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Comment().Revisions(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*present.Revision) graphql.Marshaler {
+			return ec.marshalORevision2ᚕᚖmadangᚋgraphᚋpresentᚐRevisionᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_revisions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Comment",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Revision(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Comment_viewerCanEdit(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_viewerCanEdit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanEdit(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_viewerCanEdit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Comment_viewerCanDelete(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_viewerCanDelete(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanDelete(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_viewerCanDelete(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) _Comment_author(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
@@ -2767,6 +2920,98 @@ func (ec *executionContext) fieldContext_Query___schema(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Revision_version(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_version(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Version, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_version(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Revision_title(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "String")
+}
+
+func (ec *executionContext) _Revision_body(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_body(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Body(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, true, false, "String")
+}
+
+func (ec *executionContext) _Revision_createdAt(ctx context.Context, field graphql.CollectedField, obj *present.Revision) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Revision_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNDateTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Revision_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Revision", field, false, false, "DateTime")
 }
 
 func (ec *executionContext) _Subscription_commentChanged(ctx context.Context, field graphql.CollectedField) (ret func(ctx context.Context) graphql.Marshaler) {
@@ -4382,6 +4627,29 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "state":
+			out.Values[i] = ec._Comment_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "revisions":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Comment_revisions(ctx, field, obj)
+				})
+		case "viewerCanEdit":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Comment_viewerCanEdit(ctx, field, obj)
+				})
+		case "viewerCanDelete":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Comment_viewerCanDelete(ctx, field, obj)
+				})
 		case "author":
 			out.Values[i] = ec._Comment_author(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -4954,6 +5222,60 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Query___schema(ctx, field)
 			})
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var revisionImplementors = []string{"Revision"}
+
+func (ec *executionContext) _Revision(ctx context.Context, sel ast.SelectionSet, obj *present.Revision) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return ec.writeRevision(w, s, obj)
+	}); written != nil {
+		return written
+	}
+	fields := graphql.CollectFields(ec.OperationContext, sel, revisionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Revision")
+		case "version":
+			out.Values[i] = ec._Revision_version(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "title":
+			out.Values[i] = ec._Revision_title(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "body":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Revision_body(ctx, field, obj)
+				})
+		case "createdAt":
+			out.Values[i] = ec._Revision_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -5654,6 +5976,28 @@ func (ec *executionContext) marshalNPageLinks2ᚖmadangᚋgraphᚐPageLinks(ctx 
 	return ec._PageLinks(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, v any) (visibility.State, error) {
+	res, err := graph.UnmarshalPostState(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, sel ast.SelectionSet, v visibility.State) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalPostState(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PostState!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNRevision2ᚖmadangᚋgraphᚋpresentᚐRevision(ctx context.Context, sel ast.SelectionSet, v *present.Revision) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Revision!")
+		return graphql.Null
+	}
+	return ec._Revision(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNString2string(ctx context.Context, v any) (string, error) {
 	res, err := graphql.UnmarshalString(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -6224,6 +6568,33 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	_ = ctx
 	res := graphql.MarshalInt(*v)
 	return res
+}
+
+func (ec *executionContext) marshalORevision2ᚕᚖmadangᚋgraphᚋpresentᚐRevisionᚄ(ctx context.Context, sel ast.SelectionSet, v []*present.Revision) graphql.Marshaler {
+	if written := direct.Write(ctx, isPlain, sel, func(w *direct.Writer, s *direct.Selection) bool {
+		return v != nil && w.List(len(v), true, func(i int) bool {
+			v := v[i]
+			return v != nil && ec.writeRevision(w, s, v)
+		})
+	}); written != nil {
+		return written
+	}
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graph.MarshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRevision2ᚖmadangᚋgraphᚋpresentᚐRevision(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

@@ -63,11 +63,11 @@ type UserByIDsInput struct {
 type ChangeKind string
 
 const (
-	// It was written.
+	// It was written, approved or restored, or it is a placeholder that came back with such a reply.
 	ChangeKindCreated ChangeKind = "CREATED"
 	// Its text was changed.
 	ChangeKindEdited ChangeKind = "EDITED"
-	// It was deleted, or it was a placeholder and went with its last reply.
+	// It was deleted, hidden or held, or it was a placeholder and went with its last reply.
 	ChangeKindDeleted ChangeKind = "DELETED"
 )
 

@@ -14,7 +14,7 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author" || field == "likeCount" || field == "commentCount"
+		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "locked" || field == "pinned" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "viewerCanComment" || field == "board" || field == "author" || field == "likeCount" || field == "commentCount"
 	case "ArticleConnection":
 		return field == "edges" || field == "pageInfo"
 	case "ArticleCounts":
@@ -26,7 +26,7 @@ func isPlain(object, field string) bool {
 	case "Attachment":
 		return field == "url" || field == "alt"
 	case "Board":
-		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "articleCount"
+		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "writers" || field == "archived" || field == "position" || field == "viewerCanPost" || field == "articleCount"
 	case "BoardConnection":
 		return field == "edges" || field == "pageInfo"
 	case "BoardEdge":
@@ -78,6 +78,24 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 		case "editedAt":
 			v := obj.EditedAt()
 			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
+		case "state":
+			v := obj.State()
+			return w.Marshaled(ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(w.Context(), nil, v))
+		case "locked":
+			v := obj.Locked()
+			return w.Boolean(v)
+		case "pinned":
+			v := obj.Pinned()
+			return w.Boolean(v)
+		case "viewerCanEdit":
+			v := obj.ViewerCanEdit(w.Context())
+			return v != nil && w.Boolean(*v)
+		case "viewerCanDelete":
+			v := obj.ViewerCanDelete(w.Context())
+			return v != nil && w.Boolean(*v)
+		case "viewerCanComment":
+			v := obj.ViewerCanComment(w.Context())
+			return v != nil && w.Boolean(*v)
 		case "board":
 			v := obj.Board()
 			return v != nil && ec.writeBoard(w, &f.Selection, v)
@@ -195,6 +213,18 @@ func (ec *executionContext) writeBoard(w *direct.Writer, s *direct.Selection, ob
 		case "readers":
 			v := obj.Readers()
 			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
+		case "writers":
+			v := obj.Writers()
+			return w.Marshaled(ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(w.Context(), nil, v))
+		case "archived":
+			v := obj.Archived()
+			return w.Boolean(v)
+		case "position":
+			v := obj.Position()
+			return w.Int(v)
+		case "viewerCanPost":
+			v := obj.ViewerCanPost(w.Context())
+			return v != nil && w.Boolean(*v)
 		case "articleCount":
 			v, err := obj.ArticleCount(w.Context())
 			return w.Check(err) && v != nil && w.Int(*v)

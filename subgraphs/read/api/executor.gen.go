@@ -54,6 +54,8 @@ type ArticleCountsResolver interface {
 	Article(ctx context.Context, obj *ArticleCounts) (*Article, error)
 }
 type BoardResolver interface {
+	PinnedArticles(ctx context.Context, obj *Board) ([]*Article, error)
+
 	Articles(ctx context.Context, obj *Board, first int, after *string, order ArticleOrder) (*graph.Connection[Article], error)
 	ArticlePage(ctx context.Context, obj *Board, page int, size int) (*graph.Page[Article], error)
 	ArticlesBeside(ctx context.Context, obj *Board, articleID string, side Side, first int) (*graph.Connection[Article], error)
@@ -209,6 +211,10 @@ directive @rateLimit(
   perAddress: Boolean
   "Draws on the allowance of this String argument's value, in any letter case. One address may use half of it."
   perArgument: String
+  "Moderators and admins draw nothing."
+  exceptStaff: Boolean
+  "Only members whose account is under 24 hours old draw on it."
+  firstDay: Boolean
 ) repeatable on FIELD_DEFINITION
 
 "Makes an operation with this root field wait in a queue of its own, so that hashing keeps no reader out."
@@ -248,7 +254,7 @@ type PageLinks @shareable {
     id: ID!
   ): Node
   """
-  The boards that the viewer may read, in the site's order, which by default is that of the slugs.
+  The boards that the viewer may read, by ` + "`" + `position` + "`" + ` and then by slug.
 
   Access: anyone.
   """
@@ -268,8 +274,8 @@ type PageLinks @shareable {
     slug: String!
   ): Board
   """
-  Finds an article. Null once it is deleted, or if the viewer may not read its board. Reading counts no
-  view: that is ` + "`" + `recordView` + "`" + `.
+  Finds an article. Null once it is deleted, or if the viewer may not read its board. One that is held or
+  hidden is null except for its author and staff. Reading counts no view: that is ` + "`" + `recordView` + "`" + `.
 
   Access: anyone.
   """
@@ -307,6 +313,13 @@ enum Audience {
   EVERYONE
   MEMBERS
   STAFF
+}
+
+enum PostState {
+  LIVE
+  HELD
+  HIDDEN
+  DELETED
 }
 
 type Subscription {
@@ -357,9 +370,19 @@ type Board implements Node @key(fields: "id") {
   description: String @shareable
   "The levels that a thread may have: 1 is flat, and 2 is comments with replies."
   maxCommentDepth: Int! @shareable
-  "Who may read it, post to it and comment in it. Writing always needs an account."
+  "Who may read it."
   readers: Audience! @shareable
-  "How many articles it has, without the deleted ones."
+  "Who may post articles: MEMBERS or STAFF. Any member who reads the board may comment."
+  writers: Audience! @shareable
+  "An archived board can be read, and takes no new article, comment, edit or like: FORBIDDEN."
+  archived: Boolean! @shareable
+  "Boards are ordered by this, and then by slug."
+  position: Int! @shareable
+  "Whether ` + "`" + `createArticle` + "`" + ` would take the viewer's article."
+  viewerCanPost: Boolean
+  "The last to be pinned comes first. They keep their places in the other lists too."
+  pinnedArticles: [Article] @listSize(assumedSize: 20)
+  "How many live articles it has."
   articleCount: Int
   "Its articles, by cursor."
   articles(
@@ -424,6 +447,18 @@ type Article implements Node @key(fields: "id") {
   createdAt: DateTime! @shareable
   "When it was last edited. Null if never."
   editedAt: DateTime @shareable
+  "Whether it is live, held or hidden."
+  state: PostState! @shareable
+  "Only staff can comment on a locked article."
+  locked: Boolean! @shareable
+  "Whether it is among its board's ` + "`" + `pinnedArticles` + "`" + `."
+  pinned: Boolean! @shareable
+  "Whether the viewer may edit it."
+  viewerCanEdit: Boolean
+  "Whether the viewer may delete it."
+  viewerCanDelete: Boolean
+  "Whether the viewer may comment on it."
+  viewerCanComment: Boolean
   "The board that it is on."
   board: Board @shareable
   "Who posted it. It can be null with no error, when the author is not shown."
@@ -616,6 +651,18 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 		return ec.fieldContext_Article_createdAt(ctx, field)
 	case "editedAt":
 		return ec.fieldContext_Article_editedAt(ctx, field)
+	case "state":
+		return ec.fieldContext_Article_state(ctx, field)
+	case "locked":
+		return ec.fieldContext_Article_locked(ctx, field)
+	case "pinned":
+		return ec.fieldContext_Article_pinned(ctx, field)
+	case "viewerCanEdit":
+		return ec.fieldContext_Article_viewerCanEdit(ctx, field)
+	case "viewerCanDelete":
+		return ec.fieldContext_Article_viewerCanDelete(ctx, field)
+	case "viewerCanComment":
+		return ec.fieldContext_Article_viewerCanComment(ctx, field)
 	case "board":
 		return ec.fieldContext_Article_board(ctx, field)
 	case "author":
@@ -702,6 +749,16 @@ func (ec *executionContext) childFields_Board(ctx context.Context, field graphql
 		return ec.fieldContext_Board_maxCommentDepth(ctx, field)
 	case "readers":
 		return ec.fieldContext_Board_readers(ctx, field)
+	case "writers":
+		return ec.fieldContext_Board_writers(ctx, field)
+	case "archived":
+		return ec.fieldContext_Board_archived(ctx, field)
+	case "position":
+		return ec.fieldContext_Board_position(ctx, field)
+	case "viewerCanPost":
+		return ec.fieldContext_Board_viewerCanPost(ctx, field)
+	case "pinnedArticles":
+		return ec.fieldContext_Board_pinnedArticles(ctx, field)
 	case "articleCount":
 		return ec.fieldContext_Board_articleCount(ctx, field)
 	case "articles":
@@ -1442,6 +1499,144 @@ func (ec *executionContext) fieldContext_Article_editedAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Article", field, true, false, "DateTime")
 }
 
+func (ec *executionContext) _Article_state(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.State) graphql.Marshaler {
+			return ec.marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "PostState")
+}
+
+func (ec *executionContext) _Article_locked(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_locked(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Locked(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_locked(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Article_pinned(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_pinned(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Pinned(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_pinned(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Article_viewerCanEdit(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_viewerCanEdit(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanEdit(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_viewerCanEdit(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Article_viewerCanDelete(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_viewerCanDelete(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanDelete(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_viewerCanDelete(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Article_viewerCanComment(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_viewerCanComment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanComment(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_viewerCanComment(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "Boolean")
+}
+
 func (ec *executionContext) _Article_board(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2096,6 +2291,130 @@ func (ec *executionContext) _Board_readers(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Board_readers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
+}
+
+func (ec *executionContext) _Board_writers(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_writers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Writers(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v visibility.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2madangᚋcontractᚋvisibilityᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_writers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Audience")
+}
+
+func (ec *executionContext) _Board_archived(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_archived(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Archived(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_archived(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_position(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_position(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Position(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_position(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Int")
+}
+
+func (ec *executionContext) _Board_viewerCanPost(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_viewerCanPost(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanPost(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *bool) graphql.Marshaler {
+			return ec.marshalOBoolean2ᚖbool(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Board_viewerCanPost(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_pinnedArticles(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_pinnedArticles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Board().PinnedArticles(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚕᚖmadangᚋsubgraphsᚋreadᚋapiᚐArticle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Board_pinnedArticles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Board",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Board_articleCount(ctx context.Context, field graphql.CollectedField, obj *Board) (ret graphql.Marshaler) {
@@ -4496,6 +4815,39 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "state":
+			out.Values[i] = ec._Article_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "locked":
+			out.Values[i] = ec._Article_locked(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pinned":
+			out.Values[i] = ec._Article_pinned(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "viewerCanEdit":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_viewerCanEdit(ctx, field, obj)
+				})
+		case "viewerCanDelete":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_viewerCanDelete(ctx, field, obj)
+				})
+		case "viewerCanComment":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Article_viewerCanComment(ctx, field, obj)
+				})
 		case "board":
 			out.Values[i] = ec._Article_board(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -4824,6 +5176,33 @@ func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "writers":
+			out.Values[i] = ec._Board_writers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "archived":
+			out.Values[i] = ec._Board_archived(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "position":
+			out.Values[i] = ec._Board_position(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "viewerCanPost":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Board_viewerCanPost(ctx, field, obj)
+				})
+		case "pinnedArticles":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Board_pinnedArticles(ctx, field, obj)
+				})
 		case "articleCount":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, false,
@@ -6021,6 +6400,20 @@ func (ec *executionContext) marshalNPageLinks2ᚖmadangᚋgraphᚐPageLinks(ctx 
 		return graphql.Null
 	}
 	return ec._PageLinks(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, v any) (visibility.State, error) {
+	res, err := graph.UnmarshalPostState(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPostState2madangᚋcontractᚋvisibilityᚐState(ctx context.Context, sel ast.SelectionSet, v visibility.State) graphql.Marshaler {
+	_ = sel
+	res := graph.MarshalPostState(v)
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PostState!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNSide2madangᚋsubgraphsᚋreadᚋapiᚐSide(ctx context.Context, v any) (Side, error) {
