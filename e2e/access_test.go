@@ -18,7 +18,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 	t.Parallel()
 	site := st.Start(t)
 	admin, board := site.Admin(), site.General()
-	stranger, owner, banned, moderator, target := site.SignUp("stranger"), site.SignUp("owner"), site.SignUp("banned"), site.SignUp("moderator"), site.SignUp("target")
+	stranger, owner, banned, moderator, target := site.SignUp("stranger"), site.SignUp("owner"), site.SignUp("banned"), site.SignUp("keeper"), site.SignUp("target")
 	admin.Ask(st.SetUserRole, st.Vars{"id": moderator.ID, "role": "MODERATOR"})
 	setBanned := func(state bool) { admin.Ask(st.SetUserBanned, st.Vars{"id": banned.ID, "banned": state}) }
 	setBanned(true)
@@ -55,9 +55,13 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 		{`setUserRole(userId: "TARGET", role: MEMBER)`, admins},
 		{`createBoard(input: {slug: "new-UNIQUE", name: "New"})`, admins},
 		{`updateBoard(input: {id: "BOARD", name: "Renamed"})`, admins},
+		{`updateSite(input: {description: "Ours"})`, admins},
+		{`createInvite`, staff},
+		{`revokeInvite(code: "INVITE")`, staff},
 		{`signOut`, [6]string{in, ok, ok, ok, ok, ok}},
 	}
 
+	invite := admin.Ask(`mutation { createInvite { code } }`, nil).Get("createInvite.code").Str
 	tried := map[string]bool{}
 	for _, c := range cases {
 		name, _, _ := strings.Cut(c.call, "(")
@@ -76,7 +80,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 				setBanned(true)
 			}
 			call := strings.NewReplacer("ARTICLE", article, "COMMENT", comment, "BOARD", board, "TARGET", target.ID,
-				"PASSWORD", st.Password, "UNIQUE", fmt.Sprint(i)).Replace(c.call)
+				"PASSWORD", st.Password, "INVITE", invite, "UNIQUE", fmt.Sprint(i)).Replace(c.call)
 			assert.Equal(t, c.want[i], by.Refusal("mutation { "+call+" { __typename } }", nil), "%s by %s", name, names[i])
 		}
 	}

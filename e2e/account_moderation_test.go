@@ -9,7 +9,7 @@ import (
 )
 
 func signUpModerator(site *st.Site, admin *st.Client) *st.Client {
-	moderator := site.SignUp("moderator")
+	moderator := site.SignUp("keeper")
 	admin.Ask(st.SetUserRole, st.Vars{"id": moderator.ID, "role": "MODERATOR"})
 	return moderator
 }
@@ -28,7 +28,7 @@ func TestBannedUserCanSignInAndReadButNotWrite(t *testing.T) {
 	admin.Ask(st.SetUserBanned, st.Vars{"id": troll.ID, "banned": true})
 
 	troll.Ask(accountSignOut, nil)
-	troll = site.SignIn("moderator")
+	troll = site.SignIn("keeper")
 	assert.Equal(t, "hello", troll.Ask(articleState, st.Vars{"id": article}).Get("article.body").Str)
 	for query, vars := range map[string]st.Vars{
 		accountUpdateProfile:  {"input": st.Vars{"bio": "x"}},

@@ -2,7 +2,7 @@ import type { Api } from "./api.ts";
 import type { Community } from "./community.ts";
 
 /** The values to try for an argument, by `Type.field.argument` or else by the argument's name alone. */
-export type ArgumentValues = Record<string, readonly (string | number | null)[] | undefined>;
+export type ArgumentValues = Record<string, readonly (string | number | boolean | null)[] | undefined>;
 
 /** Mostly values that name something, with a few that name nothing or are refused. */
 export async function argumentValues(signedIn: Api, { users, boards, articles, commentIds }: Community): Promise<ArgumentValues> {
@@ -21,6 +21,10 @@ export async function argumentValues(signedIn: Api, { users, boards, articles, c
     size: [1, 2, 3],
     page: [1, 1, 1, 2, 3],
     handle: [...users.map(({ handle }) => handle), "MINA", "nobody"],
+    handlePrefix: [null, "", "MI", "nobody"],
+    role: [null, "MEMBER", "ADMIN"],
+    banned: [null, true, false],
+    "Query.users.after": [null, null, "no cursor"],
     slug: [...boards.flatMap(({ slug }) => [slug, slug]), "nowhere"],
     boardId: [null, ...boards.map(({ id }) => id)],
     date: [null, null, new Date().toISOString().slice(0, 10), "2001-01-01"],
