@@ -17,7 +17,7 @@ func TestBoardsAreListedInTheOrderOfTheirSlugs(t *testing.T) {
 		f.newBoard(slug)
 	}
 	for after, want := range map[string][]string{"": {"a-b", "a1"}, "a1": {"general", "zoo"}, "zoo": {}} {
-		boards := hosttest.Call(f.Host, call.ListBoards, call.BoardRange{AfterSlug: after, Limit: 2})
+		boards := hosttest.Call(f.Host, call.ListBoards, call.BoardRange{After: after, Limit: 2})
 		assert.Equal(t, want, batch.Map(boards, func(b call.BoardEntry) string { return b.Slug }))
 	}
 }

@@ -76,7 +76,7 @@ func answer[Request, Response any](s *site, question rpc.Call[Request, Response]
 
 func (s *site) listBoards(wanted call.BoardRange) (listed []call.BoardEntry) {
 	for _, board := range s.boards {
-		if board.Slug > wanted.AfterSlug && len(listed) < wanted.Limit {
+		if board.Slug > wanted.After && len(listed) < wanted.Limit {
 			listed = append(listed, call.BoardEntry{ID: board.ID, Slug: board.Slug})
 		}
 	}
