@@ -100,11 +100,12 @@ func (w *writer) writeBoard(ctx context.Context, admin viewer.Viewer, b board) {
 func (w *writer) join(ctx context.Context, admin viewer.Viewer, p person) {
 	id := w.ask(ctx, "account", viewer.Viewer{}, `mutation($input: SignUpInput!) { it: signUp(input: $input) { made: user { id } } }`,
 		vars{"input": vars{"handle": p.handle, "password": w.password}})
-	w.people[p.handle] = viewer.Viewer{User: graph.ParseUserID(id), Role: viewer.Member}
+	w.people[p.handle] = viewer.Viewer{User: graph.ParseUserID(id), Role: viewer.Member, Screened: true}
 	w.ask(ctx, "account", w.people[p.handle], `mutation($input: UpdateProfileInput!) { it: updateProfile(input: $input) { __typename } }`,
 		vars{"input": vars{"displayName": p.name, "bio": p.bio}})
 	if p.moderates {
 		w.ask(ctx, "account", admin, `mutation($id: ID!) { it: setUserRole(userId: $id, role: MODERATOR) { __typename } }`, vars{"id": id})
+		w.people[p.handle] = viewer.Viewer{User: graph.ParseUserID(id), Role: viewer.Moderator}
 	}
 }
 
