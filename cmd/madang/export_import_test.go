@@ -28,10 +28,6 @@ func storeFlags(stores teststores.Stores) []string {
 	return flags
 }
 
-func embeddedFlags(t *testing.T) []string {
-	return storeFlags(teststores.Stores{Folder: t.TempDir(), Namespace: "madang"})
-}
-
 // runWith runs a command to its end, and returns all that it printed.
 func runWith(t *testing.T, input string, flags []string, args ...string) (string, error) {
 	cmd := command(t, t.TempDir(), slices.Concat(args, flags)...)
@@ -113,6 +109,7 @@ func (s *server) wearIn(admin, member string) (w wear) {
 func (s *server) survey(token string) []string {
 	data := s.ask(token, `{
 		viewer { id handle } boards { edges { cursor } nodes { id slug name description maxCommentDepth readers articleCount
+		writers archived position pinnedArticles { id }
 		active: articles(first: 20, order: ACTIVE) { edges { cursor } }
 		articles(first: 20) { edges { cursor } nodes { id author { handle } } } } } }`)
 	answers := []string{data.Raw, s.ask(token, `{ homeTimeline { edges { cursor } nodes { id } } hotArticles { nodes { score article { id } } } }`).Raw}
@@ -121,13 +118,13 @@ func (s *server) survey(token string) []string {
 	for _, article := range data.Get("boards.nodes.#.articles.nodes|@flatten").Array() {
 		handles = append(handles, article.Get("author.handle").Str)
 		answers = append(answers, s.ask(token, `{ article(id: "`+article.Get("id").Str+`") {
-			title body bodyHtml excerpt attachments { url alt } version createdAt editedAt likeCount commentCount viewCount viewerHasLiked
-			comments { edges { cursor } nodes { id parentId depth deleted body version createdAt editedAt author { id } replyCount likeCount viewerHasLiked } } } }`).Raw)
+			title body bodyHtml excerpt attachments { url alt } version createdAt editedAt likeCount commentCount viewCount viewerHasLiked locked pinned
+			comments { edges { cursor } nodes { id parentId depth deleted state body version createdAt editedAt author { id } replyCount likeCount viewerHasLiked } } } }`).Raw)
 	}
 	slices.Sort(handles)
 	for _, handle := range slices.Compact(handles) {
 		answers = append(answers, s.ask(token, `{ user(handle: "`+handle+`") {
-			id handle displayName bio role banned createdAt followerCount followingCount viewerFollows articles { nodes { id } } comments { nodes { id } }
+			id handle displayName bio role banned ban { reason until } createdAt followerCount followingCount viewerFollows articles { nodes { id } } comments { nodes { id } }
 			followers { edges { cursor node { id } } } following { edges { cursor node { id } } } } }`).Raw)
 	}
 	return answers
@@ -136,11 +133,14 @@ func (s *server) survey(token string) []string {
 func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	t.Parallel()
 	// At this threshold some of the demo's authors are merged on read, and others fanned out.
-	from := append(embeddedFlags(t), "--fanout-threshold=4")
+	data := t.TempDir()
+	from := append(storeFlags(teststores.Stores{Folder: data, Namespace: "madang"}), "--fanout-threshold=4")
 	source := serve(t, t.TempDir(), append(from, "--demo")...)
 	password := regexp.MustCompile(`Sign in as demo with the password (\S+)`).FindStringSubmatch(source.printed)[1]
 	admin, member := source.signInAsAdmin(), source.signInAs("demo", password)
 	worn := source.wearIn(admin, member)
+	moderated := source.moderate(admin, member)
+	resume := source.leaveUnfinished(data, admin, moderated)
 
 	file := filepath.Join(t.TempDir(), "site.jsonl")
 	var archive []byte
@@ -152,7 +152,10 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	info, err := os.Stat(file)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
-	assert.Contains(t, string(archive), `"mergedAuthor":`)
+	for _, part := range []string{`"mergedAuthor":`, `"articleRevision":`, `"commentRevision":`, `"closed":true`, `"undone":true`, `"unfinished":true`} {
+		assert.Contains(t, string(archive), part)
+	}
+	resume()
 
 	// The target has been started and read once, so its caches know another admin and another general board.
 	to := append(storeFlags(teststores.New(t)), "--fanout-threshold=4")
@@ -165,9 +168,22 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 
 	target := serve(t, t.TempDir(), to...)
 	assert.NotContains(t, target.printed, "password")
-	for _, token := range []string{member, admin} {
-		require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, source.survey(token), target.survey(token)) }, 20*time.Second, 200*time.Millisecond)
+	comeToAgree := func(want string) {
+		require.EventuallyWithT(t, func(t *assert.CollectT) {
+			assert.JSONEq(t, want, target.ask("", moderated.guestQuery()).Raw)
+			assert.Equal(t, source.surveyAsStaff(admin, moderated), target.surveyAsStaff(admin, moderated))
+		}, time.Minute, 200*time.Millisecond)
+		for _, token := range []string{member, admin} {
+			require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, source.survey(token), target.survey(token)) }, time.Minute, 200*time.Millisecond)
+		}
+		assert.Equal(t, "No differences.\n", mustRun(t, "", to, "verify"))
 	}
+	comeToAgree(whileInForce)
+	for _, action := range moderated.inForce {
+		source.undo(admin, action)
+		target.undo(admin, action)
+	}
+	comeToAgree(onceUndone)
 	source.stop()
 
 	member = target.signInAs("DEMO", password)
