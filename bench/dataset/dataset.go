@@ -83,9 +83,11 @@ func (w *writer) nextID() ids.ID {
 	return ids.FirstAt(w.Add(-time.Minute)) + w.issued
 }
 
-func (w *writer) user(number int) {
+func (w *writer) user(number int) { w.userWithRole(number, viewer.Member) }
+
+func (w *writer) userWithRole(number int, role viewer.Role) {
 	w.write(&account.UserRecord{
-		ID: w.User(number), Version: 1, Handle: Handle(number), DisplayName: w.prose.text(12), PasswordHash: lockedHash, Role: viewer.Member,
+		ID: w.User(number), Version: 1, Handle: Handle(number), DisplayName: w.prose.text(12), PasswordHash: lockedHash, Role: role,
 	})
 }
 
