@@ -14,7 +14,7 @@ import (
 // community is what users did on the released site, in three stages. The events of the first are handled
 // there, and the tests leave those of the other two for this version.
 type community struct {
-	ann, bob *st.Client
+	admin, ann, bob *st.Client
 	// ids has the boards, articles and comments by their slug or body.
 	ids map[string]string
 }
@@ -32,7 +32,7 @@ func (c *community) about(name string) st.Vars { return st.Vars{"id": c.ids[name
 // found waits until its events are handled, so only a backfill can put these posts into a new list.
 func found(t *testing.T, front *st.Front) *community {
 	admin := front.Admin()
-	c := &community{ann: front.SignUp("ann"), bob: front.SignUp("bob")}
+	c := &community{admin: admin, ann: front.SignUp("ann"), bob: front.SignUp("bob")}
 	c.ids = map[string]string{"general": front.General(), "news": admin.NewBoard("news"), "help": admin.NewBoard("help")}
 	c.ann.Ask(st.Follow, st.Vars{"id": c.bob.ID})
 	c.post(c.ann, "general", "first")
@@ -73,7 +73,9 @@ func (c *community) thirdStage() {
 const like = `mutation($id: ID!) { likeArticle(articleId: $id) { article { id } } }`
 
 // moveTo takes the users, with their sessions, to another gateway.
-func (c *community) moveTo(front *st.Front) { c.ann, c.bob = c.ann.At(front), c.bob.At(front) }
+func (c *community) moveTo(front *st.Front) {
+	c.admin, c.ann, c.bob = c.admin.At(front), c.ann.At(front), c.bob.At(front)
+}
 
 func bodies(list ...string) string {
 	nodes := batch.Map(list, func(body string) string { return fmt.Sprintf(`{"body": %q}`, body) })
@@ -134,6 +136,17 @@ func (c *community) checkWritesFlow(t *testing.T) {
 	c.comesToSee(t, `{ homeTimeline(first: 1) { nodes { body likeCount commentCount viewCount } } }`, nil,
 		`{"homeTimeline": {"nodes": [{"body": "passing", "likeCount": 1, "commentCount": 1, "viewCount": 1}]}}`)
 	c.bob.Ask(st.DeleteArticle, c.about("passing"))
+}
+
+// checkPurgeIsUndone hides rows that the release wrote, and brings them back.
+func (c *community) checkPurgeIsUndone(t *testing.T) {
+	purge := c.admin.Ask(`mutation($id: ID!) { banUser(input: {userId: $id, hidePosts: true}) { action { id } } }`, st.Vars{"id": c.bob.ID})
+	c.comesToSee(t, `{ latestArticles { nodes { body likeCount commentCount comments { nodes { body } } } } }`, nil, `{"latestArticles": {"nodes": [
+		{"body": "first, edited", "likeCount": 0, "commentCount": 1, "comments": {"nodes": [{"body": null}, {"body": "answer"}]}}]}}`)
+	c.admin.Ask(`mutation($id: ID!) { undoModeration(id: $id) { action { id } } }`, st.Vars{"id": purge.Get("banUser.action.id").Str})
+	c.checkPast(t)
+	c.checkHotList(t)
+	c.checkNewLists(t)
 }
 
 // runner runs an operator's command.

@@ -134,6 +134,7 @@ func TestDataFolderWithQueuedEventsNeedsNoStep(t *testing.T) {
 	people.checkPast(t)
 	people.checkHotList(t)
 	people.checkNewLists(t)
+	people.checkPurgeIsUndone(t)
 	checkSound(t, site.run)
 }
 

@@ -79,6 +79,7 @@ func TestSeparateServicesUpgradeByTheChangelog(t *testing.T) {
 	people.checkPast(t)
 	people.checkHotList(t)
 	people.checkNewLists(t)
+	people.checkPurgeIsUndone(t)
 	checkSound(t, upgraded.Run)
 }
 
