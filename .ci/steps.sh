@@ -89,3 +89,14 @@ replay() { timeout 10m python3 -B "$shared/checks/replay.py" "$shared/data/$1.js
 with_cassandra() { MADANG_CASSANDRA=$MADANG_TEST_CASSANDRA "$@"; }
 
 timelines() { timeout 10m python3 -B "$shared/checks/timelines.py" "$shared/data/friends-reed98.txt" "$1"; }
+
+# moderation SEED... runs the seeds side by side, as each mostly waits.
+moderation() {
+  local seed run runs=() status=0
+  for seed; do
+    timeout 10m python3 -B "$shared/checks/moderation.py" "$seed" &
+    runs+=($!)
+  done
+  for run in "${runs[@]}"; do wait "$run" || status=1; done
+  return "$status"
+}
