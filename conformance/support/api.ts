@@ -72,6 +72,11 @@ export class Api {
     await this.data(`mutation { ${field} { __typename } }`);
   }
 
+  /** Runs a mutation of staff, such as `hidePosts`, and returns the ID of its entry in the log. */
+  async act(field: string): Promise<string> {
+    return (await this.data<{ done: { action: { id: string } } }>(`mutation { done: ${field} { action { id } } }`)).done.action.id;
+  }
+
   private async openSession(handle: string, field: string): Promise<User> {
     const { session } = await this.data<{ session: { token: string; user: { id: string } } }>(
       `mutation { session: ${field} { token user { id } } }`,

@@ -5,16 +5,17 @@ import type { Community } from "./community.ts";
 export type ArgumentValues = Record<string, readonly (string | number | boolean | null)[] | undefined>;
 
 /** Mostly values that name something, with a few that name nothing or are refused. */
-export async function argumentValues(signedIn: Api, { users, boards, articles, commentIds }: Community): Promise<ArgumentValues> {
+export async function argumentValues(admin: Api, { users, boards, articles, commentIds }: Community): Promise<ArgumentValues> {
   const cursorsOf = async (query: string) => {
-    const answer = JSON.stringify(await signedIn.data(query));
-    const cursors = Array.from(answer.matchAll(/"cursor":"([^"]+)"/g), ([, cursor]) => cursor ?? null);
+    const answer = JSON.stringify(await admin.data(query));
+    const cursors = Array.from(answer.matchAll(/"(?:cursor|endCursor)":"([^"]+)"/g), ([, cursor]) => cursor ?? null);
     return [null, ...cursors];
   };
   const cursors = "(first: 3) { edges { cursor } }";
   const activeCursors = "(first: 3, order: ACTIVE) { edges { cursor } }";
   const timelineCursors = await cursorsOf(`{ homeTimeline${cursors} }`);
   const articleIds = articles.map(({ id }) => id);
+  const { moderationLog } = await admin.data<{ moderationLog: { nodes: { id: string }[] } }>("{ moderationLog { nodes { id } } }");
   return {
     first: [1, 2, 2, 3, 3],
     order: ["NEWEST", "ACTIVE"],
@@ -24,7 +25,11 @@ export async function argumentValues(signedIn: Api, { users, boards, articles, c
     handlePrefix: [null, "", "MI", "nobody"],
     role: [null, "MEMBER", "ADMIN"],
     banned: [null, true, false],
-    "Query.users.after": [null, null, "no cursor"],
+    userId: [null, ...users.map(({ id }) => id), "no ID"],
+    "Query.users.after": await cursorsOf(`{ users${cursors} }`),
+    "Query.moderationQueue.after": await cursorsOf("{ moderationQueue(first: 1) { pageInfo { endCursor } } }"),
+    "Query.moderationLog.after": await cursorsOf("{ moderationLog(first: 3) { pageInfo { endCursor } } }"),
+    "Query.moderationAction.id": [...moderationLog.nodes.map(({ id }) => id), "no ID"],
     slug: [...boards.flatMap(({ slug }) => [slug, slug]), "nowhere"],
     boardId: [null, ...boards.map(({ id }) => id)],
     date: [null, null, new Date().toISOString().slice(0, 10), "2001-01-01"],

@@ -1,18 +1,21 @@
 import assert from "node:assert/strict";
 
 import type { Api, User } from "./api.ts";
+import { assertModerated, moderate } from "./moderation.ts";
 import type { Random } from "./random.ts";
 import { eventually } from "./wait.ts";
 
 interface Article {
   id: string;
   author: User;
-  deleted: boolean;
+  /** Deleted, held or hidden. */
+  outOfSight: boolean;
   counts: { likeCount: number; commentCount: number; viewCount: number };
 }
 
 export interface Community {
   users: User[];
+  staff: User[];
   boards: { id: string; slug: string }[];
   articles: Article[];
   commentIds: string[];
@@ -31,7 +34,7 @@ export async function writeCommunity(guest: Api, random: Random): Promise<Commun
     await guest.as(user).mutate(`updateProfile(input: { displayName: "${handle} <3", bio: "I am \\"${handle}\\"" })`);
     users.push(user);
   }
-  const community: Community = { users, boards: [], articles: [], commentIds: [], follows: [] };
+  const community: Community = { users, staff: [admin], boards: [], articles: [], commentIds: [], follows: [] };
 
   for (const board of [{ slug: "talk", description: "Anything & everything" }, { slug: "news" }, { slug: "help" }]) {
     const id = await guest.as(admin).create("Board", { ...board, name: board.slug.toUpperCase() });
@@ -49,13 +52,15 @@ export async function writeCommunity(guest: Api, random: Random): Promise<Commun
     community.articles.push(article);
     if (n % 6 === 3) {
       await guest.as(article.author).mutate(`deleteArticle(id: "${article.id}")`);
-      article.deleted = true;
+      article.outOfSight = true;
     }
   }
   // Late comments on early articles make the ACTIVE order differ from NEWEST.
   for (const article of community.articles.slice(0, 3)) await writeThread(guest, random, community, article);
   await guest.as(admin).mutate(`setUserBanned(userId: "${banned.id}", banned: true)`);
+  await moderate(guest, community);
 
+  await eventually(() => assertModerated(guest.as(admin)));
   await eventually(() => assertSettled(guest, community));
   return community;
 }
@@ -74,7 +79,7 @@ async function writeArticle(guest: Api, random: Random, { users, boards }: Commu
   const viewers = [undefined, ...users.filter(() => random.percent(50))];
   for (const user of likers) await guest.as(user).mutate(`likeArticle(articleId: "${id}")`);
   for (const user of viewers) await guest.as(user).mutate(`recordView(articleId: "${id}")`);
-  return { id, author, deleted: false, counts: { likeCount: likers.length, commentCount: 0, viewCount: viewers.length } };
+  return { id, author, outOfSight: false, counts: { likeCount: likers.length, commentCount: 0, viewCount: viewers.length } };
 }
 
 async function writeThread(guest: Api, random: Random, { users, commentIds }: Community, article: Article): Promise<void> {
@@ -106,9 +111,9 @@ interface List {
 
 /** Compares all that is derived from events with what was written. */
 async function assertSettled(guest: Api, { users, articles, follows }: Community): Promise<void> {
-  const live = articles.filter(({ deleted }) => !deleted);
-  for (const { id, deleted, counts } of articles) {
-    assert.deepEqual(await guest.data(`{ article(id: "${id}") { likeCount commentCount viewCount } }`), { article: deleted ? null : counts });
+  const live = articles.filter(({ outOfSight }) => !outOfSight);
+  for (const { id, outOfSight, counts } of articles) {
+    assert.deepEqual(await guest.data(`{ article(id: "${id}") { likeCount commentCount viewCount } }`), { article: outOfSight ? null : counts });
   }
 
   const { boards, hotArticles } = await guest.data<{

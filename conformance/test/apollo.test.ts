@@ -6,12 +6,13 @@ import { type FormattedExecutionResult, parse, validate } from "graphql";
 
 import { startRouter } from "../apollo/router.ts";
 import { Api, type Operation } from "../support/api.ts";
-import { argumentValues } from "../support/arguments.ts";
+import { type ArgumentValues, argumentValues } from "../support/arguments.ts";
 import { writeCommunity } from "../support/community.ts";
 import { Madang } from "../support/madang.ts";
 import { randomQuery } from "../support/operations.ts";
 import { Random } from "../support/random.ts";
 import { currentSchema } from "../support/schema.ts";
+import { eventually } from "../support/wait.ts";
 
 const operations = 2000;
 const seed = process.env.CONFORMANCE_SEED ?? "1";
@@ -23,6 +24,26 @@ const seed = process.env.CONFORMANCE_SEED ?? "1";
 async function askApollo(apollo: Api, { query, variables }: Operation): Promise<FormattedExecutionResult> {
   const answer = await apollo.send({ query: query.replaceAll(/ id: (?=[a-z])/g, " notTheKey: "), variables });
   return JSON.parse(JSON.stringify(answer).replaceAll('"notTheKey":', '"id":')) as FormattedExecutionResult;
+}
+
+/** The overview is counted in the background, so its answers compare only if it has not changed between them. */
+async function askBoth(ours: Api, apollo: Api, operation: Operation): Promise<[FormattedExecutionResult, FormattedExecutionResult]> {
+  if (!operation.query.includes("overview")) return Promise.all([ours.send(operation), askApollo(apollo, operation)]);
+  return eventually(async () => {
+    const [before, want, got] = [await ours.send(operation), await askApollo(apollo, operation), await ours.send(operation)];
+    assert.deepEqual(got.data, before.data);
+    return [got, want];
+  });
+}
+
+const staffField = /\b(users|invites|moderation\w+|overview)\b/;
+
+/** For all but staff a third of the root fields is refused, so their operations seldom have those. */
+function randomQueryFor(isStaff: boolean, values: ArgumentValues, random: Random): Operation {
+  for (;;) {
+    const operation = randomQuery(currentSchema, values, random);
+    if (isStaff || !staffField.test(operation.query) || random.percent(5)) return operation;
+  }
 }
 
 /** Routers differ in how often they repeat an error, and in its path, but not in what went wrong. */
@@ -55,11 +76,12 @@ test(`Apollo Gateway and ours give the same data for ${operations} random operat
   const values = await argumentValues(ours.as(community.users[0]), community);
 
   const differences: string[] = [];
-  const tally = { refused: 0, conflicting: 0, abstract: 0, withErrors: 0, substantial: 0, values: 0 };
+  const tally = { refused: 0, conflicting: 0, abstract: 0, moderation: 0, withErrors: 0, substantial: 0, values: 0 };
   for (let n = 0; n < operations + tally.conflicting; n++) {
     const random = new Random(`${seed} ${n}`);
     const user = random.percent(25) ? undefined : random.pick(community.users);
-    const operation = randomQuery(currentSchema, values, random);
+    const isStaff = user !== undefined && community.staff.includes(user);
+    const operation = randomQueryFor(isStaff, values, random);
     const [conflict] = validate(currentSchema, parse(operation.query));
     if (conflict) {
       const { data, errors } = await ours.as(user).send(operation);
@@ -69,13 +91,14 @@ test(`Apollo Gateway and ours give the same data for ${operations} random operat
       assert(tally.conflicting < operations / 4, "too many operations had fields in conflict");
       continue;
     }
-    const [got, want] = await Promise.all([ours.as(user).send(operation), askApollo(apollo.as(user), operation)]);
+    const [got, want] = await askBoth(ours.as(user), apollo.as(user), operation);
     if (![want, withoutErrorsOfSkippedFields(want)].some((answer) => isDeepStrictEqual(outcome(got), outcome(answer)))) {
       const lines = [`variables ${JSON.stringify(operation.variables)}`, `ours   ${JSON.stringify(got)}`, `Apollo ${JSON.stringify(want)}`];
       differences.push([`operation ${n} of seed ${seed}, as ${user?.handle ?? "a guest"}`, operation.query, ...lines].join("\n"));
     }
     if (!got.data) tally.refused++;
     if (/ on (Node|Post)\b|\bnode\(/.test(operation.query)) tally.abstract++;
+    if (isStaff && /\bmoderation\w+\(/.test(operation.query)) tally.moderation++;
     if (got.errors) tally.withErrors++;
     if (substance(got.data) >= 5) tally.substantial++;
     tally.values += substance(got.data);
@@ -86,6 +109,7 @@ test(`Apollo Gateway and ours give the same data for ${operations} random operat
   assert.equal(differences.length, 0, `${differences.length} differ. The shortest:\n\n${shortest.join("\n\n")}`);
   assert.equal(tally.refused, 0, "operations were refused whole");
   assert(tally.abstract > operations / 5, "too few operations had an interface or a union");
+  assert(tally.moderation > operations / 30, "too few operations read the queue or the log");
   assert(tally.conflicting > 0, "no operation had fields in conflict");
   assert(tally.withErrors < operations / 5, "too many operations met errors");
   assert(tally.substantial > operations / 2, "too few operations returned much");
