@@ -2,6 +2,8 @@ package read
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -67,14 +69,13 @@ func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange
 	// Adding before the summaries are put, and mending after, leaves a window right however a create and later
 	// changes interleave.
 	var created []window.Change[ids.ID]
-	var boards []ids.ID
-	var counts []*event.Count
+	counts := map[ids.ID]*event.Count{}
 	for i, change := range changes {
 		if change.IsCreate() {
 			created = append(created, window.Change[ids.ID]{List: refs[i].Board, Entry: refText(refs[i]), Action: window.Added})
 		}
-		if change.BoardCount != nil {
-			boards, counts = append(boards, refs[i].Board), append(counts, change.BoardCount)
+		if count, kept := change.BoardCount, counts[refs[i].Board]; count != nil && (kept == nil || count.Version > kept.Version) {
+			counts[refs[i].Board] = count
 		}
 	}
 	if err := s.newest.Apply(ctx, created); err != nil {
@@ -84,8 +85,8 @@ func (s *Service) putArticles(ctx context.Context, changes []event.ArticleChange
 	for i := 0; i < len(current) && err == nil; i++ {
 		err = s.mendWindow(ctx, changes[i], current[i])
 	}
-	if len(boards) > 0 && err == nil {
-		_, err = s.articleCounts.PutAll(ctx, boards, counts)
+	if boards := slices.Collect(maps.Keys(counts)); len(boards) > 0 && err == nil {
+		_, err = s.articleCounts.PutAll(ctx, boards, batch.Map(boards, func(board ids.ID) *event.Count { return counts[board] }))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"madang/internal/events/stream"
 	"madang/internal/panics"
 	"madang/internal/rpc"
+	"madang/internal/stack"
 )
 
 // Serve lets writers hand a topic's events to handle.
@@ -43,6 +44,7 @@ func (s Sender) Deliver(ctx context.Context, projector string, message stream.Me
 	applied, giveUp := make(chan struct{}), time.Now().Add(s.Patience)
 	go func() {
 		defer close(applied)
+		stack.Reserve()
 		// The call outlives the wait, under its own deadline, so that a projector which is merely
 		// slow still gets the event and does not trip the breaker.
 		_ = panics.Log(ctx, s.Log, "hand an event to "+projector, func() {

@@ -18,6 +18,7 @@ import (
 
 	"madang/internal/fault"
 	"madang/internal/panics"
+	"madang/internal/stack"
 	"madang/internal/telemetry"
 	"madang/internal/worker"
 )
@@ -125,6 +126,7 @@ func (c consumer) pull(ctx context.Context) error {
 		}
 		handlers.Go(func() (err error) {
 			defer places.Release(taken)
+			stack.Reserve()
 			_ = panics.Log(ctx, c.bus.log, "settle an event", func() { err = c.handleDelivery(ctx, message) })
 			return err
 		})

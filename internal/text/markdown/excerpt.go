@@ -28,12 +28,14 @@ func Excerpt(body string) string {
 func truncate(s string) string {
 	s = norm.NFC.String(s)
 	end, length := 0, 0
-	for characters := uniseg.NewGraphemes(s); characters.Next(); {
-		length += utf8.RuneCountInString(characters.Str())
-		if length > excerptLength {
+	// uniseg.Graphemes would also find the ends of words, sentences and lines, which is most of its work.
+	for state := -1; end < len(s); {
+		var character string
+		character, _, _, state = uniseg.FirstGraphemeClusterInString(s[end:], state)
+		if length += utf8.RuneCountInString(character); length > excerptLength {
 			break
 		}
-		_, end = characters.Positions()
+		end += len(character)
 	}
 	return strings.TrimSpace(s[:end])
 }
