@@ -35,8 +35,9 @@ type forum struct {
 	comments *hosttest.Peer[[]event.ArticleRef]
 }
 
-func start(t *testing.T) forum {
-	h := hosttest.New(t)
+func start(t *testing.T) forum { return startOn(hosttest.New(t)) }
+
+func startOn(h *hosttest.Host) forum {
 	newest := &sync.Map{}
 	comments := hosttest.Answer(h, call.NewestComments, func(refs []event.ArticleRef) []ids.ID {
 		return batch.Map(refs, func(ref event.ArticleRef) ids.ID {
@@ -44,7 +45,7 @@ func start(t *testing.T) forum {
 			return comment.(ids.ID)
 		})
 	})
-	h.Start(api.Subgraph(), event.BoardChanged.Name, event.ArticleChanged.Name, event.BoardListChanged.Name)
+	h.Start(api.Subgraph(), event.BoardChanged.Name, event.ArticleChanged.Name, event.BoardListChanged.Name, event.StaffActed.Name)
 	general := hosttest.Call(h, call.ResolveSlugs, []string{"general"})[0]
 	return forum{Host: h, admin: h.WithRole(viewer.Admin), general: graph.BoardID(*general), newest: newest, comments: comments}
 }

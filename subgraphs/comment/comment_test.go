@@ -37,7 +37,7 @@ func start(t *testing.T) discussion { return startOn(hosttest.New(t)) }
 
 func startOn(h *hosttest.Host) discussion {
 	articles := h.AnswerArticles()
-	h.Start(api.Subgraph(), event.ThreadChanged.Name)
+	h.Start(api.Subgraph(), event.ThreadChanged.Name, event.StaffActed.Name)
 	return discussion{Host: h, articles: articles, author: h.Member()}.onNewArticle()
 }
 
