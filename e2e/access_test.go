@@ -25,6 +25,9 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 	viewers := []*st.Client{site.Guest(), stranger, owner, banned, moderator, admin}
 	names := []string{"a guest", "a stranger", "the owner", "a banned owner", "a moderator", "an admin"}
 
+	hide := admin.Ask(hideMutation, st.Vars{"ids": []string{owner.Post(board, "hidden")}}).Get("done.action.id").Str
+	empty := admin.NewBoard("empty")
+
 	const ok, in, no = "", "UNAUTHENTICATED", "FORBIDDEN"
 	anyone, members := [6]string{}, [6]string{in, ok, ok, no, ok, ok}
 	authors, authorsAndStaff := [6]string{in, no, ok, no, no, no}, [6]string{in, no, ok, no, ok, ok}
@@ -52,6 +55,15 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 		{`deleteArticle(id: "ARTICLE")`, authorsAndStaff},
 		{`deleteComment(id: "COMMENT")`, authorsAndStaff},
 		{`setUserBanned(userId: "TARGET", banned: true)`, staff},
+		{`reportPost(input: {postId: "COMMENT", reason: SPAM})`, members},
+		{`dismissReports(postId: "ARTICLE")`, staff},
+		{`hidePosts(input: {postIds: ["ARTICLE", "COMMENT"]})`, staff},
+		{`approvePosts(postIds: ["ARTICLE"])`, staff},
+		{`setArticleLocked(articleId: "ARTICLE", locked: true)`, staff},
+		{`setArticlePinned(articleId: "ARTICLE", pinned: true)`, staff},
+		{`banUser(input: {userId: "TARGET"})`, staff},
+		{`undoModeration(id: "ACTION")`, staff},
+		{`deleteBoard(id: "EMPTY")`, admins},
 		{`setUserRole(userId: "TARGET", role: MEMBER)`, admins},
 		{`createBoard(input: {slug: "new-UNIQUE", name: "New"})`, admins},
 		{`updateBoard(input: {id: "BOARD", name: "Renamed"})`, admins},
@@ -80,7 +92,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 				setBanned(true)
 			}
 			call := strings.NewReplacer("ARTICLE", article, "COMMENT", comment, "BOARD", board, "TARGET", target.ID,
-				"PASSWORD", st.Password, "INVITE", invite, "UNIQUE", fmt.Sprint(i)).Replace(c.call)
+				"ACTION", hide, "EMPTY", empty, "PASSWORD", st.Password, "INVITE", invite, "UNIQUE", fmt.Sprint(i)).Replace(c.call)
 			assert.Equal(t, c.want[i], by.Refusal("mutation { "+call+" { __typename } }", nil), "%s by %s", name, names[i])
 		}
 	}

@@ -95,7 +95,8 @@ func (s *derivedSite) rebuilds(differences ...string) {
 func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 	t.Parallel()
 	s := startWithDerivedData(t)
-	right := s.answers()
+	ofModeration, queue := s.moderationDamage()
+	right, rightQueue := s.answers(), queue()
 	require.Empty(t, s.runChecks(false))
 
 	ref, author, reader := graph.ParseArticleID(s.article), graph.ParseUserID(s.author.ID), graph.ParseUserID(s.reader.ID)
@@ -166,10 +167,12 @@ func TestRebuildRepairsEachKindOfDamage(t *testing.T) {
 		damage["author's list entry "+s.article] = inSQL("timeline", "DELETE FROM posts")
 		damage["home timeline "+s.reader.ID] = inSQL("timeline", "DELETE FROM deliveries")
 	}
+	maps.Copy(damage, ofModeration)
 	for _, difference := range slices.Sorted(maps.Keys(damage)) {
 		damage[difference]()
 		s.rebuilds(difference)
 		require.JSONEq(t, right, s.answers(), difference)
+		require.JSONEq(t, rightQueue, queue(), difference)
 	}
 	assert.Empty(t, s.runChecks(true))
 }

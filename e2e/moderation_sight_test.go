@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	st "madang/e2e/sitetest"
+	"madang/graph"
+)
+
+func TestModerationShowsEachViewerOnlyTheirShare(t *testing.T) {
+	t.Parallel()
+	s := startModerated(t)
+	s.holdWords("casino")
+
+	t.Run("reasons and revisions are for the author and staff", func(t *testing.T) {
+		open := s.bob.Post(s.board, "hello")
+		posts := []string{s.ann.Post(s.board, "first"), s.ann.Comment(open, "", "first")}
+		s.bob.Comment(open, posts[1], "this keeps a placeholder")
+		expect := func(insiders string, outsiders ...string) {
+			t.Helper()
+			for i, post := range posts {
+				for by, want := range map[*st.Client]string{s.ann: insiders, s.keeper: insiders, s.bob: outsiders[i], s.Guest(): outsiders[i]} {
+					assert.Equal(t, want, postFields(by, post, "state body hiddenReason revisions { body }").Get("[state,body,hiddenReason,revisions]").Raw)
+				}
+			}
+		}
+		expect(`["LIVE","first",null,[]]`, `["LIVE","first",null,null]`, `["LIVE","first",null,null]`)
+		s.ann.Ask(st.UpdateArticle, editOf(posts[0], 1, "second"))
+		s.ann.Ask(commentUpdate, editOf(posts[1], 1, "second"))
+
+		const nothing, placeholder, public = `[]`, `["DELETED",null,null,null]`, `["LIVE","second",null,null]`
+		older := s.act(hideMutation, st.Vars{"ids": posts, "reason": "rude"})
+		newer := s.act(hideMutation, st.Vars{"ids": posts, "reason": "off topic"})
+		expect(`["HIDDEN","second","off topic",[{"body":"first"}]]`, nothing, placeholder)
+		s.undo(newer)
+		expect(`["HIDDEN","second","rude",[{"body":"first"}]]`, nothing, placeholder)
+		s.undo(older)
+		expect(`["LIVE","second",null,[{"body":"first"}]]`, public, public)
+	})
+
+	t.Run("subscribers get a hide as a delete, and nothing of a held comment", func(t *testing.T) {
+		article := s.bob.Post(s.board, "hello")
+		parent := s.bob.Comment(article, "", "parent")
+		reply := s.ann.Comment(article, parent, "reply")
+		s.bob.Ask(st.DeleteComment, st.Vars{"id": parent})
+		s.Settle()
+		changes := discussion{s.Site, s.admin, article}.watch(t)
+		defer changes.Close()
+		expect := func(kind, id, comment string) {
+			t.Helper()
+			require.JSONEq(t, fmt.Sprintf(`{"data":{"commentChanged":{"kind":%q,"commentId":%q,"comment":%s}}}`, kind, id, comment), changes.Next().Raw)
+		}
+		byAnn := func(body string) string { return fmt.Sprintf(`{"body":%q,"author":{"handle":"ann"}}`, body) }
+
+		hide := s.hide(reply)
+		expect("DELETED", reply, "null")
+		expect("DELETED", parent, "null")
+		s.undo(hide)
+		expect("CREATED", parent, `{"body":null,"author":null}`)
+		expect("CREATED", reply, byAnn("reply"))
+
+		held, withdrawn := s.ann.Comment(article, "", "casino"), s.ann.Comment(article, reply, "casino")
+		s.ann.Ask(commentUpdate, editOf(held, 1, "edited"))
+		s.ann.Ask(st.DeleteComment, st.Vars{"id": withdrawn})
+		s.undo(s.hide(held))
+		s.approve(held)
+		expect("CREATED", held, byAnn("edited"))
+		s.ann.Ask(commentUpdate, editOf(held, 2, "casino"))
+		expect("DELETED", held, "null")
+
+		s.hide(article)
+		assert.Empty(t, changes.Next().Raw, "a hidden article takes its comments with it")
+	})
+
+	t.Run("a member cannot tell a staff board's post from one that never was", func(t *testing.T) {
+		public, article := s.bob.Post(s.board, "hello"), s.ann.Post(s.board, "hello")
+		comment := s.ann.Comment(article, "", "hello")
+		for _, post := range []string{article, comment} {
+			s.bob.Ask(reportMutation, st.Vars{"id": post})
+		}
+		s.keeper.Ask(moveArticle, st.Vars{"id": article, "to": s.staffBoard("secret")})
+		for _, post := range []string{article, comment} {
+			unknown := graph.ParsePostID(post)
+			unknown.ID += 1 << 50
+			for i, mutation := range []string{reportMutation, dismissMutation, lockMutation, pinMutation, hideMutation, approveMutation} {
+				answer := func(by *st.Client, ids ...string) string {
+					if i < 4 {
+						return by.Send(mutation, st.Vars{"id": ids[len(ids)-1]}).Raw
+					}
+					return by.Send(mutation, st.Vars{"ids": ids}).Raw
+				}
+				for _, by := range []*st.Client{s.ann, s.bob} {
+					assert.Contains(t, answer(by, post), "NOT_FOUND", mutation)
+					assert.Equal(t, answer(by, graph.PostID(unknown)), answer(by, post), mutation)
+					assert.Equal(t, answer(by, public, graph.PostID(unknown)), answer(by, public, post), mutation)
+				}
+			}
+		}
+		assert.Equal(t, []string{reportedOnce, reportedOnce}, s.queued(article, comment))
+	})
+}
