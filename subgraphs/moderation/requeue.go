@@ -42,8 +42,9 @@ func (s *Service) wantedPlaces(ctx context.Context, posts []event.PostRef) ([]pl
 	standings, badStandings := s.standings(ctx, posts)
 	for i, have := range places {
 		switch standing, isReported := standings[posts[i]], have.OpenReports || have.ClosedReports; {
-		case standing == nil: // Staff still read its open reports, and no undo can open the others.
-			places[i] = place{OpenReports: have.OpenReports}
+		case standing == nil:
+			// Staff still read its open reports. Closed ones stay too: no event names a comment that goes with its article.
+			places[i] = place{OpenReports: have.OpenReports, ClosedReports: have.ClosedReports && !have.OpenReports}
 		case standing.State == visibility.Hidden:
 			places[i] = place{ClosedReports: isReported}
 		default:
@@ -57,7 +58,7 @@ func (s *Service) storePlaces(ctx context.Context, changes []verify.Change[event
 	type change = verify.Change[event.PostRef, place]
 	for _, alike := range batch.Group(changes, func(c change) place { return c.Want }) {
 		posts, want := batch.Map(alike, func(c change) event.PostRef { return c.Key }), alike[0].Want
-		if err := cmp.Or(s.storeHolds(ctx, posts, want.Held), s.storeReports(ctx, batch.Map(posts, keyOf), want)); err != nil {
+		if err := cmp.Or(s.storeHolds(ctx, posts, want.Held), s.storeReports(ctx, batch.Map(posts, keyOf), want.ClosedReports)); err != nil {
 			return err
 		}
 	}
@@ -75,11 +76,6 @@ func (s *Service) storeHolds(ctx context.Context, posts []event.PostRef, held bo
 	}).OnConflictColumns(hold.FieldID).Ignore().Exec(ctx)
 }
 
-func (s *Service) storeReports(ctx context.Context, keys []string, want place) (err error) {
-	reports := s.db.Autocommit.Report
-	if !want.OpenReports && !want.ClosedReports {
-		_, err = reports.Delete().Where(report.PostIn(keys...), report.Closed(true)).Exec(ctx)
-		return err
-	}
-	return reports.Update().Where(report.PostIn(keys...), report.Closed(!want.ClosedReports)).SetClosed(want.ClosedReports).Exec(ctx)
+func (s *Service) storeReports(ctx context.Context, keys []string, closed bool) error {
+	return s.db.Autocommit.Report.Update().Where(report.PostIn(keys...), report.Closed(!closed)).SetClosed(closed).Exec(ctx)
 }
