@@ -79,10 +79,12 @@ func TestPurgeAndItsUndoAreExactOverSeveralPages(t *testing.T) {
 	purge := s.purge(s.bob)
 	assert.EqualValues(t, 4*each, s.action(purge).Get("progress").Int())
 	assert.Equal(t, clean, allThatIsListed(s.ann))
+	follow(s.keeper, s.bob)
 	s.assertNothingToRepair()
 
 	s.undo(purge)
 	assert.Equal(t, spammed, allThatIsListed(s.ann))
+	assert.Len(t, home(s.keeper), each, "a follow that began during the purge brings what was hidden then")
 	s.assertNothingToRepair()
 }
 
@@ -184,6 +186,8 @@ func TestPurgeCoversTheTimeOfItsBan(t *testing.T) {
 		t.Run("only what is written after the ban has "+handle+" is live", func(t *testing.T) {
 			user := s.SignUp(handle)
 			before := s.leaveFootprint(user)
+			user.Ask(accountUpdateProfile, st.Vars{"input": st.Vars{"bio": "buy now"}})
+			bio := func() string { return postFields(s.ann, user.ID, "bio").Get("bio").Str }
 			s.later()
 			purge := s.act(banMutation, st.Vars{"input": st.Vars{"userId": user.ID, "hidePosts": true, "until": s.Clock.Now().Add(30 * time.Minute)}})
 			assert.Equal(t, "BANNED", user.Reason(st.Like, st.Vars{"id": before.article}))
@@ -191,8 +195,10 @@ func TestPurgeCoversTheTimeOfItsBan(t *testing.T) {
 			s.later()
 			after := s.leaveFootprint(user)
 			assert.Equal(t, []string{noFootprint, wholeFootprint}, []string{s.seenOf(before), s.seenOf(after)})
+			assert.Empty(t, bio())
 			s.assertNothingToRepair()
 			s.undo(purge)
+			assert.Equal(t, "buy now", bio())
 			assert.Equal(t, []string{wholeFootprint, wholeFootprint}, []string{s.seenOf(before), s.seenOf(after)})
 		})
 	}
@@ -220,7 +226,8 @@ func TestPurgeAndItsUndoGoOnAfterAnOutageAndARestart(t *testing.T) {
 	s.Restart()
 	assert.False(t, s.action(purge).Get("finished").Bool())
 	restore()
-	s.Exec("moderation", "UPDATE actions SET due_at = ?", time.Now().UTC().Add(-time.Hour)) // This spares the test a second lease.
+	// This spares the test the wait for a second lease.
+	s.Exec("moderation", "UPDATE actions SET due_at = ? WHERE due_at IS NOT NULL", time.Now().UTC().Add(-time.Hour))
 	s.finish(purge)
 	assert.Equal(t, wholeFootprint, s.seenOf(spam))
 	s.assertNothingToRepair()

@@ -35,6 +35,7 @@ func TestHeldPostsWaitForStaff(t *testing.T) {
 		for _, by := range []*st.Client{s.ann, s.keeper} {
 			assert.Equal(t, held, postStates(by, posts...))
 			assert.Empty(t, listsWith(by, article))
+			assert.Equal(t, "[]", by.Ask(`{ user(handle: "ann") { comments { nodes { id } } } }`, nil).Get("user.comments.nodes").Raw)
 			assert.Equal(t, "FORBIDDEN", by.Refusal(st.Like, st.Vars{"id": article}))
 			assert.Equal(t, "FORBIDDEN", by.Refusal(likeAComment, st.Vars{"id": posts[1]}))
 			assert.Equal(t, "FORBIDDEN", by.Refusal(st.CreateComment, st.Vars{"input": st.Vars{"articleId": article, "body": "x"}}))
@@ -186,6 +187,17 @@ func TestQueueFollowsReports(t *testing.T) {
 		assert.Equal(t, []string{notQueued, reportedOnce}, s.queued(posts...))
 		report(s.bob, posts[0])
 		assert.Equal(t, []string{reportedOnce, reportedOnce}, s.queued(posts...))
+	})
+
+	t.Run("closed reports stay closed when the hidden comment goes with its article", func(t *testing.T) {
+		article := s.bob.Post(s.board, "hello")
+		comment := s.ann.Comment(article, "", "hello")
+		report(s.bob, comment)
+		hide := s.hide(comment)
+		s.bob.Ask(st.DeleteArticle, st.Vars{"id": article})
+		s.assertNothingToRepair()
+		s.undo(hide)
+		assert.Equal(t, []string{notQueued}, s.queued(comment))
 	})
 
 	t.Run("the report of a deleted post can still be closed", func(t *testing.T) {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,6 +75,28 @@ func TestModerationShowsEachViewerOnlyTheirShare(t *testing.T) {
 
 		s.hide(article)
 		assert.Empty(t, changes.Next().Raw, "a hidden article takes its comments with it")
+	})
+
+	t.Run("a held article is announced only when it is approved", func(t *testing.T) {
+		board := s.admin.NewBoard("watched")
+		news := s.bob.Subscribe(`subscription($id: ID) { articleCreated(boardId: $id) { body } }`, st.Vars{"id": board})
+		defer news.Close()
+		news.Provoke(func() { s.keeper.Post(board, "ping") })
+		// until returns what else was announced before an article.
+		until := func(body string) (others []string) {
+			for _, message := range news.Until("data.articleCreated.body", strconv.Quote(body)) {
+				if got := message.Get("data.articleCreated.body").Str; got != "ping" && got != body {
+					others = append(others, message.Raw)
+				}
+			}
+			return others
+		}
+		held := s.ann.Post(board, "casino")
+		s.Settle()
+		s.ann.Post(board, "harmless")
+		assert.Empty(t, until("harmless"))
+		s.approve(held)
+		assert.Empty(t, until("casino"))
 	})
 
 	t.Run("a member cannot tell a staff board's post from one that never was", func(t *testing.T) {
