@@ -189,6 +189,10 @@ directive @rateLimit(
   perAddress: Boolean
   "Draws on the allowance of this String argument's value, in any letter case. One address may use half of it."
   perArgument: String
+  "Moderators and admins draw nothing."
+  exceptStaff: Boolean
+  "Only members whose account is under 24 hours old draw on it."
+  firstDay: Boolean
 ) repeatable on FIELD_DEFINITION
 
 "Makes an operation with this root field wait in a queue of its own, so that hashing keeps no reader out."
@@ -263,7 +267,7 @@ type User @key(fields: "id") {
 }
 
 "A page of users, by cursor."
-type UserConnection {
+type UserConnection @shareable {
   "The users, each with its cursor."
   edges: [UserEdge!]!
   "The users. An item is null only if it was deleted, or its service failed, while the page was being read."
@@ -273,7 +277,7 @@ type UserConnection {
 }
 
 "One user in a page of users."
-type UserEdge {
+type UserEdge @shareable {
   "Pass it as ` + "`" + `after` + "`" + ` to continue behind this user."
   cursor: String!
   "Null only if the user was deleted, or its service failed, while the page was being read."
