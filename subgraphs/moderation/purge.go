@@ -94,7 +94,7 @@ func (s *Service) markDeeds(ctx context.Context, purge *Action, deeds []deed) er
 	if err := s.markPosts(ctx, purge, posts); err != nil {
 		return err
 	}
-	return markAll(ctx, call.MarkLikes.Via(s.peers), purge, likes)
+	return markAll(ctx, call.MarkLikes.Via(s.peers), purge, likes, likesPerWrite)
 }
 
 // catchUp hides what these users have just done at one position of a stage, if a purge covers it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -11,10 +12,15 @@ import (
 	"madang/ent/moderationdb/stored"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/worker"
 )
 
-// marksPerWrite keeps an owner's transaction so short that other writers hardly wait for it.
-const marksPerWrite = 20
+const (
+	// These keep an owner's transaction so short that other writers hardly wait for it.
+	postsPerWrite, likesPerWrite = 10, 20
+	// maxRest keeps a step within its lease when an owner is slow.
+	maxRest = 100 * time.Millisecond
+)
 
 func markOf(action *Action) visibility.Mark {
 	return visibility.Mark{Action: action.Origin, Undone: action.UndoneAt != nil}
@@ -43,17 +49,25 @@ func (s *Service) step(ctx context.Context, action *Action) (finished bool, err 
 
 func (s *Service) markPosts(ctx context.Context, action *Action, posts []event.PostRef) error {
 	for _, alike := range batch.Group(posts, isComment) {
-		if err := markAll(ctx, ownerOf(alike[0]).Mark.Via(s.peers), action, alike); err != nil {
+		if err := markAll(ctx, ownerOf(alike[0]).Mark.Via(s.peers), action, alike, postsPerWrite); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func markAll[Target any](ctx context.Context, mark func(context.Context, call.Marking[Target]) (struct{}, error), action *Action, targets []Target) error {
-	for some := range slices.Chunk(targets, marksPerWrite) {
+// markAll rests after each full write for as long as that took. Without the rest, the writes' events would pile up,
+// and members' writes would queue for the disk behind all that follows from them.
+func markAll[Target any](
+	ctx context.Context, mark func(context.Context, call.Marking[Target]) (struct{}, error), action *Action, targets []Target, perWrite int,
+) error {
+	for some := range slices.Chunk(targets, perWrite) {
+		began := time.Now()
 		if _, err := mark(ctx, call.Marking[Target]{Mark: markOf(action), Actor: actorOf(action), Targets: some}); err != nil {
 			return err
+		}
+		if len(some) == perWrite {
+			worker.Sleep(ctx, min(time.Since(began), maxRest))
 		}
 	}
 	return nil
@@ -65,7 +79,7 @@ func (s *Service) release(ctx context.Context, action *Action) error {
 		return nil
 	}
 	for _, alike := range batch.Group(held, func(post stored.Post) bool { return post.IsComment }) {
-		for some := range slices.Chunk(alike, marksPerWrite) {
+		for some := range slices.Chunk(alike, postsPerWrite) {
 			approval := call.Approval{
 				Actor: action.ActorID, Posts: batch.Map(some, refOf), Versions: batch.Map(some, func(post stored.Post) int { return post.HeldVersion }),
 			}
