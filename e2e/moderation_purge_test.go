@@ -142,8 +142,6 @@ func (s moderatedSite) stall(write routedWrite) (finish func()) {
 			case <-released:
 			case <-s.t.Context().Done():
 			}
-			// However long the test has taken, the write must arrive.
-			request = request.WithContext(s.t.Context())
 		}
 		return next.RoundTrip(request)
 	})()

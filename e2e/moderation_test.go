@@ -43,7 +43,9 @@ type moderatedSite struct {
 
 // startModerated starts at noon, so that all of a test is on one day's hot list.
 func startModerated(t *testing.T) moderatedSite {
-	site := st.StartOn(t, teststores.New(t), clock.NewManual(time.Now().Truncate(24*time.Hour).Add(36*time.Hour)))
+	noon := clock.NewManual(time.Now().Truncate(24 * time.Hour).Add(36 * time.Hour))
+	// A stalled write has to outlast a whole purge, however busy the machine is.
+	site := st.StartOn(t, teststores.New(t), noon, "--peer-timeout", st.Patience.String())
 	admin := site.Admin()
 	return moderatedSite{
 		Site: site, t: t, admin: admin, keeper: signUpModerator(site, admin), ann: site.SignUp("ann"), bob: site.SignUp("bob"), board: site.General(),
