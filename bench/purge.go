@@ -52,32 +52,26 @@ func (b *bench) purge(ctx context.Context) ([]reading, error) {
 			return nil, err
 		}
 	}
-	var seconds [2][]float64
-	var slowest, all []float64
-	for range rounds {
-		id := graph.UserID(s.User(dataset.Spammer))
-		for shown, mutation := range []string{purgeMutation, undoMutation} {
-			latencies, err := s.writeWhile(ctx, func(ctx context.Context) (err error) {
-				began := time.Now()
-				if id, err = s.moderate(ctx, mutation, id); err != nil {
-					return err
-				}
-				seconds[shown] = append(seconds[shown], time.Since(began).Seconds())
-				return s.awaitSpam(ctx, shown)
-			})
-			if err != nil {
-				return nil, err
+	var readings []reading
+	var beside []float64
+	id := graph.UserID(s.User(dataset.Spammer))
+	for shown, mutation := range []string{purgeMutation, undoMutation} {
+		latencies, err := s.writeWhile(ctx, func(ctx context.Context) (err error) {
+			began := time.Now()
+			if id, err = s.moderate(ctx, mutation, id); err != nil {
+				return err
 			}
-			slowest, all = append(slowest, slices.Max(latencies)), append(all, latencies...)
+			readings = append(readings, reading{time.Since(began).Seconds(), fmt.Sprint(s.Deeds, " posts and as many likes")})
+			return s.awaitSpam(ctx, shown)
+		})
+		if err != nil {
+			return nil, err
 		}
+		beside = append(beside, latencies...)
 	}
-	usual := load.Median(quiet)
-	return []reading{
-		{slices.Max(seconds[0]), fmt.Sprintf("the longest of %.1f, for %d posts and as many likes", seconds[0], s.Deeds)},
-		{slices.Max(seconds[1]), fmt.Sprintf("the longest of %.1f", seconds[1])},
-		{slices.Max(slowest) - usual, fmt.Sprintf("the slowest of %d writes (median %.1f, p99 %.0f, each action's slowest %.0f ms), less a quiet median of %.1f (slowest %.0f)",
-			len(all), load.Median(all), load.Percentile(all, 99), slowest, usual, slices.Max(quiet))},
-	}, nil
+	slowest, usual := slices.Max(beside), load.Median(quiet)
+	return append(readings, reading{slowest - usual, fmt.Sprintf("%.0f ms, the slowest of %d writes (median %.1f, p99 %.0f), less a quiet median of %.1f (slowest %.0f)",
+		slowest, len(beside), load.Median(beside), load.Percentile(beside, 99), usual, slices.Max(quiet))}), nil
 }
 
 // moderate returns the action's ID once that is finished.
