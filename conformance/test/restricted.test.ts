@@ -124,7 +124,6 @@ function postWrites(articleId: string, commentId: string): string[] {
     `deleteArticle(id: "${articleId}")`,
     `createComment(input: { articleId: "${articleId}", body: "text" })`,
     `updateComment(input: { id: "${commentId}", expectedVersion: 1, body: "text" })`,
-    `deleteComment(id: "${commentId}")`,
   ];
 }
 
@@ -174,7 +173,8 @@ for (const name of ["Apollo Gateway", "our gateway"]) {
 
     test("answers a member's writes as if it did not exist", async () => {
       const writes = articles.flatMap((article, n) => postWrites(article, comments[n] ?? ""));
-      await assertRefused(api(mina), "NOT_FOUND", [`createArticle(input: { boardId: "${board}", body: "text" })`, ...writes]);
+      const deletes = comments.map((id) => `deleteComment(id: "${id}")`);
+      await assertRefused(api(mina), "NOT_FOUND", [`createArticle(input: { boardId: "${board}", body: "text" })`, ...writes, ...deletes]);
     });
   });
 
@@ -203,6 +203,8 @@ for (const name of ["Apollo Gateway", "our gateway"]) {
           for (const field of postLookups([article], [comment])) assert.deepEqual(await api(user).data(`{ found: ${field} }`), { found: null }, field);
         }
         await assertRefused(api(mina), "NOT_FOUND", postWrites(article, comment));
+        // That is also the answer for someone else's comment that is deleted.
+        await assertRefused(api(mina), "FORBIDDEN", [`deleteComment(id: "${comment}")`]);
       }
     });
 
