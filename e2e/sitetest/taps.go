@@ -95,7 +95,9 @@ func (t *Taps) wrap(next http.RoundTripper) http.RoundTripper {
 	return roundTripper(func(request *http.Request) (*http.Response, error) {
 		route := request.URL.Host + request.URL.Path
 		t.mu.Lock()
-		t.cost.Requests[route]++
+		if !strings.Contains(route, "/count_new_") { // The overview asks on a timer.
+			t.cost.Requests[route]++
+		}
 		intercept, ok := t.interceptors[route]
 		if !ok {
 			intercept, ok = t.interceptors[request.URL.Host]
@@ -108,8 +110,8 @@ func (t *Taps) wrap(next http.RoundTripper) http.RoundTripper {
 	})
 }
 
-// onTimer matches the pings, the relay's poll and the sweep of idempotency keys.
-var onTimer = regexp.MustCompile("`instances`|^SELECT .* FROM `outbox`|^SELECT `receipts`.`id` FROM")
+// onTimer matches the pings, the polls of the relay and of moderation, the sweep of idempotency keys, and the overview.
+var onTimer = regexp.MustCompile("`instances`|^SELECT .* FROM `outbox`|`due_at` <= |^SELECT `receipts`.`id` FROM|`days`|^SELECT COUNT.*`id` >= ")
 
 func (t *Taps) observeSQL(subgraph, statement string) {
 	if text := t.panicOn.Load(); text != nil && strings.Contains(statement, *text) {

@@ -1,6 +1,7 @@
 package read_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func TestDirectWritersAnswerAsGqlgenDoes(t *testing.T) {
 		a.Version, a.Title, a.EditedAt = 2, "a \"title\"\t마당", new(s.Clock.Now())
 		a.Attachments = []event.Attachment{{URL: "https://example.com/a.png"}, {URL: "https://example.com/b.png", Alt: new("b")}}
 	}))
-	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body { return make([]*call.Body, len(wanted)) })
+	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body { return slices.Repeat([]*call.Body{{Version: 3}}, len(wanted)) })
 	// The edited article has lost its body. That nulls the article, since a body cannot be null.
 	for fields, failures := range map[string]int{"excerpt": 0, "text: body": 2} {
 		article := `{ __typename id title version createdAt editedAt likeCount commentCount ` + fields + `
