@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -216,4 +217,32 @@ func TestQueueFollowsReports(t *testing.T) {
 		assert.Equal(t, []string{notQueued, notQueued, notQueued}, s.queued(posts...))
 	})
 	s.assertNothingToRepair()
+}
+
+func TestApprovalReleasesOnlyTheTextThatStaffRead(t *testing.T) {
+	t.Parallel()
+	s := startModerated(t)
+	s.admin.Ask(reviewMutation, st.Vars{"input": st.Vars{"reviewNewMembers": true}})
+	newcomer := s.SignUp("newcomer")
+	article := newcomer.Post(s.board, "harmless")
+	editTo := func(version int) {
+		newcomer.Ask(st.UpdateArticle, st.Vars{"input": st.Vars{"id": article, "expectedVersion": version - 1, "body": "spam"}})
+	}
+	stateOf := func(id string) string { return postFields(s.keeper, id, "state").Get("state").Str }
+	const approve = `mutation($id: ID!, $read: [Int!]) { approvePosts(postIds: [$id], expectedVersions: $read) { __typename } }`
+	editTo(2)
+	assert.Equal(t, "EDITED_MEANWHILE", s.keeper.Reason(approve, st.Vars{"id": article, "read": []int{1}}))
+	assert.Equal(t, "INVALID_REQUEST expectedVersions", s.keeper.Reason(approve, st.Vars{"id": article, "read": []int{2, 2}}))
+
+	restore := s.Intercept("article/internal/approve_articles", func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
+		editTo(3)
+		return next.RoundTrip(request)
+	})
+	s.keeper.Ask(approve, st.Vars{"id": article, "read": []int{2}})
+	restore()
+	assert.Equal(t, "HELD", stateOf(article), "an edit overtook the approval")
+	assert.Equal(t, "HELD", stateOf(newcomer.Post(s.board, "another")), "nothing of theirs was approved")
+
+	s.keeper.Ask(approve, st.Vars{"id": article, "read": []int{3}})
+	assert.Equal(t, "LIVE", stateOf(article))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	st "madang/e2e/sitetest"
 	"madang/graph"
@@ -125,4 +126,37 @@ func TestModerationShowsEachViewerOnlyTheirShare(t *testing.T) {
 		}
 		assert.Equal(t, []string{reportedOnce, reportedOnce}, s.queued(article, comment))
 	})
+}
+
+func TestHiddenCommentLooksDeletedToOthersAndKeepsItsLikesForItsAuthor(t *testing.T) {
+	t.Parallel()
+	s := startModerated(t)
+	article := s.ann.Post(s.board, "text")
+	hidden, deleted := s.ann.Comment(article, "", "hidden"), s.ann.Comment(article, "", "deleted")
+	for _, comment := range []string{hidden, deleted} {
+		s.bob.Comment(article, comment, "reply")
+		s.bob.Ask(`mutation($id: ID!) { likeComment(commentId: $id) { __typename } }`, st.Vars{"id": comment})
+	}
+	s.hide(hidden)
+	s.ann.Ask(st.DeleteComment, st.Vars{"id": deleted})
+
+	read := func(by *st.Client, id string) gjson.Result {
+		const query = `query($id: ID!) { comment(id: $id) { state deleted version editedAt body author { id } likeCount viewerHasLiked } }`
+		return by.Ask(query, st.Vars{"id": id}).Get("comment")
+	}
+	assert.Equal(t, read(s.bob, deleted).Raw, read(s.bob, hidden).Raw)
+	for _, by := range []*st.Client{s.ann, s.keeper} {
+		assert.Equal(t, `["HIDDEN",1,1]`, read(by, hidden).Get("[state,version,likeCount]").Raw)
+	}
+}
+
+func TestDemotedModeratorsSubscriptionEndsLongBeforeAMembersIsChecked(t *testing.T) {
+	t.Parallel()
+	site := st.Start(t, "--session-recheck=1h")
+	admin := site.Admin()
+	keeper := signUpModerator(site, admin)
+	counts := keeper.Subscribe(liveCounts, st.Vars{"ids": []string{admin.Post(site.General(), "text")}})
+	counts.Until(liveLikes, "0")
+	admin.Ask(st.SetUserRole, st.Vars{"id": keeper.ID, "role": "MEMBER"})
+	counts.Until("errors.0.extensions.reason", `"SESSION_ENDED"`)
 }

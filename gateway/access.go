@@ -98,6 +98,9 @@ func (a *access) guardMutation(ctx context.Context, next graphql.OperationHandle
 	}
 }
 
+// staffRecheck is short, because staff are few and are sent what others must not see.
+const staffRecheck = time.Second
+
 // guardSubscription runs a subscription as the viewer who opened it, for as long as they keep their
 // rights. If it is cancelled with a fault for the cause, that fault is its last message.
 func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHandler) (graphql.ResponseHandler, error) {
@@ -107,7 +110,11 @@ func (a *access) guardSubscription(ctx context.Context, next graphql.OperationHa
 	}
 	ctx, end := context.WithCancelCause(viewer.With(ctx, opener))
 	if !opener.IsGuest() {
-		worker.Repeat(ctx, a.recheckInterval, func() {
+		interval := a.recheckInterval
+		if opener.IsStaff() {
+			interval = min(interval, staffRecheck)
+		}
+		worker.Repeat(ctx, interval, func() {
 			if err := a.recheck(ctx, opener); err != nil {
 				end(err)
 			}

@@ -33,8 +33,8 @@ type CommentState struct {
 // CheckComment is exact. It answers nil unless the viewer gets the comment, or a placeholder for it.
 var CheckComment = rpc.NewCall[CommentQuery, *CommentState]("check_comment", "comment")
 
-// CommentStates answers with every comment's own state, whatever its article's is.
-var CommentStates = rpc.NewCall[[]event.CommentRef, []visibility.State]("comment_states", "comment")
+// CommentStates answers with every comment's author and own state, whatever its article's is.
+var CommentStates = rpc.NewCall[[]event.CommentRef, []visibility.Post]("comment_states", "comment")
 
 // ErrNoComment is the same for a comment that is out of sight and one that never was.
 var ErrNoComment = fault.New(fault.NoComment, "there is no such comment")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"entgo.io/ent/dialect/sql"
+
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
@@ -140,7 +142,7 @@ func sumUpBans(ctx context.Context, tx *transaction, actor ids.ID, locked *accou
 	return saveNextVersion(ctx, tx, actor, event.UserBannedSet, summary.setIn(locked.Update()))
 }
 
-// isBanned is event.User.IsBannedAt as SQL.
+// isBanned is event.User.IsBannedAt as SQL. "banned = 1" can use the index, which ent's bare "banned" cannot.
 func (s *Service) isBanned() predicate.User {
-	return user.And(user.Banned(true), user.Or(user.BannedUntilIsNil(), user.BannedUntilGT(s.now())))
+	return user.And(sql.FieldEQ(user.FieldBanned, 1), user.Or(user.BannedUntilIsNil(), user.BannedUntilGT(s.now())))
 }

@@ -116,8 +116,12 @@ func (s *Service) checkComment(ctx context.Context, query call.CommentQuery) (*c
 	return &call.CommentState{Article: article.ArticleRef, Author: row.AuthorID, Sight: sightOf(query.By, article, row), Archived: article.Archived}, nil
 }
 
-func (s *Service) commentStates(ctx context.Context, refs []event.CommentRef) ([]visibility.State, error) {
+func (s *Service) commentStates(ctx context.Context, refs []event.CommentRef) ([]visibility.Post, error) {
 	rows, err := s.db.Read.Comment.Query().Where(matchingRefs(refs)).Select(stateColumns...).All(ctx)
-	found := batch.Align(refs, rows, func(row *commentdb.Comment) (event.CommentRef, visibility.State) { return refOf(row), stateOf(row) })
-	return batch.Map(found, func(state *visibility.State) visibility.State { return *cmp.Or(state, new(visibility.Deleted)) }), err
+	found := batch.Align(refs, rows, func(row *commentdb.Comment) (event.CommentRef, visibility.Post) {
+		return refOf(row), visibility.Post{State: stateOf(row), Author: row.AuthorID}
+	})
+	return batch.Map(found, func(post *visibility.Post) visibility.Post {
+		return *cmp.Or(post, &visibility.Post{State: visibility.Deleted})
+	}), err
 }

@@ -6,6 +6,7 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/contract/visibility"
 	"madang/ent/likedb"
 	"madang/ent/likedb/commentlike"
 	"madang/ent/likedb/commentlikecount"
@@ -24,17 +25,17 @@ func lockCommentCount(ctx context.Context, tx *transaction, ref event.CommentRef
 	return tx.DB.CommentLikeCount.Query().Where(countsOf(ref)).Only(ctx)
 }
 
-// CommentCounts returns the count of each comment that has likes. It asks whether those are still listed,
-// because a placeholder has none from the moment of the delete, and its rows are purged only later.
-func (s *Service) CommentCounts(ctx context.Context, refs []event.CommentRef) (map[ids.ID]int, error) {
+// CommentCounts returns the count of each comment that has likes, and that the viewer gets whole. It asks for their
+// states, because a placeholder has no likes from the moment of the delete, and its rows are purged only later.
+func (s *Service) CommentCounts(ctx context.Context, by viewer.Viewer, refs []event.CommentRef) (map[ids.ID]int, error) {
 	rows, err := s.db.Read.CommentLikeCount.Query().Where(countsOf(refs...), commentlikecount.LikesGT(0)).All(ctx)
 	if len(rows) == 0 || err != nil {
 		return nil, err
 	}
-	states, err := call.CommentStates.Do(ctx, s.peers, batch.Map(rows, countedComment))
+	posts, err := call.CommentStates.Do(ctx, s.peers, batch.Map(rows, countedComment))
 	counts := make(map[ids.ID]int, len(rows))
-	for i, state := range states {
-		if state.IsListed() {
+	for i, post := range posts {
+		if visibility.Of(by, post) != visibility.None {
 			counts[rows[i].ID] = rows[i].Likes
 		}
 	}

@@ -42,7 +42,7 @@ func (s *Service) findLikedButDeleted(ctx context.Context, refs []event.CommentR
 		return nil, err
 	}
 	for i, ref := range refs {
-		if states[i].IsFinal() && left[ref.ID].all > 0 {
+		if states[i].State.IsFinal() && left[ref.ID].all > 0 {
 			suspects = append(suspects, verify.Differs(ref, graph.CommentID(ref), left[ref.ID].all, 0))
 		}
 	}

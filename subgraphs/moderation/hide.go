@@ -3,6 +3,7 @@ package moderation
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"madang/contract/event"
 	"madang/contract/viewer"
@@ -10,6 +11,7 @@ import (
 	"madang/ent/moderationdb/stored"
 	"madang/graph"
 	"madang/internal/batch"
+	"madang/internal/fault"
 	"madang/internal/text"
 )
 
@@ -32,9 +34,13 @@ func (s *Service) Hide(ctx context.Context, by viewer.Viewer, posts []event.Post
 }
 
 // Approve makes held posts live. It passes over the others, also those that have been deleted since staff saw the queue.
-func (s *Service) Approve(ctx context.Context, by viewer.Viewer, posts []event.PostRef) (*Action, error) {
+// versions, unless nil, is those that staff have read.
+func (s *Service) Approve(ctx context.Context, by viewer.Viewer, posts []event.PostRef, versions []int) (*Action, error) {
 	if err := cmp.Or(by.MustSignIn(), graph.CheckRange("postIds", len(posts), maxPosts)); err != nil {
 		return nil, err
+	}
+	if versions != nil && len(versions) != len(posts) {
+		return nil, fault.Malformed("expectedVersions", "expectedVersions must have one version for each of postIds")
 	}
 	seen, err := s.seen(ctx, by, batch.Distinct(posts))
 	if len(seen) == 0 {
@@ -42,6 +48,14 @@ func (s *Service) Approve(ctx context.Context, by viewer.Viewer, posts []event.P
 	}
 	if err := by.MayModerate(); err != nil {
 		return nil, err
+	}
+	for _, post := range seen {
+		if versions == nil || post.State != visibility.Held {
+			continue
+		}
+		if err := fault.CheckVersion(versions[slices.Index(posts, post.Post)], post.Version); err != nil {
+			return nil, err
+		}
 	}
 	return s.take(ctx, Action{Kind: string(event.Approve), ActorID: by.User, Posts: batch.Map(seen, func(post seenPost) stored.Post {
 		approved := named(post.Post, post.Author)

@@ -14,6 +14,7 @@ import (
 	"madang/internal/batch"
 	"madang/internal/clock"
 	"madang/internal/ids"
+	"madang/internal/worker"
 )
 
 // The overview reads one row for each day, and so costs the same on any site. A worker counts each day again and
@@ -23,8 +24,11 @@ const (
 	overviewDays  = 90
 	todayInterval = 10 * time.Second
 	pastInterval  = time.Hour
-	// restFactor has a day that is slow to count wait this many times as long before its next turn.
-	restFactor = 100
+	// restFactor keeps counting to about a hundredth of the time, for today and for all other days together.
+	restFactor  = 100
+	longestRest = 12 * time.Hour
+	// afterFailure lets the other days have their turns.
+	afterFailure = time.Minute
 )
 
 // Day is one of the overview's. Counts is nil until it has been counted.
@@ -65,15 +69,17 @@ func (s *Service) countDueDay(ctx context.Context) (more bool, err error) {
 		if s.now().Before(s.recountAt[d.date()]) {
 			continue
 		}
-		began, interval := time.Now(), pastInterval
-		if s.now().Before(d.end) {
-			interval = todayInterval
+		began := time.Now()
+		err := s.count(ctx, d)
+		took := time.Since(began)
+		rest := max(pastInterval, overviewDays*restFactor*took)
+		if err != nil {
+			rest = afterFailure
+		} else if s.now().Before(d.end) {
+			rest = max(todayInterval, restFactor*took)
 		}
-		if err := s.count(ctx, d); err != nil {
-			return false, err
-		}
-		s.recountAt[d.date()] = s.now().Add(max(interval, restFactor*time.Since(began)))
-		return true, nil
+		s.recountAt[d.date()] = s.now().Add(min(rest, longestRest))
+		return worker.Sleep(ctx, took), err // After a start, all days are due at once.
 	}
 	maps.DeleteFunc(s.recountAt, func(date string, _ time.Time) bool { return date < days[0].date() })
 	_, err = s.db.Autocommit.Day.Delete().Where(day.IDLT(days[0].date())).Exec(ctx)

@@ -88,6 +88,16 @@ func (s *Service) release(ctx context.Context, action *Action) error {
 			}
 		}
 	}
-	_, err := call.EndProbation.Do(ctx, s.peers, batch.Distinct(batch.Map(held, func(post stored.Post) ids.ID { return post.Author })))
+	// An edit or a hide may have come first, and then nothing of that author's was approved.
+	standings, err := s.standings(ctx, batch.Map(held, refOf))
+	var trusted []ids.ID
+	for _, post := range standings {
+		if post.State.IsListed() {
+			trusted = append(trusted, post.Author)
+		}
+	}
+	if len(trusted) > 0 && err == nil {
+		_, err = call.EndProbation.Do(ctx, s.peers, batch.Distinct(trusted))
+	}
 	return err
 }

@@ -73,9 +73,9 @@ var (
 				Columns: []*schema.Column{CommentsColumns[1], CommentsColumns[7], CommentsColumns[13], CommentsColumns[0]},
 			},
 			{
-				Name:    "comment_author_id_deleted_id",
+				Name:    "comment_author_id_deleted_id_withheld",
 				Unique:  false,
-				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[7], CommentsColumns[0]},
+				Columns: []*schema.Column{CommentsColumns[3], CommentsColumns[7], CommentsColumns[0], CommentsColumns[13]},
 			},
 		},
 	}

@@ -55,7 +55,7 @@ func (Comment) Indexes() []ent.Index {
 		index.Fields("article_id", "absent", "path"),              // A thread's pages.
 		index.Fields("article_id", "parent_id", "absent", "path"), // A branch.
 		index.Fields("article_id", "deleted", "withheld", "id"),   // A thread's newest comment.
-		index.Fields("author_id", "deleted", "id"),                // A user's comments.
+		index.Fields("author_id", "deleted", "id", "withheld"),    // A user's comments.
 	}
 }
 

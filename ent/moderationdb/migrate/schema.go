@@ -41,6 +41,11 @@ var (
 				Columns: []*schema.Column{ActionsColumns[1], ActionsColumns[2], ActionsColumns[3], ActionsColumns[4]},
 			},
 			{
+				Name:    "action_origin_id",
+				Unique:  false,
+				Columns: []*schema.Column{ActionsColumns[1], ActionsColumns[0]},
+			},
+			{
 				Name:    "action_user_id_hides_posts",
 				Unique:  false,
 				Columns: []*schema.Column{ActionsColumns[4], ActionsColumns[8]},

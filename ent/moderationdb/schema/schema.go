@@ -49,6 +49,7 @@ func (Action) Fields() []ent.Field {
 func (Action) Indexes() []ent.Index {
 	return []ent.Index{
 		index.Fields("origin", "kind", "actor_id", "user_id").Unique(),
+		index.Fields("origin", "id"),
 		index.Fields("user_id", "hides_posts"),
 		index.Fields("due_at"),
 	}

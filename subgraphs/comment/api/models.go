@@ -107,6 +107,8 @@ func (p presenter) one(c *comment.Comment) *Comment {
 	}
 	if !shown.Deleted {
 		shown.Author = &User{ID: graph.UserID(c.AuthorID)}
+	} else if !c.Deleted {
+		shown.Version++ // As after a delete, from which a hide must not differ.
 	}
 	return shown
 }

@@ -56,7 +56,7 @@ func (r resolver) setOnComment(ctx context.Context, id string, liked bool) (*Com
 
 func (r resolver) FindManyCommentByIDs(ctx context.Context, keys []*CommentByIDsInput) ([]*Comment, error) {
 	refs := batch.Map(keys, func(key *CommentByIDsInput) event.CommentRef { return graph.ParseCommentID(key.ID) })
-	counts := sync.OnceValues(func() (map[ids.ID]int, error) { return r.likes.CommentCounts(ctx, refs) })
+	counts := sync.OnceValues(func() (map[ids.ID]int, error) { return r.likes.CommentCounts(ctx, viewer.From(ctx), refs) })
 	liked := sync.OnceValues(func() ([]ids.ID, error) { return r.likes.LikedComments(ctx, viewer.From(ctx), refs) })
 	return batch.Map(refs, func(ref event.CommentRef) *Comment {
 		return &Comment{

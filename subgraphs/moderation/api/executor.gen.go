@@ -55,7 +55,7 @@ type EntityResolver interface {
 type MutationResolver interface {
 	ReportPost(ctx context.Context, input ReportPostInput) (*ReportPayload, error)
 	HidePosts(ctx context.Context, input HidePostsInput) (*ModerationPayload, error)
-	ApprovePosts(ctx context.Context, postIds []string) (*ModerationPayload, error)
+	ApprovePosts(ctx context.Context, postIds []string, expectedVersions []int) (*ModerationPayload, error)
 	DismissReports(ctx context.Context, postID string) (*ModerationPayload, error)
 	BanUser(ctx context.Context, input BanUserInput) (*ModerationPayload, error)
 	UndoModeration(ctx context.Context, id string) (*ModerationPayload, error)
@@ -312,6 +312,8 @@ type Mutation {
   approvePosts(
     "1 to 100 articles and comments."
     postIds: [ID!]!
+    "The ` + "`" + `version` + "`" + ` that staff read of each. If a held one has been edited since, nothing is approved: CONFLICT."
+    expectedVersions: [Int!]
   ): ModerationPayload @rateLimit(name: "mutations", exceptStaff: true)
   """
   Closes a post's reports for good, and leaves the post as it is.
@@ -334,8 +336,8 @@ type Mutation {
   ): ModerationPayload @rateLimit(name: "mutations", exceptStaff: true)
   """
   Takes back a HIDE or a BAN, and exactly that. What another action hid stays hidden, what was held is held
-  again, what was deleted stays so, and the reports that it closed are open again. Repeating it changes
-  nothing. Other kinds are BAD_USER_INPUT.
+  again, what was deleted stays so, and the reports of the posts that come back are open again. Repeating it
+  changes nothing. Other kinds are BAD_USER_INPUT.
 
   Access: moderators and admins who could have taken the action.
   """
@@ -496,7 +498,7 @@ type ModerationConnection {
 
 """
 What was new on one day. The counts are taken in the background: today's every few seconds, and the others
-hourly. They are null until the day has first been counted.
+hourly, or less often where that is slow. They are null until the day has first been counted.
 """
 type OverviewDay {
   "The day."
@@ -972,6 +974,14 @@ func (ec *executionContext) field_Mutation_approvePosts_args(ctx context.Context
 		return nil, err
 	}
 	args["postIds"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "expectedVersions",
+		func(ctx context.Context, v any) ([]int, error) {
+			return ec.unmarshalOInt2ᚕintᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["expectedVersions"] = arg1
 	return args, nil
 }
 
@@ -1991,7 +2001,7 @@ func (ec *executionContext) _Mutation_approvePosts(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ApprovePosts(ctx, fc.Args["postIds"].([]string))
+			return ec.Resolvers.Mutation().ApprovePosts(ctx, fc.Args["postIds"].([]string), fc.Args["expectedVersions"].([]int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ModerationPayload) graphql.Marshaler {
@@ -6632,6 +6642,41 @@ func (ec *executionContext) marshalOID2ᚖstring(ctx context.Context, sel ast.Se
 	_ = ctx
 	res := graphql.MarshalString(*v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOInt2ᚕintᚄ(ctx context.Context, v any) ([]int, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]int, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNInt2int(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOInt2ᚕintᚄ(ctx context.Context, sel ast.SelectionSet, v []int) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNInt2int(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {

@@ -43,7 +43,7 @@ type ModerationPayload struct {
 }
 
 // What was new on one day. The counts are taken in the background: today's every few seconds, and the others
-// hourly. They are null until the day has first been counted.
+// hourly, or less often where that is slow. They are null until the day has first been counted.
 type OverviewDay struct {
 	// The day.
 	Date time.Time `json:"date"`

@@ -97,8 +97,8 @@ func (r resolver) HidePosts(ctx context.Context, input HidePostsInput) (*Moderat
 	return graph.Present(action, err, payload)
 }
 
-func (r resolver) ApprovePosts(ctx context.Context, postIDs []string) (*ModerationPayload, error) {
-	action, err := r.staff.Approve(ctx, viewer.From(ctx), batch.Map(postIDs, graph.ParsePostID))
+func (r resolver) ApprovePosts(ctx context.Context, postIDs []string, expectedVersions []int) (*ModerationPayload, error) {
+	action, err := r.staff.Approve(ctx, viewer.From(ctx), batch.Map(postIDs, graph.ParsePostID), expectedVersions)
 	return graph.Present(action, err, payload)
 }
 

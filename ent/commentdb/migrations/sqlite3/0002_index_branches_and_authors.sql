@@ -15,4 +15,4 @@ CREATE INDEX `comment_article_id_parent_id_absent_path` ON `comments` (`article_
 
 CREATE INDEX `comment_article_id_deleted_withheld_id` ON `comments` (`article_id`, `deleted`, `withheld`, `id`);
 
-CREATE INDEX `comment_author_id_deleted_id` ON `comments` (`author_id`, `deleted`, `id`);
+CREATE INDEX `comment_author_id_deleted_id_withheld` ON `comments` (`author_id`, `deleted`, `id`, `withheld`);

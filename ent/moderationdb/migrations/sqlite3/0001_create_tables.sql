@@ -3,6 +3,8 @@ CREATE TABLE IF NOT EXISTS `actions` (`id` integer NOT NULL, `origin` integer NO
 
 CREATE UNIQUE INDEX `action_origin_kind_actor_id_user_id` ON `actions` (`origin`, `kind`, `actor_id`, `user_id`);
 
+CREATE INDEX `action_origin_id` ON `actions` (`origin`, `id`);
+
 CREATE INDEX `action_user_id_hides_posts` ON `actions` (`user_id`, `hides_posts`);
 
 CREATE INDEX `action_due_at` ON `actions` (`due_at`);
