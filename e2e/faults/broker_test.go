@@ -95,8 +95,10 @@ func TestEventThatNoConsumerCanHandle(t *testing.T) {
 			assert.EqualValues(t, 1, count)
 		})
 		list, _ := l.Run("parked")
-		require.Regexp(t, `^\d+\t\S+\tviews_changed\thot\t"invalid character.*\nParked: 1\n$`, list)
-		return regexp.MustCompile(`\d+`).FindString(list)
+		// On a busy machine, warnings of slow queries come with the list.
+		found := regexp.MustCompile(`(?m)^(\d+)\t\S+\tviews_changed\thot\t"invalid character.*\nParked: 1$`).FindStringSubmatch(list)
+		require.NotNil(t, found, list)
+		return found[1]
 	}
 	first := parked()
 	l.await(&l.acknowledged, 40)
