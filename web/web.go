@@ -24,7 +24,10 @@ const (
 )
 
 // appRoutes covers the paths in app/routes.tsx.
-var appRoutes = []string{"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/home", "/new", "/drafts", "/settings", "/sign-in", "/sign-up", "/admin/"}
+var appRoutes = []string{
+	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/home", "/new", "/drafts", "/settings",
+	"/sign-in", "/sign-up", "/rules", "/privacy", "/staff/", "/admin/",
+}
 
 // Handler serves the app, the playground at /playground, and their files under /assets.
 func Handler() http.Handler {

@@ -1,9 +1,10 @@
-import type { RouteObject } from "react-router";
+import { Navigate, type RouteObject } from "react-router";
 import { ArticlePage } from "./pages/ArticlePage";
 import { BoardPage } from "./pages/BoardPage";
 import { FrontPage } from "./pages/FrontPage";
 import { HomePage } from "./pages/HomePage";
 import { Permalink } from "./pages/Permalink";
+import { PolicyPage } from "./pages/PolicyPage";
 import { ProfilePage } from "./pages/ProfilePage";
 import { SignInPage } from "./pages/SignInPage";
 import { Layout, MembersOnly } from "./shell/Layout";
@@ -22,6 +23,8 @@ const pages: RouteObject[] = [
   { path: "u/:handle/comments", element: <ProfilePage tab="comments" /> },
   { path: "u/:handle/followers", element: <ProfilePage tab="followers" /> },
   { path: "u/:handle/following", element: <ProfilePage tab="following" /> },
+  { path: "rules", element: <PolicyPage policy="rules" /> },
+  { path: "privacy", element: <PolicyPage policy="privacy" /> },
   { path: "sign-in", element: <SignInPage key="in" mode="signIn" /> },
   { path: "sign-up", element: <SignInPage key="up" mode="signUp" /> },
   {
@@ -34,6 +37,19 @@ const pages: RouteObject[] = [
       { path: "drafts", lazy: { Component: async () => (await import("./pages/DraftsPage")).DraftsPage } },
       { path: "settings", lazy: { Component: async () => (await import("./pages/SettingsPage")).SettingsPage } },
       { path: "admin/boards", lazy: { Component: async () => (await import("./pages/AdminBoards")).AdminBoards } },
+      { path: "admin/site", lazy: { Component: async () => (await import("./pages/AdminSite")).AdminSite } },
+      {
+        path: "staff",
+        lazy: { Component: async () => (await import("./staff/StaffLayout")).StaffLayout },
+        children: [
+          { index: true, element: <Navigate to="queue" replace /> },
+          { path: "queue", lazy: { Component: async () => (await import("./staff/QueuePage")).QueuePage } },
+          { path: "members", lazy: { Component: async () => (await import("./staff/MembersPage")).MembersPage } },
+          { path: "log", lazy: { Component: async () => (await import("./staff/LogPage")).LogPage } },
+          { path: "overview", lazy: { Component: async () => (await import("./staff/OverviewPage")).OverviewPage } },
+          { path: "invites", lazy: { Component: async () => (await import("./staff/InvitesPage")).InvitesPage } },
+        ],
+      },
     ],
   },
   { path: "*", element: <NotFound /> },

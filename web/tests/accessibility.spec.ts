@@ -1,33 +1,10 @@
-import { AxeBuilder } from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { expectAccessible, looks } from "./support/accessible";
 import { expect, test } from "./support/fixtures";
 import { button, comments, field, likeButton, openAs } from "./support/screen";
 
-const phone = { width: 360, height: 740 };
-const desktop = { width: 1280, height: 800 };
-
 const richText = "## Steps\n\n- [x] Dig\n- [ ] Sow\n\n> Be patient.\n\n| Crop | Days |\n|---|---|\n| Radish | 25 |\n\n`code` and [a link](https://example.com)";
 
-/** Links in running text are exempt, and a row's headline stretches over its row. */
-function findSmallTargets(): string[] {
-  const least = innerWidth < 700 ? 42 : 34;
-  return [...document.querySelectorAll("a, button, select, summary")]
-    .filter((target) => target.checkVisibility() && !target.matches(".markdown a, .rows .headline, .skip"))
-    .filter((target) => Math.min(target.getBoundingClientRect().width, target.getBoundingClientRect().height) < least)
-    .map((target) => target.outerHTML.slice(0, 200));
-}
-
-async function expectAccessible(page: Page): Promise<void> {
-  await expect(page.getByRole("heading", { level: 1 })).toBeAttached();
-  await expect(page.getByText("Loading…")).toHaveCount(0);
-  // The legacy mode opens no second page for each check, and these pages have no frames.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
-  expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), page.url()).toEqual([]);
-  expect.soft(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth), `${page.url()} overflows`).toBeLessThanOrEqual(0);
-  expect.soft(await page.evaluate(findSmallTargets), `${page.url()} has small targets`).toEqual([]);
-}
-
-for (const [colorScheme, viewport] of [["light", desktop], ["dark", phone]] as const) {
+for (const [colorScheme, viewport] of looks) {
   test.describe(`${colorScheme}, ${String(viewport.width)} px wide`, () => {
     test.use({ colorScheme, viewport });
 

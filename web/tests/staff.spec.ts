@@ -1,7 +1,8 @@
 import { expect, test } from "./support/fixtures";
 import { unique } from "./support/member";
+import { dialog, moderate } from "./support/moderation";
 import { recordRequests } from "./support/network";
-import { button, comments, deleteIn, field, heading, link, openAs, returnTo } from "./support/screen";
+import { agree, button, comments, deleteIn, field, heading, link, openAs, returnTo } from "./support/screen";
 
 test("an admin creates a board and edits it", async ({ page, admin }) => {
   const slug = unique("a-");
@@ -24,19 +25,24 @@ test("an admin creates a board and edits it", async ({ page, admin }) => {
   await expect(heading(page, "Seed swap")).toBeVisible();
 });
 
-test("a member has no staff controls until an admin gives a role", async ({ page, otherPage, admin, ben, article }) => {
+test("a member has no staff controls until an admin gives a role, which asks first", async ({ page, otherPage, admin, ben, article }) => {
   await openAs(otherPage, ben, "/admin/boards");
   await expect(otherPage.getByRole("alert")).toHaveText("Only admins can do that.");
   await otherPage.goto(`/a/${article}`);
   await expect(heading(otherPage, "Tomatoes")).toBeVisible();
-  await expect(button(otherPage, "More actions")).toHaveCount(0);
+  await button(otherPage, "More actions").click();
+  await expect(otherPage.getByRole("menuitem")).toHaveText(["Report"]);
 
+  const changes = recordRequests(page, "SetRole");
   await openAs(page, admin, `/u/${ben.handle}`);
-  await field(page, "Role").selectOption("Moderator");
-  await button(page, "Set the role").click();
+  await moderate(page, ben, "Change the role");
+  await field(dialog(page), "Moderator").check();
+  await expect(heading(page, `Change the role of @${ben.handle}?`)).toBeVisible();
+  expect(changes).toEqual([]);
+  await agree(page, "Change the role");
   await expect(page.locator(".profile .badge")).toHaveText("Moderator");
   await returnTo(otherPage);
-  await expect(button(otherPage, "More actions")).toBeVisible();
+  await expect(otherPage.getByRole("menuitem")).toHaveText(["Report", "Pin", "Lock", "Move", "Hide", "Delete", "Ban the author"]);
 });
 
 test("a moderator deletes someone's comment and article", async ({ page, admin, ana, ben, board, article }) => {
@@ -51,16 +57,17 @@ test("a moderator deletes someone's comment and article", async ({ page, admin, 
   await expect(page.getByText("Nothing has been posted yet.")).toBeVisible();
 });
 
-test("a double click on Ban bans, and one on Follow follows", async ({ page, admin, ana }) => {
-  const [bans, unfollows] = [recordRequests(page, "SetBanned"), recordRequests(page, "Unfollow")];
+test("a double click on Ban bans once, and one on Follow follows", async ({ page, admin, ana }) => {
+  const [bans, unfollows] = [recordRequests(page, "BanUser"), recordRequests(page, "Unfollow")];
   await openAs(page, admin, `/u/${ana.handle}`);
-  for (const [name, undo] of [["Follow", "Unfollow"], ["Ban", "Lift the ban"]] as const) {
-    await button(page, name).click();
-    // The answer has come between the two clicks.
-    await expect(button(page, undo)).toHaveAttribute("aria-disabled", "false");
-    await button(page, undo).dispatchEvent("click", { detail: 2 });
-    await expect(button(page, undo)).toHaveAttribute("aria-disabled", "false");
-  }
-  expect(await ana.profile()).toMatchObject({ banned: true });
+  await button(page, "Follow").click();
+  // The answer has come between the two clicks.
+  await expect(button(page, "Unfollow")).toHaveAttribute("aria-disabled", "false");
+  await button(page, "Unfollow").dispatchEvent("click", { detail: 2 });
+  await expect(button(page, "Unfollow")).toHaveAttribute("aria-disabled", "false");
+
+  await moderate(page, ana, "Ban");
+  await button(dialog(page), "Ban").dblclick();
+  await expect(page.locator(".profile .tag")).toHaveText("Banned");
   expect([bans.length, unfollows.length]).toEqual([1, 0]);
 });

@@ -3,6 +3,7 @@ import { Link } from "react-router";
 import { useCurrent, useIsGone } from "../api/facts";
 import { BoardName } from "../boards/boards";
 import { useText } from "../i18n";
+import { PostMenu } from "../moderation/menus";
 import { Avatar, UserLink } from "../people/person";
 import { Count } from "../ui/Count";
 import { Images } from "../ui/Images";
@@ -26,6 +27,7 @@ export function ArticleCards({ articles, reload }: { articles: WholeArticle[]; r
 function Card({ article: given }: { article: WholeArticle }): ReactNode {
   const article = useCurrent(given);
   const path = `/a/${article.id}`;
+  if (article.state !== "LIVE") return null;
   return (
     <article className="card" data-place={article.id}>
       <Avatar user={article.author} />
@@ -42,6 +44,7 @@ function Card({ article: given }: { article: WholeArticle }): ReactNode {
           <Link className="button quiet" to={`${path}#comments`}><Count of="comments" value={article.commentCount} /></Link>
           <Count of="views" value={article.viewCount} />
           {article.board && <Link className="button quiet end" to={`/b/${article.board.slug}`}><BoardName board={article.board} /></Link>}
+          <PostMenu post={article} />
         </div>
       </div>
     </article>

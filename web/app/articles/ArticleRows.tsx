@@ -1,3 +1,4 @@
+import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useCurrent, useIsGone } from "../api/facts";
@@ -39,6 +40,7 @@ function Row({ article: given, showBoard }: { article: ArticleRow; showBoard?: b
       <div className="subject">
         <Link className="headline" dir="auto" to={`/a/${article.id}`}>{article.title ?? (excerptOf(article) || t.untitled)}</Link>
         <span className="unseen">{seen === undefined ? t.unread : t.read}</span>
+        {article.locked && <span className="sign"><Lock /><span className="unseen">{t.locked}</span></span>}
         {newComments > 0 && <span className="tag accent">{t.newComments(newComments)}</span>}
       </div>
       <span className="meta byline">

@@ -9,7 +9,7 @@ import { Person } from "../people/person";
 /** Nothing in a row depends on the viewer, which keeps lists cheap. */
 export const ArticleRow = graphql(`
   fragment ArticleRow on Article {
-    id title excerpt createdAt likeCount commentCount viewCount
+    id title excerpt createdAt locked likeCount commentCount viewCount
     author { ...Person }
     board { id slug name }
   }
@@ -17,7 +17,7 @@ export const ArticleRow = graphql(`
 export type ArticleRow = ResultOf<typeof ArticleRow>;
 
 export const WholeArticle = graphql(`
-  fragment WholeArticle on Article { ...ArticleRow bodyHtml version editedAt viewerHasLiked attachments { url alt } }
+  fragment WholeArticle on Article { ...ArticleRow bodyHtml version editedAt state pinned viewerHasLiked attachments { url alt } }
 `, [ArticleRow]);
 export type WholeArticle = ResultOf<typeof WholeArticle>;
 
@@ -44,7 +44,7 @@ export async function postArticle(draft: Draft, values: Fields, boardId: string)
       (await send(CreateArticle, { input: { boardId, title, body, attachments: parseImages(images), idempotencyKey } })).createArticle.article,
     amend: (first, fields) => updateArticle(first.id, fields, first.version),
   });
-  if (article) expectArticle(article.id, ["latest", "active", "home", `board ${article.board?.slug ?? ""}`, `articles ${article.author?.handle ?? ""}`]);
+  if (article?.state === "LIVE") expectArticle(article.id, ["latest", "active", "home", `board ${article.board?.slug ?? ""}`, `articles ${article.author?.handle ?? ""}`]);
   return article;
 }
 

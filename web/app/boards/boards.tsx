@@ -4,7 +4,7 @@ import { type Loaded, useLoaded } from "../api/read";
 import { type Answer, part, present, request } from "../api/request";
 import { hueOf } from "../ui/hue";
 
-export const BoardFields = graphql(`fragment BoardFields on Board { id slug name description maxCommentDepth articleCount }`);
+export const BoardFields = graphql(`fragment BoardFields on Board { id slug name description maxCommentDepth articleCount readers writers archived position viewerCanPost }`);
 export type Board = ResultOf<typeof BoardFields>;
 
 export const BoardQuery = graphql(`query Board($slug: String!) { board(slug: $slug) { ...BoardFields } }`, [BoardFields]);

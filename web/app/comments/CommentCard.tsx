@@ -5,6 +5,7 @@ import { graphql, type ResultOf } from "../api/graphql";
 import { Opening } from "../articles/ArticleCards";
 import { tabTitleOf } from "../articles/excerpt";
 import { useText } from "../i18n";
+import { PostMenu } from "../moderation/menus";
 import { LikeButton } from "../ui/LikeButton";
 import { Time } from "../ui/Time";
 import { CommentFields, setCommentLiked } from "./operations";
@@ -17,7 +18,7 @@ export function CommentCard({ comment: given }: { comment: ResultOf<typeof Comme
   const comment = useCurrent(given);
   const isGone = useIsGone();
   const { id, article } = comment;
-  if (comment.deleted || isGone(id) || isGone(article?.id ?? "")) return null;
+  if (comment.state !== "LIVE" || isGone(id) || isGone(article?.id ?? "")) return null;
   return (
     <article className="comment-card stack close" data-place={id}>
       <h2><Link className="headline" dir="auto" to={`/c/${id}`}>{(article ? tabTitleOf(article) : "") || t.untitled}</Link></h2>
@@ -25,6 +26,7 @@ export function CommentCard({ comment: given }: { comment: ResultOf<typeof Comme
       <div className="meta actions">
         <LikeButton post={comment} setLiked={(liked) => setCommentLiked(id, liked)} />
         <Time at={comment.createdAt} />
+        <span className="end"><PostMenu post={comment} /></span>
       </div>
     </article>
   );

@@ -5,12 +5,14 @@ import { useCurrent, useIsGone } from "../api/facts";
 import { useRead } from "../api/read";
 import { useAction } from "../api/write";
 import { useText } from "../i18n";
+import { PostMenu } from "../moderation/menus";
+import { WithheldNotice } from "../moderation/notices";
+import { isWithheld } from "../moderation/post";
 import { Avatar, Name, UserLink } from "../people/person";
 import { useRights } from "../session/rights";
 import { confirm } from "../ui/Dialog";
 import { LikeButton } from "../ui/LikeButton";
 import { Markdown } from "../ui/Markdown";
-import { Menu } from "../ui/Menu";
 import { Problem } from "../ui/states";
 import { Time } from "../ui/Time";
 import { EditBox, ReplyBox } from "./boxes";
@@ -31,8 +33,8 @@ interface Props {
 
 export function CommentItem({ comment: given, parent, isLinked, isApart }: Props): ReactNode {
   const t = useText();
-  const { mayWrite, mayEdit, mayDelete } = useRights();
-  const { boxes, setBox, maxDepth } = useThreadTools();
+  const { mayWrite } = useRights();
+  const { boxes, setBox, maxDepth, mayComment, takesLikes } = useThreadTools();
   const comment = useCurrent(given);
   const { id, depth, parentId, author } = comment;
   const isDeleted = useIsGone()(id) || comment.deleted;
@@ -69,21 +71,22 @@ export function CommentItem({ comment: given, parent, isLinked, isApart }: Props
         </header>
       )}
       {!isDeleted && parentId && (!parent || depth - 1 > maxIndent) && <Answered id={parentId} parent={parent} />}
+      {!isDeleted && <WithheldNotice post={comment} />}
       {boxes.includes(editBox)
         ? <EditBox id={id} isDeleted={isDeleted} close={() => { close(editBox); }} />
         : !isDeleted && (
           <>
             <Markdown html={comment.bodyHtml ?? ""} />
             <div className="meta actions">
-              <LikeButton post={comment} setLiked={(liked) => setCommentLiked(id, liked)} />
-              {mayWrite && depth < maxDepth && !boxes.includes(replyBox) && (
+              <LikeButton post={comment} isClosed={!takesLikes || isWithheld(comment)} setLiked={(liked) => setCommentLiked(id, liked)} />
+              {mayComment && !isWithheld(comment) && depth < maxDepth && !boxes.includes(replyBox) && (
                 <button type="button" className="quiet" onClick={() => { setBox(replyBox, true); }}><Reply />{t.reply}</button>
               )}
-              <Menu
-                label={t.moreActions}
+              <PostMenu
+                post={comment}
                 items={[
-                  mayEdit(author) && { label: t.edit, icon: <Pencil />, onSelect: () => { setBox(editBox, true); } },
-                  mayDelete(author) && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { deletion.run(remove); } },
+                  mayWrite && !!comment.viewerCanEdit && { label: t.edit, icon: <Pencil />, onSelect: () => { setBox(editBox, true); } },
+                  mayWrite && !!comment.viewerCanDelete && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { deletion.run(remove); } },
                 ]}
               />
             </div>

@@ -8,10 +8,12 @@ import { PageLinks } from "../lists/PageLinks";
 import { useRights, useSignInPath } from "../session/rights";
 import { useSession } from "../session/session";
 import { Empty, Gaps, Notice, Pending } from "../ui/states";
+import { toast } from "../ui/Toast";
 import { CommentItem } from "./CommentItem";
-import { ThreadContext, type ThreadTools } from "./context";
-import { CommentQuery, postComment } from "./operations";
+import { type Closure, ThreadContext, type ThreadTools } from "./context";
+import { type Comment, CommentQuery, postComment } from "./operations";
 import { useThread } from "./useThread";
+import { useWithheld } from "./useWithheld";
 
 interface Props {
   article: string;
@@ -20,11 +22,13 @@ interface Props {
   maxDepth: number;
   /** The article is gone. Only what the viewer was writing is left to show. */
   isDeleted: boolean;
+  closure?: Closure;
+  viewerCanComment: boolean;
 }
 
 const commentOf = (editor: string): string => editor.slice(editor.indexOf(":") + 1);
 
-export function Thread({ article, title, count, maxDepth, isDeleted }: Props): ReactNode {
+export function Thread({ article, title, count, maxDepth, isDeleted, closure, viewerCanComment }: Props): ReactNode {
   const t = useText();
   const { writer } = useSession();
   const { mayWrite, isInvited } = useRights();
@@ -36,14 +40,17 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
   const [boxes, setBoxes] = useState(() => drafts.map(({ editor }) => editor).filter((editor) => /^(reply|edit):c_/.test(editor)));
   const { query, rows, kept, add } = useThread(article, { isLive: !isDeleted, linked, busy: boxes.map(commentOf) });
 
+  const mayComment = mayWrite && viewerCanComment;
   const tools: ThreadTools = {
-    maxDepth, boxes,
-    obstacle: isDeleted ? t.articleWasDeleted : undefined,
+    maxDepth, boxes, mayComment,
+    takesLikes: !closure || closure === "LOCKED",
+    obstacle: isDeleted ? t.articleWasDeleted : mayComment ? undefined : closure && t.errors[closure],
     setBox: (editor, isOpen) => { setBoxes((open) => [...open.filter((other) => other !== editor), ...(isOpen ? [editor] : [])]); },
     homeOf: (editor, comment) => ({ editor, path: comment ? `/c/${comment}` : `/a/${article}#write`, about: title, thread: article }),
     write: async (draft, body, parent) => {
       const comment = await postComment(draft, body, article, parent);
-      if (comment) add(comment);
+      if (comment?.state === "HELD") toast(t.sentForReview);
+      else if (comment) add(comment);
       else query.reload();
       return comment ? `/c/${comment.id}` : `/a/${article}`;
     },
@@ -61,7 +68,9 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
   const written = drafts.filter(({ editor, thread }) => boxes.includes(editor) && (thread === article || commentOf(editor) === linked)).map(({ editor }) => commentOf(editor));
   const shown = isDeleted ? rows.filter(({ id }) => written.includes(id)) : rows;
   const isSettled = isDeleted || !!query.data || !!query.error;
-  const strays = isSettled ? [...new Set(written)].filter((id) => !shown.some((row) => row.id === id)) : [];
+  const missing = query.data && !isDeleted && !shown.some(({ id }) => id === linked) ? linked : undefined;
+  const withheld = useWithheld(missing);
+  const strays = isSettled ? [...new Set(written)].filter((id) => !shown.some((row) => row.id === id) && !(id === missing && withheld !== null)) : [];
   if (isDeleted && !hasOwnDraft && written.length === 0) return null;
 
   return (
@@ -69,8 +78,9 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
       <section className="panel comments" aria-label={t.comments}>
         <h2 id="comments" data-place="comments" className="panel-heading" tabIndex={-1}>{t.comments} {!!count && <span className="quantity">{count}</span>}</h2>
         {!isDeleted && (query.data ? <Gaps query={query} /> : <Pending query={query} />)}
-        {query.data && linked && !shown.some(({ id }) => id === linked) && <div data-place={linked} tabIndex={-1}><Notice>{t.linkedCommentIsGone}</Notice></div>}
-        {query.data?.page === 1 && !query.data.hasNext && shown.length === 0 && <Empty title={t.noComments} />}
+        {missing && withheld === null && <div data-place={missing} tabIndex={-1}><Notice>{t.linkedCommentIsGone}</Notice></div>}
+        {withheld && <ol className="thread"><CommentItem key={withheld.id} comment={withheld} isLinked isApart /></ol>}
+        {query.data?.page === 1 && !query.data.hasNext && shown.length === 0 && !withheld && <Empty title={t.noComments} />}
         <ol className="thread">
           {shown.map((comment) => <CommentItem key={comment.id} comment={comment} parent={shown.find(({ id }) => id === comment.parentId)} isLinked={comment.id === linked} />)}
         </ol>
@@ -78,12 +88,13 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
         {strays.length > 0 && <Notice>{t.strayDrafts}</Notice>}
         <ol className="thread">{strays.map((id) => <Stray key={id} id={id} />)}</ol>
         <div id="write" data-place="write" className="write" tabIndex={-1}>
-          {writer && ((mayWrite && !isDeleted) || hasOwnDraft) ? (
+          {closure && (mayComment || !hasOwnDraft) && <Notice>{t.errors[closure]}</Notice>}
+          {writer && ((mayComment && !isDeleted) || hasOwnDraft) ? (
             <Editor
               home={tools.homeOf(ownEditor)} label={t.yourComment} submitLabel={t.sendComment} obstacle={tools.obstacle}
               send={(draft, { body = "" }) => tools.write(draft, body)} onSent={tools.reveal}
             />
-          ) : isInvited && !isDeleted && <Link className="button" to={signInPath}>{t.signInToComment}</Link>}
+          ) : isInvited && !mayWrite && !isDeleted && !closure && <Link className="button" to={signInPath}>{t.signInToComment}</Link>}
         </div>
       </section>
     </ThreadContext>
@@ -94,6 +105,9 @@ export function Thread({ article, title, count, maxDepth, isDeleted }: Props): R
 function Stray({ id }: { id: string }): ReactNode {
   const query = useRead(CommentQuery, { id });
   if (!query.data) return <li><Pending query={query} /></li>;
-  const gone = { id, parentId: null, depth: 1, deleted: true, bodyHtml: null, version: 0, createdAt: "", editedAt: null, likeCount: null, viewerHasLiked: null, author: null };
+  const gone: Comment = {
+    id, parentId: null, depth: 1, deleted: true, state: "DELETED", bodyHtml: null, version: 0, createdAt: "", editedAt: null,
+    likeCount: null, viewerHasLiked: null, viewerCanEdit: false, viewerCanDelete: false, author: null,
+  };
   return <CommentItem comment={query.data.comment ?? gone} isApart />;
 }

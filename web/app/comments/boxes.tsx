@@ -1,12 +1,15 @@
 import { type ReactNode, useState } from "react";
+import { useNavigate } from "react-router";
 import { graphql } from "../api/graphql";
 import { request } from "../api/request";
-import { saveEdit } from "../drafts/sending";
+import { type Edit, saveEdit } from "../drafts/sending";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useSource } from "../editor/useSource";
 import { useText } from "../i18n";
+import { stillHere } from "../place/visit";
 import { Notice, Pending } from "../ui/states";
+import { toast } from "../ui/Toast";
 import { useThreadTools } from "./context";
 import { updateComment } from "./operations";
 
@@ -39,6 +42,7 @@ export function ReplyBox({ parent, isOrphan, close }: { parent: string; isOrphan
 
 export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boolean; close: () => void }): ReactNode {
   const t = useText();
+  const navigate = useNavigate();
   const { homeOf, obstacle } = useThreadTools();
   const home = homeOf(`edit:${id}`, id);
   const wasAskedFor = useWasAskedFor(home.editor);
@@ -49,12 +53,19 @@ export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boole
   });
   if (source.data === undefined) return <Pending query={source} />;
   const saved = source.data ?? { fields: { body: "" }, version: 0 };
+  // A comment that the edit has held leaves the thread, and only its permalink shows it.
+  const update: Edit["update"] = async ({ body = "" }, version) => {
+    const isHere = stillHere();
+    if ((await updateComment(id, body, version))?.state !== "HELD") return;
+    toast(t.sentForReview);
+    if (isHere()) void navigate({ search: location.search, hash: id }, { replace: true });
+  };
   return (
     <Editor
       home={home} label={t.yourComment} submitLabel={t.save} autoFocus={wasAskedFor} saved={saved} onClose={close}
       obstacle={obstacle ?? (isDeleted || !source.data ? t.commentWasDeleted : undefined)}
       send={async (draft) => {
-        await saveEdit(draft, saved, { reread: source.reread, update: ({ body = "" }, version) => updateComment(id, body, version) });
+        await saveEdit(draft, saved, { reread: source.reread, update });
         close();
         return home.path;
       }}

@@ -1,9 +1,14 @@
 import { createContext, use } from "react";
 import type { Draft, Home } from "../drafts/store";
 
+/** Why an article takes no comments, as the API's reason. Staff can comment on one that is locked. */
+export type Closure = "WITHHELD" | "ARCHIVED" | "LOCKED";
+
 /** What each comment needs of its thread. */
 export interface ThreadTools {
   maxDepth: number;
+  mayComment: boolean;
+  takesLikes: boolean;
   /** Why nothing can be written here. */
   obstacle?: string;
   /** The editors that are open, such as `reply:ID`. */

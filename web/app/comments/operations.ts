@@ -8,7 +8,9 @@ import { Person } from "../people/person";
 export const commentsPerPage = 50;
 
 export const CommentFields = graphql(`
-  fragment CommentFields on Comment { id parentId depth deleted bodyHtml version createdAt editedAt likeCount viewerHasLiked author { ...Person } }
+  fragment CommentFields on Comment {
+    id parentId depth deleted state bodyHtml version createdAt editedAt likeCount viewerHasLiked viewerCanEdit viewerCanDelete author { ...Person }
+  }
 `, [Person]);
 export type Comment = ResultOf<typeof CommentFields>;
 

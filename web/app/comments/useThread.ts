@@ -63,7 +63,7 @@ export function useThread(article: string, { isLive, linked, busy }: Options): T
 
   const current = unread.map(({ comment }) => comment)
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt))
-    .reduce((rows, comment) => insert(rows, comment, !read?.hasNext), read?.nodes ?? []);
+    .reduce((rows, comment) => insert(rows, comment, { isFirst: !read?.hasPrevious, isLast: !read?.hasNext }), read?.nodes ?? []);
   const name = JSON.stringify(key);
   const [shown, setShown] = useState({ name, rows: current });
   const rows = read ? keepRows(current, shown.name === name ? shown.rows : [], (id) => id === linked || busy.includes(id)) : [];

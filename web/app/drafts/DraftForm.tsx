@@ -1,4 +1,4 @@
-import { type ChangeEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useAction } from "../api/write";
 import { useText } from "../i18n";
 import { Form, Submit } from "../ui/Form";
@@ -7,7 +7,7 @@ import { attempt } from "./sending";
 import type { Fields, Home } from "./store";
 import { changesOf, useDraft } from "./useDraft";
 
-export type Bind = (field: string) => { name: string; value: string; onChange: (event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => void };
+export type Bind = (field: string) => { name: string; value: string; onChange: (event: { target: { value: string } }) => void };
 
 interface Props {
   home: Home;
@@ -16,11 +16,13 @@ interface Props {
   save: (changes: Partial<Fields>) => Promise<unknown>;
   submitLabel: string;
   fieldOf?: Partial<Fields>;
+  /** More buttons, beside the one that saves. */
+  buttons?: ReactNode;
   children: (bind: Bind) => ReactNode;
 }
 
 /** A form of settings. It stays on the screen, and says "Saved." only while it shows what is saved. */
-export function DraftForm({ home, saved, save, submitLabel, fieldOf, children }: Props): ReactNode {
+export function DraftForm({ home, saved, save, submitLabel, fieldOf, buttons, children }: Props): ReactNode {
   const t = useText();
   const handle = useDraft(home, saved);
   const { run, error } = useAction();
@@ -40,6 +42,7 @@ export function DraftForm({ home, saved, save, submitLabel, fieldOf, children }:
       {children((name) => ({ name, value: handle.values[name] ?? "", onChange: ({ target }) => { handle.change(name, target.value); } }))}
       <div className="buttons">
         <span className="meta" role="status">{handle.isChanged ? t.notSavedYet : hasSaved && t.saved}</span>
+        {buttons}
         <Submit busy={handle.isSending}>{submitLabel}</Submit>
       </div>
     </Form>

@@ -1,8 +1,8 @@
-import { Pencil, Trash2 } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { Lock, Pencil, Pin, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useEffectEvent } from "react";
 import { Link, useNavigate, useParams } from "react-router";
 import { markGone, useCurrent, useIsGone } from "../api/facts";
-import { graphql } from "../api/graphql";
+import { graphql, type ResultOf } from "../api/graphql";
 import { useRead } from "../api/read";
 import { request } from "../api/request";
 import { send, useAction } from "../api/write";
@@ -10,26 +10,37 @@ import { tabTitleOf } from "../articles/excerpt";
 import { LiveCounts } from "../articles/LiveCounts";
 import { setArticleLiked, WholeArticle } from "../articles/operations";
 import { markSeen } from "../articles/seen";
+import { BoardTags } from "../boards/access";
 import { BoardName } from "../boards/boards";
+import type { Closure } from "../comments/context";
 import { Thread } from "../comments/Thread";
 import { useDrafts } from "../drafts/useDraft";
 import { useText } from "../i18n";
+import { PostMenu } from "../moderation/menus";
+import { WithheldNotice } from "../moderation/notices";
+import { isWithheld } from "../moderation/post";
 import { Avatar, UserLink } from "../people/person";
 import { stillHere } from "../place/visit";
 import { useRights } from "../session/rights";
+import { useSession } from "../session/session";
 import { Count } from "../ui/Count";
 import { confirm } from "../ui/Dialog";
 import { Images } from "../ui/Images";
 import { LikeButton } from "../ui/LikeButton";
 import { Markdown } from "../ui/Markdown";
-import { Menu } from "../ui/Menu";
 import { Gaps, NotFound, Notice, Pending, useTitle } from "../ui/states";
 import { Time } from "../ui/Time";
 import { toast, toastError } from "../ui/Toast";
 
 const ArticleQuery = graphql(`
-  query Article($id: ID!) { article(id: $id) { ...WholeArticle board { id maxCommentDepth } } }
+  query Article($id: ID!) {
+    article(id: $id) { ...WholeArticle viewerCanEdit viewerCanDelete viewerCanComment board { id maxCommentDepth readers archived } }
+  }
 `, [WholeArticle]);
+type OpenArticle = NonNullable<ResultOf<typeof ArticleQuery>["article"]>;
+
+/** No subscription tells of an article that is held or hidden. */
+const withheldInterval = 15_000;
 
 const RecordView = graphql(`mutation RecordView($id: ID!) { recordView(articleId: $id) { article { id viewCount } } }`);
 const DeleteArticle = graphql(`mutation DeleteArticle($id: ID!) { deleteArticle(id: $id) { deletedId } }`);
@@ -41,20 +52,29 @@ export function ArticlePage(): ReactNode {
 
 function ArticleAndThread({ id }: { id: string }): ReactNode {
   const t = useText();
+  const { viewer } = useSession();
   const query = useRead(ArticleQuery, { id });
   const known = useCurrent(query.data?.article);
   const article = useIsGone()(id) ? null : known;
   const title = article ? tabTitleOf(article) : undefined;
-  const exists = !!article;
+  const isLive = article?.state === "LIVE";
+  const isOutOfSight = isWithheld(article);
+  // Its author and staff still see an article that is hidden, so for them a read says what became of it.
+  const seesWithheld = !!viewer && (viewer.role !== "MEMBER" || viewer.id === article?.author?.id);
+  const reload = useEffectEvent(query.reload);
   const comments = article?.commentCount ?? 0;
   useTitle(article === null ? t.notFound : title);
   useEffect(() => {
     // The server ignores repeats, and a view that fails is not worth a message.
-    if (exists) request(RecordView, { id }).catch(() => undefined);
-  }, [id, exists]);
+    if (isLive) request(RecordView, { id }).catch(() => undefined);
+  }, [id, isLive]);
   useEffect(() => {
-    if (exists) markSeen(id, comments);
-  }, [id, exists, comments]);
+    if (isLive) markSeen(id, comments);
+  }, [id, isLive, comments]);
+  useEffect(() => {
+    const timer = isOutOfSight ? setInterval(reload, withheldInterval) : undefined;
+    return () => { clearInterval(timer); };
+  }, [isOutOfSight]);
 
   return (
     <>
@@ -63,21 +83,31 @@ function ArticleAndThread({ id }: { id: string }): ReactNode {
       {article && (
         <>
           <Gaps query={query} />
-          <LiveCounts articles={[article]} onGap={query.reload} />
+          {isLive && <LiveCounts articles={[article]} onGap={query.reload} onGone={seesWithheld ? query.reload : undefined} />}
+          <WithheldNotice post={article} />
           <Article article={article} />
         </>
       )}
       {/* It is read beside the article, and shown after it, so that it is not pushed down. */}
       <div hidden={article === undefined && !query.error}>
-        <Thread article={id} title={title} count={article?.commentCount} maxDepth={article?.board?.maxCommentDepth ?? Infinity} isDeleted={article === null} />
+        <Thread
+          article={id} title={title} count={article?.commentCount} maxDepth={article?.board?.maxCommentDepth ?? Infinity} isDeleted={article === null}
+          closure={article ? closureOf(article) : undefined} viewerCanComment={article?.viewerCanComment !== false}
+        />
       </div>
     </>
   );
 }
 
-function Article({ article }: { article: WholeArticle }): ReactNode {
+function closureOf(article: OpenArticle): Closure | undefined {
+  if (isWithheld(article)) return "WITHHELD";
+  if (article.board?.archived) return "ARCHIVED";
+  return article.locked ? "LOCKED" : undefined;
+}
+
+function Article({ article }: { article: OpenArticle }): ReactNode {
   const t = useText();
-  const { mayEdit, mayDelete } = useRights();
+  const { mayWrite } = useRights();
   const navigate = useNavigate();
   const { run } = useAction(toastError);
   const { id, author, board } = article;
@@ -95,7 +125,11 @@ function Article({ article }: { article: WholeArticle }): ReactNode {
     <article className="panel padded stack article" data-place={id}>
       {hasDraft && <Notice action={<Link className="button" to="edit">{t.continue}</Link>}>{t.unsavedEdit}</Notice>}
       <header>
-        {board && <Link className="meta" to={`/b/${board.slug}`}><BoardName board={board} /></Link>}
+        <div className="meta">
+          {board && <><Link to={`/b/${board.slug}`}><BoardName board={board} /></Link><BoardTags board={board} /></>}
+          {article.pinned && <span className="tag accent"><Pin />{t.pinned}</span>}
+          {article.locked && <span className="tag"><Lock />{t.locked}</span>}
+        </div>
         <h1 className={article.title ? "title" : "unseen"} dir="auto">{article.title ?? t.untitled}</h1>
         <div className="author">
           <Avatar user={author} />
@@ -109,15 +143,15 @@ function Article({ article }: { article: WholeArticle }): ReactNode {
       <Markdown html={article.bodyHtml} />
       <Images images={article.attachments} />
       <div className="meta actions">
-        <LikeButton post={article} setLiked={(liked) => setArticleLiked(id, liked)} />
+        <LikeButton post={article} isClosed={isWithheld(article) || board?.archived} setLiked={(liked) => setArticleLiked(id, liked)} />
         <Count of="comments" value={article.commentCount} />
         <Count of="views" value={article.viewCount} />
         <span className="end">
-          <Menu
-            label={t.moreActions}
+          <PostMenu
+            post={article}
             items={[
-              mayEdit(author) && { label: t.edit, icon: <Pencil />, onSelect: () => void navigate(`/a/${id}/edit`) },
-              mayDelete(author) && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { run(remove); } },
+              mayWrite && !!article.viewerCanEdit && { label: t.edit, icon: <Pencil />, onSelect: () => void navigate(`/a/${id}/edit`) },
+              mayWrite && !!article.viewerCanDelete && { label: t.delete, icon: <Trash2 />, isDanger: true, onSelect: () => { run(remove); } },
             ]}
           />
         </span>

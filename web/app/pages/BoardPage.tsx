@@ -4,11 +4,13 @@ import { Link, useParams, useSearchParams } from "react-router";
 import { useCurrent, useIsGone } from "../api/facts";
 import { graphql } from "../api/graphql";
 import { useLoaded, useRead } from "../api/read";
-import { part, request } from "../api/request";
+import { part, present, request } from "../api/request";
 import { ArticleRows } from "../articles/ArticleRows";
 import { NewArticles } from "../articles/NewArticles";
 import { ArticleRow } from "../articles/operations";
-import { BoardMark, BoardQuery } from "../boards/boards";
+import { BoardTags, useTakesArticles } from "../boards/access";
+import { BoardFields, BoardMark } from "../boards/boards";
+import { PinnedArticle, Pins } from "../boards/Pins";
 import { readPage } from "../boards/readPage";
 import { useText } from "../i18n";
 import { PageLinks, useWantedPage } from "../lists/PageLinks";
@@ -19,6 +21,10 @@ import { useRights } from "../session/rights";
 import { browserStorage } from "../storage";
 import { Empty, Gaps, Missing, NotFound, Pending, useTitle } from "../ui/states";
 import { TabLinks } from "../ui/TabLinks";
+
+const BoardHead = graphql(`
+  query BoardHead($slug: String!) { board(slug: $slug) { ...BoardFields pinnedArticles { ...PinnedArticle } } }
+`, [BoardFields, PinnedArticle]);
 
 const ByCursor = graphql(`
   query BoardByCursor($slug: String!, $order: ArticleOrder!, $after: String) {
@@ -34,7 +40,8 @@ export function BoardPage(): ReactNode {
 function Board({ slug }: { slug: string }): ReactNode {
   const t = useText();
   const { isInvited } = useRights();
-  const query = useRead(BoardQuery, { slug });
+  const takesArticles = useTakesArticles();
+  const query = useRead(BoardHead, { slug });
   const board = useCurrent(query.data?.board);
   useTitle(board === null ? t.notFound : board?.name);
   const [params, setParams] = useSearchParams();
@@ -57,10 +64,12 @@ function Board({ slug }: { slug: string }): ReactNode {
       <header className="page-heading">
         <div>
           {board && <h1><BoardMark slug={slug} /><bdi>{board.name}</bdi></h1>}
+          {board && <div className="meta"><BoardTags board={board} /></div>}
           {board?.description && <p dir="auto">{board.description}</p>}
         </div>
-        {isInvited && <Link className="button" to="new"><PenLine />{t.write}</Link>}
+        {isInvited && board && takesArticles(board) && <Link className="button" to="new"><PenLine />{t.write}</Link>}
       </header>
+      <Pins articles={present(board?.pinnedArticles ?? [])} />
       <div className="panel">
         <TabLinks label={t.order} tabs={[{ to: path, label: t.latest, isCurrent: !isActive }, { to: `${path}?order=active`, label: t.active, isCurrent: isActive }]}>
           {!isActive && (

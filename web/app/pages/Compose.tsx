@@ -5,6 +5,7 @@ import { graphql } from "../api/graphql";
 import { useRead } from "../api/read";
 import { request } from "../api/request";
 import { ArticleSource, fieldsOf, postArticle, updateArticle } from "../articles/operations";
+import { useTakesArticles } from "../boards/access";
 import { BoardName, BoardQuery, useBoards } from "../boards/boards";
 import { KeptText } from "../drafts/DraftNotices";
 import { saveEdit } from "../drafts/sending";
@@ -17,6 +18,8 @@ import { Empty, Missing, Pending, Problem, useTitle } from "../ui/states";
 export function ChooseBoard(): ReactNode {
   const t = useText();
   const boards = useBoards();
+  const takesArticles = useTakesArticles();
+  const offered = boards.data?.filter(takesArticles);
   const [params] = useSearchParams();
   const named = boards.data?.find(({ id }) => id === params.get("board"));
   useTitle(t.newArticle);
@@ -24,9 +27,9 @@ export function ChooseBoard(): ReactNode {
   return (
     <>
       <header className="page-heading"><h1>{t.chooseBoard}</h1></header>
-      {boards.data?.length === 0 && <Empty title={t.noBoards} />}
+      {offered?.length === 0 && <Empty title={t.noBoards} />}
       <div className="tiles">
-        {boards.data?.map((board) => (
+        {offered?.map((board) => (
           <Link key={board.id} className="panel padded" to={`/b/${board.slug}/new`}><BoardName board={board} /><p dir="auto">{board.description}</p></Link>
         )) ?? <Pending query={boards} />}
       </div>
@@ -38,6 +41,7 @@ export function NewArticle(): ReactNode {
   const t = useText();
   const navigate = useNavigate();
   const { slug = "" } = useParams();
+  const takesArticles = useTakesArticles();
   const query = useRead(BoardQuery, { slug });
   const board = query.data?.board;
   const path = `/b/${slug}/new`;
@@ -49,6 +53,7 @@ export function NewArticle(): ReactNode {
       <div className="panel padded">
         <Editor
           key={board.id} home={{ editor: `article:${board.id}`, path, about: board.name }} isArticle label={t.body} submitLabel={t.post}
+          obstacle={takesArticles(board) ? undefined : t.errors[board.archived ? "ARCHIVED" : "STAFF_POSTS_ONLY"]}
           send={async (draft, values) => {
             const article = await postArticle(draft, values, board.id);
             return article ? `/a/${article.id}` : `/b/${slug}`;

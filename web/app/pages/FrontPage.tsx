@@ -34,6 +34,7 @@ type Tab = keyof typeof paths;
 export function FrontPage({ tab }: { tab: Tab }): ReactNode {
   const t = useText();
   const { isInvited } = useRights();
+  const { site } = useSession();
   const days = useDays();
   const [params] = useSearchParams();
   const date = days.find((day) => day === params.get("date")) ?? null;
@@ -41,7 +42,10 @@ export function FrontPage({ tab }: { tab: Tab }): ReactNode {
   return (
     <>
       <header className="page-heading">
-        <h1>{t.allArticles}</h1>
+        <div>
+          <h1>{t.allArticles}</h1>
+          {site.description && <p dir="auto">{site.description}</p>}
+        </div>
         {isInvited && <Link className="button phone-only" to="/new"><PenLine />{t.write}</Link>}
       </header>
       <div className="panel">

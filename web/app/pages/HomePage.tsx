@@ -1,10 +1,12 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { useNavigate } from "react-router";
 import { graphql } from "../api/graphql";
 import { useRead } from "../api/read";
 import { part, present, request } from "../api/request";
 import { ArticleCards } from "../articles/ArticleCards";
 import { NewArticlesOffer } from "../articles/NewArticles";
 import { postArticle, WholeArticle } from "../articles/operations";
+import { useTakesArticles } from "../boards/access";
 import { useBoards } from "../boards/boards";
 import { chosen, slotOf } from "../drafts/store";
 import { useDrafts } from "../drafts/useDraft";
@@ -18,6 +20,7 @@ import { useRights } from "../session/rights";
 import { browserStorage } from "../storage";
 import { useStore } from "../store";
 import { Empty, Pending, useTitle } from "../ui/states";
+import { toast } from "../ui/Toast";
 
 const HomeQuery = graphql(`
   query Home($after: String) { homeTimeline(after: $after) { nodes { ...WholeArticle } pageInfo { hasNextPage endCursor } } }
@@ -72,14 +75,17 @@ export function HomePage(): ReactNode {
 function ShortPost({ onPosted }: { onPosted: (article: WholeArticle) => void }): ReactNode {
   const t = useText();
   const { mayWrite } = useRights();
+  const navigate = useNavigate();
   const boards = useBoards();
+  const takesArticles = useTakesArticles();
   const [slug, setSlug] = useState(() => browserStorage.get("board") ?? "general");
   const drafts = useDrafts().filter(({ editor }) => editor === "short");
   const choices = useStore(chosen);
   // An idempotency key holds on one board only, so a post that may have arrived cannot change its board.
   const tried = drafts.find((draft) => choices[slotOf(draft)]?.id === draft.id)?.tries[0]?.boardId;
-  const board = boards.data?.find((choice) => (tried ? choice.id === tried : choice.slug === slug)) ?? boards.data?.[0];
-  if (!mayWrite && drafts.length === 0) return null;
+  const offered = boards.data?.filter((choice) => takesArticles(choice) || choice.id === tried);
+  const board = offered?.find((choice) => (tried ? choice.id === tried : choice.slug === slug)) ?? offered?.[0];
+  if ((!mayWrite && drafts.length === 0) || offered?.length === 0) return null;
   return (
     <div className="panel padded">
       {!boards.data && <Pending query={boards} />}
@@ -88,12 +94,13 @@ function ShortPost({ onPosted }: { onPosted: (article: WholeArticle) => void }):
           home={{ editor: "short", path: "/home" }} label={t.whatsNew} submitLabel={t.post}
           send={async (draft, values) => {
             const article = await postArticle(draft, values, board.id);
-            if (article) onPosted(article);
+            if (article?.state === "HELD") toast(t.sentForReview, { label: t.view, run: () => void navigate(`/a/${article.id}`) });
+            else if (article) onPosted(article);
             return article ? `/a/${article.id}` : "/home";
           }}
         >
           <select aria-label={t.postTo} value={board.slug} disabled={!!tried} onChange={({ target }) => { setSlug(target.value); browserStorage.set("board", target.value); }}>
-            {boards.data?.map((choice) => <option key={choice.id} value={choice.slug}>{choice.name}</option>)}
+            {offered?.map((choice) => <option key={choice.id} value={choice.slug}>{choice.name}</option>)}
           </select>
         </Editor>
       )}

@@ -10,8 +10,9 @@ import { CommentCard, CommentInList } from "../comments/CommentCard";
 import { useLanguage, useText } from "../i18n";
 import { Scroll } from "../lists/Scroll";
 import { useScroll } from "../lists/useScroll";
+import { UserMenu } from "../moderation/menus";
+import { BanNotice } from "../moderation/notices";
 import { FollowButton } from "../people/FollowButton";
-import { Moderation } from "../people/Moderation";
 import { Avatar, Person, profilePath, StaffBadge } from "../people/person";
 import { PersonCard, PersonSummary } from "../people/PersonCard";
 import { useRights } from "../session/rights";
@@ -56,7 +57,7 @@ export function ProfilePage({ tab }: { tab: Tab }): ReactNode {
 function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
   const { t, language } = useLanguage();
   const { viewer } = useSession();
-  const { mayEdit } = useRights();
+  const { mayWrite } = useRights();
   const query = useRead(ProfileQuery, { handle });
   const user = useCurrent(query.data?.user);
   useTitle(user === null ? t.notFound : user?.displayName);
@@ -73,7 +74,10 @@ function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
       <section className="panel padded stack profile" style={hueOf(user.handle)}>
         <header>
           <Avatar user={user} />
-          {mayEdit(user) ? <Link className="button" to="/settings">{t.editProfile}</Link> : <FollowButton user={user} />}
+          <div className="buttons">
+            {mayWrite && viewer?.id === user.id ? <Link className="button" to="/settings">{t.editProfile}</Link> : <FollowButton user={user} />}
+            <UserMenu user={user} />
+          </div>
         </header>
         <div>
           <h1><bdi>{user.displayName}</bdi></h1>
@@ -85,7 +89,7 @@ function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
           </p>
         </div>
         {user.bio && <p className="bio" dir="auto">{user.bio}</p>}
-        <Moderation user={user} />
+        {user.banned && viewer?.id !== user.id && <BanNotice handle={user.handle} />}
       </section>
       <div className="panel">
         <TabLinks label={t.profile} tabs={tabs} />

@@ -26,14 +26,14 @@ export async function signIn(credentials: Credentials): Promise<void> {
   await enter(data.signIn?.token);
 }
 
-export async function signUp(input: Credentials): Promise<void> {
+export async function signUp(input: Credentials & { invite?: string; answer?: string }): Promise<void> {
   let token: string | null | undefined;
   try {
     token = (await request(SignUp, { input })).data.signUp?.token;
   } catch (error) {
-    if (!isInDoubt(error) && reasonOf(error) !== "TAKEN") throw error;
-    // This try, or an earlier one, may have made the account and lost its answer. If so, the password opens it.
-    token = await request(SignIn, input).then(({ data }) => data.signIn?.token, (second: unknown) => {
+    if (!isInDoubt(error) && !["TAKEN", "INVITE_NEEDED"].includes(reasonOf(error))) throw error;
+    // This try, or an earlier one, may have made the account, used up the invite, and lost its answer. If so, the password opens it.
+    token = await request(SignIn, { handle: input.handle, password: input.password }).then(({ data }) => data.signIn?.token, (second: unknown) => {
       throw isInDoubt(second) ? second : error;
     });
   }

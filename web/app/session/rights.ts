@@ -10,23 +10,21 @@ interface Rights {
   mayWrite: boolean;
   /** Whether to offer a write: to a guest too, who is then led to sign in. */
   isInvited: boolean;
+  isStaff: boolean;
   isAdmin: boolean;
   outranks: (role: Role) => boolean;
-  mayEdit: (author: { id: string } | null) => boolean;
-  mayDelete: (author: { id: string } | null) => boolean;
 }
 
-/** What to offer the viewer. The server checks the same rules. */
+/** What to offer the viewer anywhere. For one post or board, its `viewerCan` fields say. */
 export function useRights(): Rights {
   const { viewer } = useSession();
   const mayWrite = !!viewer && !viewer.banned;
   const outranks = (role: Role): boolean => mayWrite && roles.indexOf(viewer.role) > roles.indexOf(role);
-  const mayEdit: Rights["mayEdit"] = (author) => mayWrite && viewer.id === author?.id;
   return {
-    mayWrite, outranks, mayEdit,
+    mayWrite, outranks,
     isInvited: mayWrite || viewer === null,
+    isStaff: outranks("MEMBER"),
     isAdmin: outranks("MODERATOR"),
-    mayDelete: (author) => mayEdit(author) || outranks("MEMBER"),
   };
 }
 

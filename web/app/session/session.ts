@@ -4,13 +4,16 @@
 import { fault } from "../api/errors";
 import { forgetFacts } from "../api/facts";
 import { graphql, type ResultOf } from "../api/graphql";
-import { queries } from "../api/read";
+import { queries, reread } from "../api/read";
 import { identity, request } from "../api/request";
 import { socket } from "../api/socket";
+import { followSiteLanguage } from "../i18n";
 import { browserStorage, onOtherTabs, randomId } from "../storage";
 import { Store, useStore } from "../store";
 
-const SessionQuery = graphql(`query Session { site { name timeZone } viewer { id handle displayName role banned } }`);
+const SessionQuery = graphql(`
+  query Session { site { name timeZone description language signUp signUpQuestion } viewer { id handle displayName role banned } }
+`);
 
 export type Viewer = NonNullable<ResultOf<typeof SessionQuery>["viewer"]>;
 
@@ -28,7 +31,9 @@ const checkInterval = 20_000;
 /** A query may be a second behind a ban or a sign-out that a mutation has already met. */
 const rightsLag = 1500;
 
-export const session = new Store<Session>({ site: { name: "Madang", timeZone: "UTC" }, viewer: undefined, writer: null, isChecked: false });
+const unknownSite: Session["site"] = { name: "Madang", timeZone: "UTC", description: null, language: "en", signUp: "OPEN", signUpQuestion: null };
+
+export const session = new Store<Session>({ site: unknownSite, viewer: undefined, writer: null, isChecked: false });
 
 export function useSession(): Session {
   return useStore(session);
@@ -64,6 +69,11 @@ function show(site: Session["site"], viewer: Viewer | null): void {
     queries.removeQueries({ type: "inactive" });
     void (after.writer?.id === before.writer?.id ? queries.invalidateQueries() : queries.resetQueries());
   }
+  if (viewer && before.viewer?.id === viewer.id && (before.viewer.role !== viewer.role || before.viewer.banned !== viewer.banned)) {
+    // The server says what each post and board offers, and may be a moment behind.
+    for (const lag of [0, rightsLag]) setTimeout(() => void reread([]), lag);
+  }
+  followSiteLanguage(site.language);
   session.set(after);
 }
 

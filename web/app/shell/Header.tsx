@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Link, useMatch, useNavigate } from "react-router";
 import { useAction } from "../api/write";
 import { useText } from "../i18n";
+import { QueueLink } from "../moderation/QueueLink";
 import { Avatar, Name, profilePath } from "../people/person";
 import { signOut } from "../session/account";
 import { useRights, useSignInPath } from "../session/rights";
@@ -18,7 +19,7 @@ import { Sidebar } from "./Sidebar";
 export function Header(): ReactNode {
   const t = useText();
   const { site, viewer } = useSession();
-  const { mayWrite } = useRights();
+  const { mayWrite, isStaff } = useRights();
   const [signInPath, signUpPath] = [useSignInPath(), useSignInPath("/sign-up")];
   const slug = useMatch("/b/:slug/*")?.params.slug;
   const isDark = useStore(theme) === "dark";
@@ -27,6 +28,7 @@ export function Header(): ReactNode {
       <div>
         <Drawer />
         <Link className="brand" to="/"><span>{site.name}</span></Link>
+        {isStaff && <QueueLink />}
         <IconButton label={t.darkTheme} aria-pressed={isDark} onClick={() => { setTheme(isDark ? "light" : "dark"); }}>{isDark ? <Sun /> : <Moon />}</IconButton>
         {mayWrite && <Link className="button primary wide-only" to={slug ? `/b/${slug}/new` : "/new"}><PenLine />{t.newArticle}</Link>}
         {viewer && <AccountMenu viewer={viewer} />}

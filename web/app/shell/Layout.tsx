@@ -1,14 +1,17 @@
-import { type ReactNode, type RefObject, useEffect, useRef } from "react";
+import { Fragment, type ReactNode, type RefObject, useEffect, useRef } from "react";
 import { Navigate, Outlet, useLocation } from "react-router";
 import { fault } from "../api/errors";
 import { useIsInterrupted } from "../api/live";
 import { useText } from "../i18n";
+import { BanNotice } from "../moderation/notices";
 import { useKeptPlace } from "../place/place";
 import { useSignInPath } from "../session/rights";
 import { recheckSession, useSession } from "../session/session";
 import { Confirmations } from "../ui/Dialog";
+import { DialogHost } from "../ui/DialogHost";
 import { Loading, Notice, Problem, SignInLink } from "../ui/states";
 import { Toasts } from "../ui/Toast";
+import { Footer } from "./Footer";
 import { Header } from "./Header";
 import { Sidebar } from "./Sidebar";
 
@@ -30,13 +33,17 @@ export function Layout(): ReactNode {
         <main id="main" tabIndex={-1} ref={main}>
           {viewer === undefined && <Problem error={fault("NO_SESSION")} retry={recheckSession} />}
           {viewer === null && writer && !pathname.startsWith("/sign-") && <Notice action={<SignInLink />}>{t.sessionEnded}</Notice>}
-          {viewer?.banned && <Notice>{t.youAreBanned}</Notice>}
+          {viewer?.banned && <BanNotice handle={viewer.handle}>{t.youAreBanned}</BanNotice>}
           {/* Nothing that one user had open is left for the next. */}
           <Outlet key={writer?.id} />
           <div className="connection" role="status">{isInterrupted && <p>{t.reconnecting}</p>}</div>
         </main>
+        <Footer />
       </div>
-      <Confirmations key={writer?.id} />
+      <Fragment key={writer?.id}>
+        <DialogHost />
+        <Confirmations />
+      </Fragment>
       <Toasts />
     </>
   );

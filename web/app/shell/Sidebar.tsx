@@ -1,7 +1,8 @@
-import { Braces, FileText, House, Languages, LayoutList, PenLine, Wrench } from "lucide-react";
+import { Braces, FileText, House, Languages, LayoutList, PenLine, Shield, SlidersHorizontal, Wrench } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, NavLink, useLocation } from "react-router";
 import { useCurrent } from "../api/facts";
+import { BoardTags } from "../boards/access";
 import { type Board, BoardMark, useBoards } from "../boards/boards";
 import { useDrafts } from "../drafts/useDraft";
 import { setLanguage, useLanguage } from "../i18n";
@@ -13,7 +14,7 @@ import { Pending } from "../ui/states";
 export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
   const { t, language } = useLanguage();
   const { writer } = useSession();
-  const { isAdmin, mayWrite } = useRights();
+  const { isAdmin, isStaff, mayWrite } = useRights();
   const boards = useBoards();
   const drafts = useDrafts().length;
   const isFront = ["/", "/latest", "/active"].includes(useLocation().pathname);
@@ -24,6 +25,8 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
       {writer && <NavLink to="/home"><House />{t.home}</NavLink>}
       {writer && <NavLink to="/drafts"><FileText />{t.drafts} {drafts > 0 && <span className="quantity">{drafts}</span>}</NavLink>}
       {mayWrite && <NavLink className="narrow-only" to="/new"><PenLine />{t.newArticle}</NavLink>}
+      {isStaff && <NavLink to="/staff"><Shield />{t.moderation}</NavLink>}
+      {isAdmin && <NavLink to="/admin/site"><SlidersHorizontal />{t.siteSettings}</NavLink>}
       <p className="side-heading">{t.boards}</p>
       {boards.data?.map((board) => <BoardLink key={board.id} board={board} />) ?? <Pending query={boards} />}
       {isAdmin && <NavLink to="/admin/boards"><Wrench />{t.manageBoards}</NavLink>}
@@ -34,7 +37,7 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
   );
 }
 
-function BoardLink({ board }: { board: Board }): ReactNode {
-  const { slug, name } = useCurrent(board);
-  return <NavLink to={`/b/${slug}`}><BoardMark slug={slug} /><bdi>{name}</bdi></NavLink>;
+function BoardLink({ board: given }: { board: Board }): ReactNode {
+  const board = useCurrent(given);
+  return <NavLink to={`/b/${board.slug}`}><BoardMark slug={board.slug} /><bdi>{board.name}</bdi><BoardTags board={board} iconsOnly /></NavLink>;
 }

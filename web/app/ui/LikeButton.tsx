@@ -11,8 +11,15 @@ interface Liked {
   viewerHasLiked: boolean | null;
 }
 
+interface Props {
+  post: Liked;
+  /** The post takes no likes, so only its count is shown. */
+  isClosed?: boolean;
+  setLiked: (liked: boolean) => Promise<unknown>;
+}
+
 /** It shows a press at once, and the server's word once that has come. Presses in between are sent in turn. */
-export function LikeButton({ post, setLiked }: { post: Liked; setLiked: (liked: boolean) => Promise<unknown> }): ReactNode {
+export function LikeButton({ post, isClosed, setLiked }: Props): ReactNode {
   const t = useText();
   const { mayWrite, isInvited } = useRights();
   const navigate = useNavigate();
@@ -35,6 +42,6 @@ export function LikeButton({ post, setLiked }: { post: Liked; setLiked: (liked: 
     setAssumed(undefined);
   };
   const count = <Count of="likes" value={likeCount} />;
-  if (!isInvited) return count;
+  if (!isInvited || isClosed) return count;
   return <Button className="quiet like" title={t.like} aria-pressed={!!viewerHasLiked} onPress={() => void (mayWrite ? toggle() : navigate(signInPath))}>{count}</Button>;
 }

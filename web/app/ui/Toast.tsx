@@ -9,17 +9,21 @@ interface Message {
   id: number;
   text: string;
   action?: { label: string; run: () => void };
+  /** In milliseconds, if not the usual. */
+  duration?: number;
+  /** Shown below the text. */
+  detail?: ReactNode;
 }
 
 const maxShown = 3;
-const duration = 8000;
+const usualDuration = 8000;
 
 const messages = new Store<readonly Message[]>([]);
 let lastId = 0;
 
 /** Tells of something that has no place on the page, such as the end of work that the user has walked away from. */
-export function toast(text: string, action?: Message["action"]): void {
-  messages.set([...messages.get().filter((other) => other.text !== text), { id: ++lastId, text, action }].slice(-maxShown));
+export function toast(text: string, action?: Message["action"], more?: Pick<Message, "duration" | "detail">): void {
+  messages.set([...messages.get().filter((other) => other.text !== text), { id: ++lastId, text, action, ...more }].slice(-maxShown));
 }
 
 export function toastError(error: unknown): void {
@@ -29,10 +33,10 @@ export function toastError(error: unknown): void {
 export function Toasts(): ReactNode {
   const t = useText();
   return (
-    <Toast.Provider duration={duration} label={t.notice}>
-      {useStore(messages).map(({ id, text, action }) => (
-        <Toast.Root key={id} className="toast" onOpenChange={() => { messages.set(messages.get().filter((other) => other.id !== id)); }}>
-          <Toast.Description>{text}</Toast.Description>
+    <Toast.Provider duration={usualDuration} label={t.notice}>
+      {useStore(messages).map(({ id, text, action, duration, detail }) => (
+        <Toast.Root key={id} className="toast" duration={duration} onOpenChange={() => { messages.set(messages.get().filter((other) => other.id !== id)); }}>
+          <Toast.Description>{text}{detail}</Toast.Description>
           {action && <Toast.Action className="quiet" altText={action.label} onClick={action.run}>{action.label}</Toast.Action>}
           <Toast.Close className="icon" aria-label={t.close}><X /></Toast.Close>
         </Toast.Root>

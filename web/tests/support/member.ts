@@ -13,7 +13,7 @@ export interface Board {
 }
 
 /** Sends an operation whose one root field is called `it`, and returns that field. */
-async function ask<Answer>(token: string | null, query: string, variables: object): Promise<Answer> {
+export async function ask<Answer>(token: string | null, query: string, variables: object): Promise<Answer> {
   const response = await fetch(`${process.env.MADANG_TEST_SITE ?? ""}/graphql`, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
