@@ -1,6 +1,7 @@
 import { graphql, type ResultOf } from "../api/graphql";
+import { type Answer, request } from "../api/request";
 import { send } from "../api/write";
-import { createOnce } from "../drafts/sending";
+import { createOnce, type Saved } from "../drafts/sending";
 import type { Draft, Fields } from "../drafts/store";
 import { formatImages, parseImages } from "../editor/images";
 import { expectArticle } from "../lists/expected";
@@ -21,7 +22,7 @@ export const WholeArticle = graphql(`
 `, [ArticleRow]);
 export type WholeArticle = ResultOf<typeof WholeArticle>;
 
-export const ArticleSource = graphql(`fragment ArticleSource on Article { id title body version attachments { url alt } }`);
+const SourceQuery = graphql(`query SourceOfArticle($id: ID!) { article(id: $id) { id title body version attachments { url alt } author { id } } }`);
 
 const CreateArticle = graphql(`
   mutation CreateArticle($input: CreateArticleInput!) { createArticle(input: $input) { article { ...WholeArticle } } }
@@ -32,8 +33,12 @@ const UpdateArticle = graphql(`
 const Like = graphql(`mutation Like($id: ID!) { change: likeArticle(articleId: $id) { article { id likeCount viewerHasLiked } } }`);
 const Unlike = graphql(`mutation Unlike($id: ID!) { change: unlikeArticle(articleId: $id) { article { id likeCount viewerHasLiked } } }`);
 
-export function fieldsOf({ title, body, attachments }: ResultOf<typeof ArticleSource>): Fields {
-  return { title: title ?? "", body, images: formatImages(attachments) };
+/** An article as the editor holds it, with its author's ID. */
+export async function readArticleSource(id: string): Promise<Answer<(Saved & { author?: string }) | null>> {
+  const answer = await request(SourceQuery, { id });
+  if (!answer.data.article) return { ...answer, data: null };
+  const { title, body, attachments, version, author } = answer.data.article;
+  return { ...answer, data: { fields: { title: title ?? "", body, images: formatImages(attachments) }, version, author: author?.id } };
 }
 
 /** Returns the article, unless it was posted but cannot be read just now. */
@@ -42,7 +47,8 @@ export async function postArticle(draft: Draft, values: Fields, boardId: string)
     deletedReason: "NO_ARTICLE",
     create: async ({ title, body = "", images }, idempotencyKey) =>
       (await send(CreateArticle, { input: { boardId, title, body, attachments: parseImages(images), idempotencyKey } })).createArticle.article,
-    amend: (first, fields) => updateArticle(first.id, fields, first.version),
+    read: readArticleSource,
+    amend: updateArticle,
   });
   if (article) expectArticle(article.id, ["latest", "active", "home", `board ${article.board?.slug ?? ""}`, `articles ${article.author?.handle ?? ""}`]);
   return article;

@@ -1,6 +1,4 @@
 import { type ReactNode, useState } from "react";
-import { graphql } from "../api/graphql";
-import { request } from "../api/request";
 import { saveEdit } from "../drafts/sending";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
@@ -8,9 +6,7 @@ import { useSource } from "../editor/useSource";
 import { useText } from "../i18n";
 import { Notice, Pending } from "../ui/states";
 import { useThreadTools } from "./context";
-import { updateComment } from "./operations";
-
-const CommentSource = graphql(`query CommentSource($id: ID!) { comment(id: $id) { id body version } }`);
+import { readCommentSource, updateComment } from "./operations";
 
 /** A box that a draft has opened by itself must not take the focus, and the reader's place with it. */
 function useWasAskedFor(editor: string): boolean {
@@ -42,11 +38,7 @@ export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boole
   const { homeOf, obstacle } = useThreadTools();
   const home = homeOf(`edit:${id}`, id);
   const wasAskedFor = useWasAskedFor(home.editor);
-  const source = useSource(id, async () => {
-    const answer = await request(CommentSource, { id });
-    const { comment } = answer.data;
-    return { ...answer, data: typeof comment?.body === "string" ? { fields: { body: comment.body }, version: comment.version } : null };
-  });
+  const source = useSource(id, () => readCommentSource(id));
   if (source.data === undefined) return <Pending query={source} />;
   const saved = source.data ?? { fields: { body: "" }, version: 0 };
   return (

@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { useText } from "../i18n";
 import type { Messages } from "../i18n/en";
+import { profilePath } from "../people/person";
+import { useSession } from "../session/session";
 import { confirm } from "../ui/Dialog";
 import { Notice } from "../ui/states";
-import { Time } from "../ui/Time";
+import { Time, useNow } from "../ui/Time";
+import { mayPostTwice } from "./sending";
 import type { Draft, Fields } from "./store";
 import { type DraftHandle, useDrafts } from "./useDraft";
 
@@ -25,6 +29,17 @@ export function DraftNotices<Values extends Fields>({ handle }: { handle: DraftH
       {t.draftRestored} <Time at={new Date(handle.draft.changedAt).toISOString()} />
     </Notice>
   );
+}
+
+/** Says that a new post may have arrived already. Once a retry could double it, this leads to where it would be listed. */
+export function SentBefore({ draft }: { draft: Draft }): ReactNode {
+  const t = useText();
+  const { writer } = useSession();
+  const now = useNow();
+  if (draft.tries.length === 0 || draft.firstTriedAt === undefined) return null;
+  if (!writer || !mayPostTwice(draft, now)) return <Notice>{t.mayBePosted}</Notice>;
+  const posts = profilePath(writer) + (draft.thread ? "/comments" : "");
+  return <Notice action={<Link className="button" to={posts}>{t.seeYourPosts}</Link>}>{t.mayBePostedLongAgo}</Notice>;
 }
 
 export function DraftText({ draft }: { draft: Draft }): ReactNode {

@@ -7,6 +7,8 @@ import { type Draft, draftById, type Fields, isSame, put } from "./store";
 import { changesOf, isAlike } from "./useDraft";
 
 const maxTries = 10;
+/** The server keeps an idempotency key for 24 hours. The last is left as a margin. */
+const keyLifetime = 23 * 60 * 60_000;
 
 export interface Saved {
   fields: Fields;
@@ -27,6 +29,7 @@ function requireWriter({ user }: Draft): void {
 export async function attempt<Result>(draft: Draft, fields: Fields, work: () => Promise<Result>): Promise<Result> {
   requireWriter(draft);
   const isNew = !draft.tries.some((other) => isSame(other, fields));
+  if (draft.tries.length === 0) note(draft, { firstTriedAt: Date.now() });
   // The first is the likeliest to have arrived, so it is never the one to make room.
   if (isNew) note(draft, { tries: [...draft.tries.slice(0, maxTries - 1), fields] });
   try {
@@ -37,45 +40,62 @@ export async function attempt<Result>(draft: Draft, fields: Fields, work: () => 
   }
 }
 
+/** Whether a try may have arrived so long ago that the server would take its retry for a new post. */
+export function mayPostTwice({ tries, firstTriedAt }: Draft, now: number): boolean {
+  return tries.length > 0 && firstTriedAt !== undefined && now - firstTriedAt > keyLifetime;
+}
+
 export interface Creation<Post> {
   create: (fields: Fields, idempotencyKey: string) => Promise<Post>;
+  /** Reads the text that a post has now. */
+  read: (id: string) => Promise<{ data: Saved | null }>;
   /** Gives a post that an earlier try made the text of this one. */
-  amend: (post: NonNullable<Post>, fields: Fields) => Promise<Post>;
+  amend: (id: string, fields: Fields, expectedVersion: number) => Promise<Post>;
   /** The reason with which the API answers the retry of a post that has since been deleted. */
   deletedReason: string;
 }
 
-export async function createOnce<Post extends { version: number } | null>(draft: Draft, fields: Fields, creation: Creation<Post>): Promise<Post> {
+/** A null post is one that was made, but cannot be read just now. */
+export async function createOnce<Post extends { id: string; version: number } | null>(draft: Draft, fields: Fields, creation: Creation<Post>): Promise<Post> {
   const startOver = (): Draft => {
-    const change = { key: randomId(), tries: [], amendments: 0 };
+    const change = { key: randomId(), tries: [] };
     note(draft, change);
     return { ...draft, ...change };
   };
-  let first: Post | undefined;
+  let post: Post | undefined;
+  let beganAsThis = true;
   try {
-    try {
-      return await attempt(draft, fields, () => creation.create(fields, draft.key));
-    } catch (error) {
+    post = await attempt(draft, fields, () => creation.create(fields, draft.key)).catch((error: unknown) => {
       if (reasonOf(error) !== "KEY_REUSED") throw error;
-    }
-    first = await findEarlier(draft, creation);
+      beganAsThis = false;
+      return findEarlier(draft, creation);
+    });
   } catch (error) {
     if (reasonOf(error) !== creation.deletedReason || draft.tries.length === 0) throw error;
     return createOnce(startOver(), fields, creation);
   }
-  if (first === null) throw fault("OUTAGE"); // It is there, but cannot be read, and so not given the newer text.
-  // A post that has been edited by other means holds words that this draft must not replace.
-  const amendments = draft.amendments ?? 0;
-  if (first === undefined || first.version > 1 + amendments) {
-    startOver();
-    throw fault("KEY_REUSED");
-  }
-  requireWriter(draft);
-  note(draft, { amendments: amendments + 1 });
-  return creation.amend(first, fields).catch((error: unknown) => {
-    if (!isInDoubt(error)) note(draft, { amendments });
-    throw error;
-  });
+  const settled = post === undefined ? undefined : await bringUpToDate(draft, fields, { post, beganAsThis }, creation);
+  if (settled !== undefined) return settled;
+  startOver();
+  throw fault("KEY_REUSED");
+}
+
+/** Gives the draft's post the draft's text. It returns undefined if that would replace words that were written elsewhere. */
+async function bringUpToDate<Post extends { id: string; version: number } | null>(
+  draft: Draft, fields: Fields, { post, beganAsThis }: { post: Post; beganAsThis: boolean }, { read, amend }: Creation<Post>,
+): Promise<Post | undefined> {
+  // An amendment is a second try, so with fewer this draft has never changed its post.
+  if (beganAsThis && (draft.tries.length < 2 || post?.version === 1)) return post;
+  if (!post) throw fault("OUTAGE");
+  const amendAt = (version: number): Promise<Post> => attempt(draft, fields, () => amend(post.id, fields, version));
+  if (post.version === 1) return amendAt(1);
+
+  const { data: saved } = await read(post.id);
+  if (!saved) throw fault("GONE");
+  const isSaved = (text: Fields): boolean => Object.entries(saved.fields).every(([field, value]) => isAlike(field, value, text[field] ?? ""));
+  if (isSaved(fields)) return post;
+  if (draft.tries.some(isSaved)) return amendAt(saved.version);
+  return beganAsThis ? post : undefined;
 }
 
 /** The key is taken, so one of the tries arrived. To repeat that one returns its post, and the others are refused. */

@@ -33,8 +33,8 @@ export interface Draft extends Home {
   key: string;
   /** What has been sent, and may have arrived. */
   tries: Fields[];
-  /** How often it has tried to edit the post that one of those made. */
-  amendments?: number;
+  /** When the first of those was sent, by Date.now. */
+  firstTriedAt?: number;
   changedAt: number;
 }
 

@@ -88,6 +88,6 @@ export function isAlike(field: string, a: string | undefined, b: string | undefi
 }
 
 /** The fields that a save has to send. Those that this writer never touched are not among them. */
-export function changesOf(fields: Fields, saved: Fields): Partial<Fields> {
+export function changesOf(fields: Partial<Fields>, saved: Fields): Partial<Fields> {
   return Object.fromEntries(Object.entries(fields).filter(([field, value]) => !isAlike(field, value, saved[field])));
 }

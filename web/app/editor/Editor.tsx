@@ -2,14 +2,15 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 
 import { useNavigate } from "react-router";
 import { useAction } from "../api/write";
 import type { Bind } from "../drafts/DraftForm";
-import { confirmDiscard, DraftNotices } from "../drafts/DraftNotices";
-import { conflictsOf, overrule, type Saved } from "../drafts/sending";
+import { confirmDiscard, DraftNotices, SentBefore } from "../drafts/DraftNotices";
+import { conflictsOf, mayPostTwice, overrule, type Saved } from "../drafts/sending";
 import type { Draft, Fields, Home } from "../drafts/store";
 import { useDraft } from "../drafts/useDraft";
 import { useText } from "../i18n";
 import { stillHere } from "../place/visit";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { confirm } from "../ui/Dialog";
 import { Form, Input, isComposing, Submit, TextArea } from "../ui/Form";
 import { Images } from "../ui/Images";
 import { Notice, SignInLink } from "../ui/states";
@@ -66,6 +67,8 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
     const isHere = stillHere();
     setTab("write");
     run(async () => {
+      const mayDouble = !saved && draft && mayPostTwice(draft, Date.now());
+      if (mayDouble && !(await confirm({ title: t.postAgainTitle, text: t.mayBePostedLongAgo, action: t.postAgain }))) return;
       const path = await handle.submit((outgoing) => send(outgoing, values)).catch((failure: unknown) => {
         if (!isHere()) toast(t.notSent, { label: t.drafts, run: () => void navigate("/drafts") });
         throw failure;
@@ -107,7 +110,7 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
       </Tabs>
       {hindrance && <Notice kind="problem">{hindrance}</Notice>}
       {!viewer && <Notice kind="problem" action={<SignInLink />}>{t.errors.SIGNED_OUT}</Notice>}
-      {!saved && !error && !isSending && !!draft?.tries.length && draft.version === undefined && <Notice>{t.mayBePosted}</Notice>}
+      {!saved && !error && !isSending && draft && <SentBefore draft={draft} />}
       {saved && draft && conflicts.length > 0 && <Conflict fields={conflicts} saved={saved.fields} replace={() => { overrule(draft, saved); submit(); }} />}
       <div className="buttons">
         {children}

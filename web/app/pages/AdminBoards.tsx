@@ -8,7 +8,7 @@ import { send } from "../api/write";
 import { type Board, BoardFields, BoardName, BoardQuery, boardsKey, useBoards } from "../boards/boards";
 import { type Bind, DraftForm } from "../drafts/DraftForm";
 import type { Fields } from "../drafts/store";
-import { useDrafts } from "../drafts/useDraft";
+import { changesOf, useDrafts } from "../drafts/useDraft";
 import { useText } from "../i18n";
 import { useRights } from "../session/rights";
 import { useSession } from "../session/session";
@@ -23,6 +23,10 @@ const UpdateBoard = graphql(`
 const path = "/admin/boards";
 const blank = { slug: "", name: "", description: "", maxCommentDepth: "10" };
 
+function fieldsOf({ name, description, maxCommentDepth }: Board): Fields {
+  return { name, description: description ?? "", maxCommentDepth: String(maxCommentDepth) };
+}
+
 function settingsOf({ name, description, maxCommentDepth: depth }: Partial<Fields>): { name?: string; description?: string; maxCommentDepth?: number } {
   if (depth !== undefined && !/^\d{1,4}$/.test(depth.trim())) throw fault("NOT_A_NUMBER", "maxCommentDepth");
   return { name, description, maxCommentDepth: depth === undefined ? undefined : Number(depth) };
@@ -33,11 +37,12 @@ async function create({ slug = "", name = "", ...others }: Partial<Fields>): Pro
     await send(CreateBoard, { input: { ...settingsOf(others), slug, name } });
   } catch (error) {
     if (!isInDoubt(error) && reasonOf(error) !== "TAKEN") throw error;
-    // An empty board of this name is the work of a try whose answer was lost.
+    // An empty board with these very settings is the work of a try whose answer was lost.
     const { board } = (await request(BoardQuery, { slug })).data;
-    if (board?.name !== name.trim() || board.articleCount !== 0) throw error;
+    if (board?.articleCount !== 0 || Object.keys(changesOf({ name, ...others }, fieldsOf(board))).length > 0) throw error;
+  } finally {
+    void reread([boardsKey]);
   }
-  void reread([boardsKey]);
 }
 
 export function AdminBoards(): ReactNode {
@@ -69,14 +74,14 @@ export function AdminBoards(): ReactNode {
 function BoardSettings({ board: given }: { board: Board }): ReactNode {
   const t = useText();
   const board = useCurrent(given);
-  const { id, name, description, maxCommentDepth } = board;
+  const { id, name } = board;
   const editor = `board:${id}`;
   const hasDraft = useDrafts().some((draft) => draft.editor === editor);
   return (
     <details>
       <summary><BoardName board={board} /> <small>/b/{board.slug}</small> {hasDraft && <span className="tag accent">{t.notSavedYet}</span>}</summary>
       <DraftForm
-        home={{ editor, path, about: name }} saved={{ name, description: description ?? "", maxCommentDepth: String(maxCommentDepth) }} submitLabel={t.save}
+        home={{ editor, path, about: name }} saved={fieldsOf(board)} submitLabel={t.save}
         save={async (changes) => send(UpdateBoard, { input: { id, ...settingsOf(changes) } })}
       >
         {(bind) => <Settings bind={bind} />}

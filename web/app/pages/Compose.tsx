@@ -1,10 +1,8 @@
 import type { ReactNode } from "react";
 import { Link, Navigate, useNavigate, useParams, useSearchParams } from "react-router";
 import { fault } from "../api/errors";
-import { graphql } from "../api/graphql";
 import { useRead } from "../api/read";
-import { request } from "../api/request";
-import { ArticleSource, fieldsOf, postArticle, updateArticle } from "../articles/operations";
+import { postArticle, readArticleSource, updateArticle } from "../articles/operations";
 import { BoardName, BoardQuery, useBoards } from "../boards/boards";
 import { KeptText } from "../drafts/DraftNotices";
 import { saveEdit } from "../drafts/sending";
@@ -60,8 +58,6 @@ export function NewArticle(): ReactNode {
   );
 }
 
-const SourceQuery = graphql(`query SourceOfArticle($id: ID!) { article(id: $id) { ...ArticleSource author { id } } }`, [ArticleSource]);
-
 export function EditArticle(): ReactNode {
   const { id = "" } = useParams();
   return <Edit key={id} id={id} />;
@@ -71,11 +67,7 @@ function Edit({ id }: { id: string }): ReactNode {
   const t = useText();
   const { writer } = useSession();
   const navigate = useNavigate();
-  const source = useSource(id, async () => {
-    const answer = await request(SourceQuery, { id });
-    const { article } = answer.data;
-    return { ...answer, data: article && { fields: fieldsOf(article), version: article.version, author: article.author?.id } };
-  });
+  const source = useSource(id, () => readArticleSource(id));
   const saved = source.data;
   const path = `/a/${id}/edit`;
   useTitle(saved === null ? t.notFound : t.editArticle);

@@ -114,8 +114,8 @@ export class Member {
     return this.write("createComment", "comment", { articleId, body, parentId });
   }
 
-  editComment(id: string, body: string): Promise<string> {
-    return this.write("updateComment", "comment", { id, body, expectedVersion: 1 });
+  editComment(id: string, body: string, expectedVersion = 1): Promise<string> {
+    return this.write("updateComment", "comment", { id, body, expectedVersion });
   }
 
   updateProfile(profile: { displayName?: string; bio?: string }): Promise<string> {
