@@ -140,3 +140,15 @@ test("an open list counts new articles, and shows them when asked", async ({ pag
   await expect(headlines(page)).toHaveText(["Number 3", "Number 2", "Number 1", "Tomatoes"]);
   await expect(button(page, "3 new articles")).toBeHidden();
 });
+
+test("a list counts the articles of a gap, whatever the browser's clock says", async ({ page, ana, board }) => {
+  const sockets = await tapSockets(page);
+  await page.clock.setSystemTime(Date.now() + 60 * 60_000);
+  await openAs(page, ana, `/b/${board.slug}`);
+  await expect(page.getByText("Nothing has been posted yet.")).toBeVisible();
+  await sockets.subscribed("ArticleCreated");
+  await sockets.cut();
+  await ana.postMany(board, 3);
+  sockets.mend();
+  await expect(button(page, "3 new articles")).toBeVisible();
+});

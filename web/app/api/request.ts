@@ -14,6 +14,13 @@ export const identity = {
   doubt: (): void => undefined,
 };
 
+let serversLead = 0;
+
+/** The server's time, to within a second or so. The browser's own clock may be hours off. */
+export function serverNow(): number {
+  return Date.now() + serversLead;
+}
+
 export interface Answer<Data> {
   data: Data;
   /** Set if some fields are null because they could not be read. */
@@ -48,6 +55,8 @@ export async function request<Data extends object, Variables>(operation: Operati
       body: JSON.stringify(encode(operation, variables)),
       signal: AbortSignal.timeout(timeout),
     });
+    const date = response.headers.get("Date");
+    if (date) serversLead = Date.parse(date) - Date.now();
     envelope = (await response.json()) as Envelope<Data>;
   } catch {
     throw fault(isWrite ? "NO_ANSWER" : "OFFLINE");

@@ -1,10 +1,10 @@
 import { ArrowUp } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { useIsGone } from "../api/facts";
 import { graphql } from "../api/graphql";
 import { useLive } from "../api/live";
-import { present, request } from "../api/request";
+import { present, request, serverNow } from "../api/request";
 import { useText } from "../i18n";
 import { expectArticle } from "../lists/expected";
 
@@ -46,14 +46,20 @@ export function NewArticlesOffer({ list, ids, onTaken }: { list: string; ids: st
 export function NewArticles({ list, boardId, shown }: { list: string; boardId?: string; shown: { id: string }[] | undefined }): ReactNode {
   const [arrived, setArrived] = useState<string[]>([]);
   const isGone = useIsGone();
-  const [since] = useState(() => new Date().toISOString());
-  const count = (ids: string[]): void => { setArrived((earlier) => [...new Set([...ids, ...earlier])].slice(0, maxCounted)); };
+  const [since] = useState(serverNow);
+  const counted = useRef<string[]>([]);
+  // The read after a gap also finds what was counted before it, and has been shown since.
+  const count = (ids: string[]): void => {
+    const fresh = ids.filter((id) => !counted.current.includes(id));
+    counted.current = [...fresh, ...counted.current].slice(0, maxCounted);
+    setArrived((earlier) => [...fresh, ...earlier].slice(0, maxCounted));
+  };
   useLive(ArticleCreated, { boardId }, {
     onMessage: ({ articleCreated: article }) => {
       if (article) count([article.id]);
     },
     onStart: (afterGap) => {
-      if (afterGap) readNewest(boardId).then((newest) => { count(newest.filter(({ createdAt }) => createdAt > since).map(({ id }) => id)); }, () => undefined);
+      if (afterGap) readNewest(boardId).then((newest) => { count(newest.filter(({ createdAt }) => Date.parse(createdAt) > since).map(({ id }) => id)); }, () => undefined);
     },
   });
   const unseen = arrived.filter((id) => !isGone(id) && !shown?.some((article) => article.id === id));
