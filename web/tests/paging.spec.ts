@@ -136,3 +136,32 @@ test("a linked comment and an open reply stay when the thread shifts, and Next g
   await expect(comments(page).locator(".markdown")).toHaveText(["Comment 48.", "Comment 49.", "Comment 50.", "Comment 51.", "Comment 52."]);
   await expect(field(page, "Your reply")).toHaveValue("Half a thought");
 });
+
+test("a thread's Next and Previous go on from the comments that the reader saw, though the edge was deleted unseen", async ({ page, ana, article }) => {
+  const ids = await ana.commentMany(article, 53);
+  const texts = comments(page).locator(".markdown");
+  await (await tapSockets(page)).cut();
+  await openAs(page, ana, `/a/${article}`);
+  await expect(texts).toHaveCount(50);
+  await ana.deleteComment(ids[49] ?? "");
+  await link(page, "Next").click();
+  await expect(texts).toHaveText(["Comment 51.", "Comment 52.", "Comment 53."]);
+
+  for (const id of ids.slice(0, 2)) await ana.deleteComment(id);
+  await link(page, "Previous").click();
+  await expect(texts).toHaveText(Array.from({ length: 47 }, (_, index) => `Comment ${String(index + 3)}.`));
+});
+
+test("a board's Active order puts the newest comment's article first, and has an address", async ({ page, ana, board }) => {
+  const [oldest = ""] = await ana.postMany(board, 3);
+  await ana.comment(oldest, "Back to the top");
+  await openAs(page, ana, `/b/${board.slug}`);
+  await expect(headlines(page)).toHaveText(numbers(3, 3));
+  await link(page, "Active").click();
+  await expect(page).toHaveURL(`/b/${board.slug}?order=active`);
+  // This order follows a moment later.
+  await expect(async () => {
+    await page.reload();
+    await expect(headlines(page)).toHaveText(["Number 1", "Number 3", "Number 2"], { timeout: 2000 });
+  }).toPass();
+});
