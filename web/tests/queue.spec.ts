@@ -151,7 +151,7 @@ test("a hide whose answer is lost is taken once, so one Undo takes it back", asy
   await agree(page, "Hide");
   await expect(alert(dialog(page))).toContainText("No answer came");
   await expect(field(page, "Reason (optional)")).toHaveValue("Wrong board");
-  await restoreLog();
+  restoreLog();
   await agree(page, "Hide");
   await button(await holdToast(page, "Hid 1 post."), "Undo").click();
   await expect.poll(() => stateOf(admin, article)).toBe("LIVE");
