@@ -1,4 +1,5 @@
 // GraphiQL is held at version 4: later ones bring the Monaco editor and its workers, megabytes more.
+import type { Storage } from "@graphiql/toolkit";
 import { GraphiQL } from "graphiql";
 import "graphiql/style.css";
 import { createRoot } from "react-dom/client";
@@ -12,10 +13,15 @@ const examples = import.meta.glob<string>("./examples/*.graphql", { query: "?raw
 const tabs = Object.values(examples).map((query) => ({ query }));
 
 inventAccount();
+let storage: Storage | undefined;
 try {
   renewKeptExamples();
-} catch {
-  // Without storage there are no kept tabs.
+} catch (error) {
+  // GraphiQL copes with a storage that is full or holds nonsense, but not with one that is refused.
+  if (error instanceof DOMException && error.name === "SecurityError") {
+    const ignore = () => undefined;
+    storage = { getItem: () => null, setItem: ignore, removeItem: ignore, clear: ignore, length: 0 };
+  }
 }
 
 /** GraphiQL keeps its tabs, and those of the first release sign everyone up with one password. */
@@ -33,7 +39,7 @@ const root = document.getElementById("root");
 if (!root) throw new Error("the page has no #root");
 
 createRoot(root).render(
-  <GraphiQL fetcher={fetcher} defaultTabs={tabs}>
+  <GraphiQL fetcher={fetcher} defaultTabs={tabs} storage={storage}>
     <GraphiQL.Logo>Madang</GraphiQL.Logo>
     <GraphiQL.Footer>
       <Remembered />

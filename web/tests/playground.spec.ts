@@ -32,3 +32,26 @@ test("each browser's playground has an account of its own, apart from the site's
   await chooseInAccount(await openTab(page, "/sign-in"), "Sign out");
   await expect(page.getByText("Not signed in")).toBeVisible();
 });
+
+test("the playground works in a browser that refuses storage", async ({ page }) => {
+  await page.addInitScript(() => {
+    Object.defineProperty(window, "localStorage", { get: () => { throw new DOMException("refused", "SecurityError"); } });
+  });
+  await page.goto("/playground");
+  await expect(await run(page, "SignUp")).toContainText('"handle": "visitor_');
+  await expect(page.getByText("Signed in, apart from the site.")).toBeVisible();
+});
+
+test("kept tabs that hold the first release's shared password are renewed, and the visitor's own are not", async ({ page }) => {
+  await page.addInitScript(() => {
+    const queries = ['mutation SignUp { signUp(input: { handle: "visitor", password: "open the gate" }) { token } }', "query Mine { site { name } }"];
+    const tabs = queries.map((query, index) => ({
+      id: String(index), hash: null, title: ["SignUp", "Mine"][index], query, variables: null, headers: null, operationName: null, response: null,
+    }));
+    localStorage.setItem("graphiql:query", queries[0] ?? "");
+    localStorage.setItem("graphiql:tabState", JSON.stringify({ activeTabIndex: 0, tabs }));
+  });
+  await page.goto("/playground");
+  await expect(await run(page, "Mine")).toContainText("Madang");
+  await expect(await run(page, "SignUp")).toContainText('"handle": "visitor_');
+});
