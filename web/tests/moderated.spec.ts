@@ -23,6 +23,7 @@ test("an author sees that a post is held, and later that it is hidden and why", 
   await expect(comment(page, `More ${word}`)).toContainText("This is held until staff approve it.");
 
   await hide(admin, [article], "Wrong season");
+  await page.reload();
   await expect(main(page).getByText("Reason: Wrong season")).toBeVisible();
   await expect(heading(page, "Tomatoes")).toBeVisible();
   await expect(field(page, "Your comment")).toHaveCount(0);

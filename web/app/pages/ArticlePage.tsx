@@ -39,8 +39,8 @@ const ArticleQuery = graphql(`
 `, [WholeArticle]);
 type OpenArticle = NonNullable<ResultOf<typeof ArticleQuery>["article"]>;
 
-/** No subscription tells of an article that is held or hidden. */
-const withheldInterval = 15_000;
+/** An article that is held or hidden stays in sight of its author and staff, so no subscription tells them of that. */
+const stateInterval = 15_000;
 
 const RecordView = graphql(`mutation RecordView($id: ID!) { recordView(articleId: $id) { article { id viewCount } } }`);
 const DeleteArticle = graphql(`mutation DeleteArticle($id: ID!) { deleteArticle(id: $id) { deletedId } }`);
@@ -58,10 +58,8 @@ function ArticleAndThread({ id }: { id: string }): ReactNode {
   const article = useIsGone()(id) ? null : known;
   const title = article ? tabTitleOf(article) : undefined;
   const isLive = article?.state === "LIVE";
-  const isOutOfSight = isWithheld(article);
-  // Its author and staff still see an article that is hidden, so for them a read says what became of it.
-  const seesWithheld = !!viewer && (viewer.role !== "MEMBER" || viewer.id === article?.author?.id);
-  const reload = useEffectEvent(query.reload);
+  const seesWithheld = !!article && !!viewer && (viewer.role !== "MEMBER" || viewer.id === article.author?.id);
+  const reload = useEffectEvent(() => { if (!document.hidden) query.reload(); });
   const comments = article?.commentCount ?? 0;
   useTitle(article === null ? t.notFound : title);
   useEffect(() => {
@@ -72,9 +70,9 @@ function ArticleAndThread({ id }: { id: string }): ReactNode {
     if (isLive) markSeen(id, comments);
   }, [id, isLive, comments]);
   useEffect(() => {
-    const timer = isOutOfSight ? setInterval(reload, withheldInterval) : undefined;
+    const timer = seesWithheld ? setInterval(reload, stateInterval) : undefined;
     return () => { clearInterval(timer); };
-  }, [isOutOfSight]);
+  }, [seesWithheld]);
 
   return (
     <>
@@ -83,7 +81,7 @@ function ArticleAndThread({ id }: { id: string }): ReactNode {
       {article && (
         <>
           <Gaps query={query} />
-          {isLive && <LiveCounts articles={[article]} onGap={query.reload} onGone={seesWithheld ? query.reload : undefined} />}
+          <LiveCounts articles={[article]} onGap={query.reload} />
           <WithheldNotice post={article} />
           <Article article={article} />
         </>
