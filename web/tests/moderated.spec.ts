@@ -1,6 +1,6 @@
 import { expect } from "./support/fixtures";
 import { unique } from "./support/member";
-import { ban, dialog, hide, holdToast, test } from "./support/moderation";
+import { ban, dialog, hide, holdToast, openUntil, test } from "./support/moderation";
 import { agree, alert, button, choose, comment, comments, field, heading, headlines, likeButton, link, main, openAs, side, toast } from "./support/screen";
 
 test("an author sees that a post is held, and later that it is hidden and why", async ({ page, admin, ana, board, article, changeSite }) => {
@@ -13,7 +13,7 @@ test("an author sees that a post is held, and later that it is hidden and why", 
   await expect(button(comment(page, word), "Reply")).toHaveCount(0);
   const held = new URL(page.url()).hash.slice(1);
   await hide(admin, [held], "No selling");
-  await page.goto(`/c/${held}`);
+  await openUntil(page, `/c/${held}`, page.getByText("No selling"));
   await expect(comment(page, word)).toContainText("Staff have hidden this. Only its author and staff see it. Reason: No selling");
 
   await ana.comment(article, "Harmless");
@@ -23,8 +23,7 @@ test("an author sees that a post is held, and later that it is hidden and why", 
   await expect(comment(page, `More ${word}`)).toContainText("This is held until staff approve it.");
 
   await hide(admin, [article], "Wrong season");
-  await page.reload();
-  await expect(main(page).getByText("Reason: Wrong season")).toBeVisible();
+  await openUntil(page, `/a/${article}`, page.getByText("Reason: Wrong season"));
   await expect(heading(page, "Tomatoes")).toBeVisible();
   await expect(field(page, "Your comment")).toHaveCount(0);
   await expect(likeButton(page)).toHaveCount(0);
@@ -38,6 +37,7 @@ test("an author sees that a post is held, and later that it is hidden and why", 
 test("a banned member sees why, and until when", async ({ page, admin, ana }) => {
   await ban(admin, ana, { reason: "Three warnings", until: "2099-03-04T12:00:00Z" });
   await openAs(page, ana, "/rules");
+  await openUntil(page, "/rules", page.getByText("Three warnings"));
   await expect(main(page).getByRole("status").first()).toHaveText(/^Your account is banned\..* The ban ends on Mar [45], 2099, .* Reason: Three warnings$/);
 });
 
@@ -66,9 +66,10 @@ test("staff pin, lock, move and hide an article from its menu, and readers are t
   await expect(field(page, "Your comment")).toBeVisible();
 
   await openAs(otherPage, ben, `/b/${board.slug}`);
+  const pins = otherPage.getByRole("list", { name: "Pinned" });
+  await openUntil(otherPage, `/b/${board.slug}`, main(otherPage).filter({ has: pins, hasText: /Newer.*Locked/s }));
   await expect(headlines(otherPage)).toHaveText(["Newer", "Tomatoes"]);
-  await expect(otherPage.locator(".rows > li").last()).toContainText("Locked");
-  await otherPage.getByRole("list", { name: "Pinned" }).getByRole("link", { name: /Tomatoes/ }).click();
+  await pins.getByRole("link", { name: /Tomatoes/ }).click();
   await expect(otherPage.getByText("This article is locked. Only staff can comment.")).toBeVisible();
   await expect(field(otherPage, "Your comment")).toHaveCount(0);
 
@@ -128,8 +129,7 @@ test("an admin restricts and archives a board, and it says so and offers no more
   await field(settings, "Archived").check();
   await button(settings, "Save").click();
   await openBoard(["Members only", "Archived"]);
-  await otherPage.goto(`/a/${article}`);
-  await expect(otherPage.getByText("This board is archived.")).toBeVisible();
+  await openUntil(otherPage, `/a/${article}`, otherPage.getByText("This board is archived."));
   await expect(field(otherPage, "Your comment")).toHaveCount(0);
   await expect(likeButton(otherPage)).toHaveCount(0);
 });

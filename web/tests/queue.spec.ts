@@ -1,5 +1,5 @@
 import { expect } from "./support/fixtures";
-import { Member, unique } from "./support/member";
+import { ask, Member, unique } from "./support/member";
 import { ban, dialog, entries, holdToast, kindsDoneTo, moderate, queued, queueLink, report, stateOf, test, untilQueued } from "./support/moderation";
 import { failRequests, intercept, loseResponses } from "./support/network";
 import { agree, alert, button, cards, choose, comment, field, link, main, openAs, toast } from "./support/screen";
@@ -26,13 +26,13 @@ test("from a report to a purged spammer is three clicks at most, and the toast u
   await expect(entry).toHaveCount(0);
   await expect(comment(otherPage, "Pills, cheap")).toHaveCount(0);
   await expect.poll(() => stateOf(admin, spam)).toBe("HIDDEN");
-  expect(await ben.profile()).toMatchObject({ banned: true });
+  await expect.poll(() => ben.profile()).toMatchObject({ banned: true });
 
   await button(told, "Undo").click();
   await expect(entry).toContainText("An advertisement");
   await expect(comment(otherPage, "Pills, cheap")).toBeVisible();
   await expect.poll(() => stateOf(admin, spam)).toBe("LIVE");
-  expect(await ben.profile()).toMatchObject({ banned: false });
+  await expect.poll(() => ben.profile()).toMatchObject({ banned: false });
 });
 
 test("several rows of the queue are hidden at once, and the log undoes it", async ({ page, admin, ana, ben, board }) => {
@@ -54,14 +54,14 @@ test("several rows of the queue are hidden at once, and the log undoes it", asyn
 
   await page.goto(`/staff/log?user=${ben.handle}`);
   const hiding = entries(page, "Reason: Off topic");
-  await expect(hiding).toContainText("By @admin");
+  await expect(hiding).toContainText("Done by @admin");
   await button(hiding, "Undo").click();
   await expect(hiding).toContainText("Undone");
   await expect(button(hiding, "Undo")).toHaveCount(0);
   expect(await Promise.all(ids.map((id) => stateOf(admin, id)))).toEqual(["LIVE", "LIVE", "LIVE"]);
 });
 
-test("a held post is approved with its reports still open, and a deleted one's can be closed", async ({ page, admin, ana, ben, board, changeSite }) => {
+test("a held post is approved only as it was read, with its reports still open, and a deleted one's can be closed", async ({ page, admin, ana, ben, board, changeSite }) => {
   const word = unique("pills");
   await changeSite({ reviewWords: [word] });
   const [edited = "", deleted = ""] = await ben.postMany(board, 2);
@@ -76,6 +76,14 @@ test("a held post is approved with its reports still open, and a deleted one's c
   await button(entry, "Edit history").click();
   await expect(dialog(page).getByRole("listitem")).toHaveText([new RegExp(`Version 2.*Buy ${word}`, "s"), /Version 1.*Some text\./s]);
   await agree(page, "Close");
+
+  // The page must not learn of the next edit before the click.
+  const restoreQueue = await failRequests(page, "Queue");
+  await ask(ben.token, "mutation($id: ID!, $body: String!) { it: updateArticle(input: { id: $id, body: $body, expectedVersion: 2 }) { __typename } }", { id: edited, body: `More ${word}` });
+  await button(entry, "Approve").click();
+  await expect(toast(page)).toContainText("A post was edited after it was shown to you.");
+  restoreQueue();
+  await expect(entry).toContainText(`More ${word}`);
   await button(entry, "Approve").click();
   await expect(entry.getByText("Held")).toHaveCount(0);
   await expect(button(entry, "Dismiss reports")).toBeVisible();

@@ -284,6 +284,7 @@ export const en = {
     NOT_FOUND: "That is no longer there.",
     TAKEN: "That one is taken. Choose another.",
     EDITED_MEANWHILE: "This was just changed elsewhere. Save again to compare.",
+    EDITED_UNREAD: "A post was edited after it was shown to you. Read it again before you approve it.",
     KEY_REUSED: "An earlier version of this was posted. Sending again posts this one as well.",
     TOO_OFTEN: (n: string): string => `That was too often. Try again in ${n} s.`,
     QUERY_TOO_COSTLY: "That is too large for this site. Try something shorter.",

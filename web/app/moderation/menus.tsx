@@ -42,7 +42,7 @@ export function PostMenu({ post, items = [] }: { post: Post; items?: (MenuItem |
         ...items.filter((item) => item && !item.isDanger),
         isInvited && !isOwn && state === "LIVE" && { label: t.report, icon: <Flag />, onSelect: viewer ? asMember((tasks) => { tasks.report(id); }) : () => void navigate(signInPath) },
         (isOwn || isStaff) && !!post.editedAt && { label: t.history, icon: <History />, onSelect: asMember((tasks) => { tasks.showHistory(id); }) },
-        isStaff && state === "HELD" && { label: t.approve, icon: <Check />, onSelect: asStaff((tasks) => tasks.approve([id])) },
+        isStaff && state === "HELD" && { label: t.approve, icon: <Check />, onSelect: asStaff((tasks) => tasks.approve([post])) },
         mayArrange && { label: pinned ? t.unpin : t.pin, icon: pinned ? <PinOff /> : <Pin />, onSelect: asStaff((tasks) => tasks.setPinned(id, !pinned)) },
         mayArrange && { label: locked ? t.unlock : t.lock, icon: locked ? <LockOpen /> : <Lock />, onSelect: asStaff((tasks) => tasks.setLocked(id, !locked)) },
         mayArrange && { label: t.move, icon: <FolderInput />, onSelect: asStaff((tasks) => { tasks.move(id, post.board?.id); }) },

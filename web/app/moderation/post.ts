@@ -6,6 +6,7 @@ export type PostState = "LIVE" | "HELD" | "HIDDEN" | "DELETED";
 export interface Post {
   id: string;
   state: PostState;
+  version: number;
   editedAt: string | null;
   author: Person | null;
   locked?: boolean;

@@ -65,8 +65,8 @@ function Entry({ action, selection }: { action: Logged; selection: Selection<Log
       <div>
         <div className="meta lead">
           <strong className={undoneAt ? "kind undone" : "kind"}>{label}</strong>
-          {user && <UserLink user={user} />}
           {postIds.map((id, index) => <Link key={id} className="read-on" to={postPath(id)}>{isArticle(id) ? s.article : s.comment}{postIds.length > 1 && ` ${String(index + 1)}`}</Link>)}
+          {user && <>{postIds.length > 0 && s.writtenBy}<UserLink user={user} /></>}
           {action.board && <>→ <BoardName board={action.board} /></>}
           {action.role && <span className="tag">→ {t.roles[action.role]}</span>}
           {action.hidesPosts && <span className="tag accent">{s.everythingHidden}</span>}

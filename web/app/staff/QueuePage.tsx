@@ -67,7 +67,7 @@ function Verdicts({ items }: { items: QueueItem[] }): ReactNode {
   const { outranks } = useRights();
   const { run, busy } = useAction(toastError);
   const idsOf = (test: (item: QueueItem) => boolean): string[] => items.filter(test).map(({ id }) => id);
-  const held = idsOf(({ post }) => post?.state === "HELD");
+  const held = items.flatMap(({ post }) => (post?.state === "HELD" ? [post] : []));
   const reported = idsOf(({ reportCount }) => reportCount > 0);
   const inSight = idsOf(({ post }) => post?.state === "LIVE" || post?.state === "HELD");
   const authors = new Map(items.flatMap(({ post }) => (post?.author && outranks(post.author.role) ? [[post.author.id, post.author] as const] : [])));

@@ -23,8 +23,8 @@ const day = 24 * 60 * 60_000;
 /** The API takes this many posts at once. */
 const batchSize = 100;
 
-export function inBatches(ids: string[]): string[][] {
-  return Array.from({ length: Math.ceil(ids.length / batchSize) }, (_, index) => ids.slice(index * batchSize, (index + 1) * batchSize));
+export function inBatches<Item>(items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / batchSize) }, (_, index) => items.slice(index * batchSize, (index + 1) * batchSize));
 }
 
 interface Attempt {

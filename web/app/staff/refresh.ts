@@ -12,7 +12,7 @@ export function refresh(): void {
 }
 
 /** The row that had the keyboard's focus may be gone. */
-function rescueFocus(): void {
+export function rescueFocus(): void {
   requestAnimationFrame(() => {
     if (document.activeElement === document.body) document.getElementById("main")?.focus({ preventScroll: true });
   });

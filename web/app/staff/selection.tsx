@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { rescueFocus } from "./refresh";
 import { useStaffText } from "./text";
 
 export interface Selection<Row> {
@@ -13,6 +14,11 @@ export function useSelection<Row extends { id: string }>(rows: Row[]): Selection
   const [ids, setIds] = useState<string[]>([]);
   const chosen = rows.filter(({ id }) => ids.includes(id));
   if (chosen.length < ids.length) setIds(chosen.map(({ id }) => id));
+  const lastCount = useRef(0);
+  useEffect(() => {
+    if (rows.length < lastCount.current) rescueFocus();
+    lastCount.current = rows.length;
+  }, [rows.length]);
   return {
     rows, chosen,
     set: (some, isChosen) => {

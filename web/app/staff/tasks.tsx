@@ -1,5 +1,6 @@
 // What staff can do, from a menu or from their own screens. It is loaded on demand.
 
+import { fault, reasonOf } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { send } from "../api/write";
 import type { Person } from "../people/person";
@@ -10,7 +11,7 @@ import { BanDialog, HideDialog, MoveDialog, RoleDialog } from "./dialogs";
 import { refresh } from "./refresh";
 import { currentStaffText as text } from "./text";
 
-const Approve = graphql(`mutation Approve($ids: [ID!]!) { approvePosts(postIds: $ids) { action { id } } }`);
+const Approve = graphql(`mutation Approve($ids: [ID!]!, $versions: [Int!]) { approvePosts(postIds: $ids, expectedVersions: $versions) { action { id } } }`);
 const Dismiss = graphql(`mutation Dismiss($id: ID!) { dismissReports(postId: $id) { action { id } } }`);
 const SetLocked = graphql(`mutation SetLocked($id: ID!, $locked: Boolean!) { setArticleLocked(articleId: $id, locked: $locked) { article { id locked } } }`);
 const SetPinned = graphql(`mutation SetPinned($id: ID!, $pinned: Boolean!) { setArticlePinned(articleId: $id, pinned: $pinned) { article { id pinned } } }`);
@@ -26,8 +27,13 @@ async function forEach<Item>(items: Item[], write: (item: Item) => Promise<unkno
   }
 }
 
-export function approve(ids: string[]): Promise<void> {
-  return forEach(inBatches(ids), (batch) => send(Approve, { ids: batch }), text().approved(ids.length));
+/** Give it the versions that are on the screen. A post that has been edited since is not approved unread. */
+export function approve(posts: { id: string; version: number }[]): Promise<void> {
+  const write = (batch: typeof posts): Promise<unknown> =>
+    send(Approve, { ids: batch.map(({ id }) => id), versions: batch.map(({ version }) => version) }).catch((error: unknown) => {
+      throw reasonOf(error) === "EDITED_MEANWHILE" ? fault("EDITED_UNREAD") : error;
+    });
+  return forEach(inBatches(posts), write, text().approved(posts.length));
 }
 
 export function dismiss(ids: string[]): Promise<void> {

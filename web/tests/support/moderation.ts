@@ -56,6 +56,14 @@ export async function kindsDoneTo(staff: Member, user: Member): Promise<string[]
   return (await ask<{ nodes: { kind: string }[] }>(staff.token, query, { id: user.id })).nodes.map(({ kind }) => kind);
 }
 
+/** What staff change reaches the queries of others within two seconds, and a page that has read it does not ask again. */
+export async function openUntil(page: Page, path: string, shows: Locator): Promise<void> {
+  await expect(async () => {
+    await page.goto(path);
+    await expect(shows).toBeVisible({ timeout: 3000 });
+  }).toPass({ timeout: 60_000 });
+}
+
 /** Guests share their answers for a moment. This opens the path until the page is told these settings. */
 export async function openWithSite(page: Page, path: string, site: Record<string, unknown>): Promise<void> {
   await expect(async () => {

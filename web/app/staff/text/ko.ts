@@ -70,6 +70,7 @@ export const ko: StaffMessages = {
   logOf: (handle) => `@${handle} 님에 대한 기록만 보고 있습니다.`,
   wholeLog: "전체 기록 보기",
   operator: "서버 관리자",
+  writtenBy: "작성자:",
   doneBy: "처리:",
   undone: "되돌림",
   article: "글",
