@@ -74,11 +74,11 @@ test("a held post is approved only as it was read, with its reports still open, 
 
   const entry = entries(page, ben.handle);
   await button(entry, "Edit history").click();
+  // The page must not learn of the next edit before Approve is pressed.
+  const restoreQueue = await failRequests(page, "Queue");
   await expect(dialog(page).getByRole("listitem")).toHaveText([new RegExp(`Version 2.*Buy ${word}`, "s"), /Version 1.*Some text\./s]);
   await agree(page, "Close");
 
-  // The page must not learn of the next edit before the click.
-  const restoreQueue = await failRequests(page, "Queue");
   await ask(ben.token, "mutation($id: ID!, $body: String!) { it: updateArticle(input: { id: $id, body: $body, expectedVersion: 2 }) { __typename } }", { id: edited, body: `More ${word}` });
   await button(entry, "Approve").click();
   await expect(toast(page)).toContainText("A post was edited after it was shown to you.");
