@@ -39,7 +39,8 @@ for (const [where, steps] of [["on it", 1], ["on a later page", 2]] as const) {
     await mark(page);
     if (steps > 1) await page.goto("/new");
     await chooseInAccount(page, "Sign out");
-    await expect(page).toHaveURL("/");
+    // An `expect` would run a script in the page that is being left, and a browser drops a kept page that runs one.
+    await page.waitForURL("/");
     await expect(link(page, "Sign in")).toBeVisible();
     await returnToKept(page, steps);
     await expect(account(page)).toHaveCount(0);
