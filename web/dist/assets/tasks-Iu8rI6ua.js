@@ -1,4 +1,4 @@
-import{n as e,r as t}from"./rolldown-runtime-BLXQ4ufn.js";import{O as n,h as r,k as i,m as a,n as o,q as s}from"./app-z8xzvbKS.js";import{H as c,O as l,R as u,W as d,c as f,j as p}from"./states-CHyaDQ6E.js";import{t as m}from"./Button-B8vsOMjC.js";import{Lt as h,Rt as g}from"./libraries-CiVOChGI.js";import{t as _}from"./choices-DuRDi6iV.js";import{n as v}from"./Toast-DC656kqs.js";import{n as y}from"./FormDialog-jtuXfMFn.js";var b=h(),x=p(`
+import{n as e,r as t}from"./rolldown-runtime-BLXQ4ufn.js";import{O as n,h as r,k as i,m as a,n as o,q as s}from"./app-DW0KJL24.js";import{H as c,O as l,R as u,W as d,c as f,j as p}from"./states-DikvzTyx.js";import{t as m}from"./Button-CD9fl86L.js";import{Lt as h,Rt as g}from"./libraries-CiVOChGI.js";import{t as _}from"./choices-CyqI7w_w.js";import{n as v}from"./Toast-DJ5VjjX3.js";import{n as y}from"./FormDialog-B61h79Oa.js";var b=h(),x=p(`
   query ArticleHistory($id: ID!) { post: article(id: $id) { version title body createdAt editedAt revisions { version title body createdAt } } }
 `),S=p(`
   query CommentHistory($id: ID!) { post: comment(id: $id) { version body createdAt editedAt revisions { version body createdAt } } }
