@@ -23,6 +23,9 @@ const (
 	playgroundPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; frame-ancestors 'none'"
 )
 
+// gzipLevel is the lowest with a thorough search. Browsers keep an asset for good, so each pays for it once.
+const gzipLevel = 7
+
 // appRoutes covers the paths in app/routes.tsx.
 var appRoutes = []string{
 	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/home", "/new", "/drafts", "/settings",
@@ -39,7 +42,12 @@ func Handler() http.Handler {
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
 	// The app has a screen that says so.
 	mux.Handle("/", page("dist/index.html", appPolicy, http.StatusNotFound))
-	return gzhttp.GzipHandler(mux)
+	// The defaults, zstd's fastest level or gzip's fifth, make the first page up to a tenth larger.
+	compress, err := gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(gzipLevel))
+	if err != nil {
+		panic(err) // The options are constants.
+	}
+	return compress(mux)
 }
 
 func page(name, policy string, status int) http.HandlerFunc {
