@@ -1,16 +1,15 @@
 import { type ReactNode, useState } from "react";
-import { graphql } from "../api/graphql";
-import { request } from "../api/request";
-import { saveEdit } from "../drafts/sending";
+import { useNavigate } from "react-router";
+import { type Edit, saveEdit } from "../drafts/sending";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useSource } from "../editor/useSource";
 import { useText } from "../i18n";
+import { stillHere } from "../place/visit";
 import { Notice, Pending } from "../ui/states";
+import { toast } from "../ui/Toast";
 import { useThreadTools } from "./context";
-import { updateComment } from "./operations";
-
-const CommentSource = graphql(`query CommentSource($id: ID!) { comment(id: $id) { id body version } }`);
+import { readCommentSource, updateComment } from "./operations";
 
 /** A box that a draft has opened by itself must not take the focus, and the reader's place with it. */
 function useWasAskedFor(editor: string): boolean {
@@ -39,22 +38,26 @@ export function ReplyBox({ parent, isOrphan, close }: { parent: string; isOrphan
 
 export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boolean; close: () => void }): ReactNode {
   const t = useText();
+  const navigate = useNavigate();
   const { homeOf, obstacle } = useThreadTools();
   const home = homeOf(`edit:${id}`, id);
   const wasAskedFor = useWasAskedFor(home.editor);
-  const source = useSource(id, async () => {
-    const answer = await request(CommentSource, { id });
-    const { comment } = answer.data;
-    return { ...answer, data: typeof comment?.body === "string" ? { fields: { body: comment.body }, version: comment.version } : null };
-  });
+  const source = useSource(id, () => readCommentSource(id));
   if (source.data === undefined) return <Pending query={source} />;
   const saved = source.data ?? { fields: { body: "" }, version: 0 };
+  // A comment that the edit has held leaves the thread, and only its permalink shows it.
+  const update: Edit["update"] = async ({ body = "" }, version) => {
+    const isHere = stillHere();
+    if ((await updateComment(id, body, version))?.state !== "HELD") return;
+    toast(t.sentForReview);
+    if (isHere()) void navigate({ search: location.search, hash: id }, { replace: true });
+  };
   return (
     <Editor
       home={home} label={t.yourComment} submitLabel={t.save} autoFocus={wasAskedFor} saved={saved} onClose={close}
       obstacle={obstacle ?? (isDeleted || !source.data ? t.commentWasDeleted : undefined)}
       send={async (draft) => {
-        await saveEdit(draft, saved, { reread: source.reread, update: ({ body = "" }, version) => updateComment(id, body, version) });
+        await saveEdit(draft, saved, { reread: source.reread, update });
         close();
         return home.path;
       }}

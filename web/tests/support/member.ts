@@ -13,7 +13,7 @@ export interface Board {
 }
 
 /** Sends an operation whose one root field is called `it`, and returns that field. */
-async function ask<Answer>(token: string | null, query: string, variables: object): Promise<Answer> {
+export async function ask<Answer>(token: string | null, query: string, variables: object): Promise<Answer> {
   const response = await fetch(`${process.env.MADANG_TEST_SITE ?? ""}/graphql`, {
     method: "POST",
     headers: { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) },
@@ -114,8 +114,8 @@ export class Member {
     return this.write("createComment", "comment", { articleId, body, parentId });
   }
 
-  editComment(id: string, body: string): Promise<string> {
-    return this.write("updateComment", "comment", { id, body, expectedVersion: 1 });
+  editComment(id: string, body: string, expectedVersion = 1): Promise<string> {
+    return this.write("updateComment", "comment", { id, body, expectedVersion });
   }
 
   updateProfile(profile: { displayName?: string; bio?: string }): Promise<string> {
