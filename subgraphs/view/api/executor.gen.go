@@ -183,6 +183,10 @@ directive @rateLimit(
   perAddress: Boolean
   "Draws on the allowance of this String argument's value, in any letter case. One address may use half of it."
   perArgument: String
+  "Moderators and admins draw nothing."
+  exceptStaff: Boolean
+  "Only members whose account is under 24 hours old draw on it."
+  firstDay: Boolean
 ) repeatable on FIELD_DEFINITION
 
 "Makes an operation with this root field wait in a queue of its own, so that hashing keeps no reader out."
