@@ -29,7 +29,7 @@ export async function openAs(page: Page, member: Member, path: string): Promise<
 /** Chooses from the menu of a post. */
 export async function choose(post: Locator, item: string): Promise<void> {
   await button(post, "More actions").click();
-  await post.page().getByRole("menuitem", { name: item }).click();
+  await post.page().getByRole("menuitem", { name: item, exact: true }).click();
 }
 
 export async function agree(page: Page, action: string): Promise<void> {
