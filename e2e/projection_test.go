@@ -40,6 +40,7 @@ func TestProjectionEqualsOwnersForAnyOrderAndRepetitionOfEvents(t *testing.T) {
 			// From here on the owners claim that the board is empty, and answer nothing else. So all
 			// that the projection shows has come from the events.
 			site.Answer("article/internal/list_articles", "[]")
+			site.Answer("article/internal/article_standings", "[]") // Moderation asks about each delete.
 			for _, route := range []string{"article", "like/internal/count_likes", "comment/internal/count_comments"} {
 				site.Refuse(route)
 			}

@@ -109,7 +109,7 @@ func TestReleasedFolderIsNotMigratedByCommandsNorAdoptedWithoutADatabase(t *test
 	folder := releasedFolder(t)
 	flags := []string{"--data", folder}
 	for _, args := range []string{"export -", "verify", "export -"} {
-		mustRefuse(t, `article.db: it is at version \d+, .* use the binary that last served the site`, "", flags, strings.Fields(args)...)
+		mustRefuse(t, `account.db: it is at version \d+, .* use the binary that last served the site`, "", flags, strings.Fields(args)...)
 	}
 	require.NoError(t, os.Remove(filepath.Join(folder, "like.db")))
 	mustRefuse(t, `like.db is missing or empty`, "", flags, "serve")

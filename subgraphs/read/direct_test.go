@@ -1,7 +1,7 @@
 package read_test
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 	"testing"
 
@@ -9,6 +9,8 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/graph"
+	"madang/internal/batch"
 )
 
 // byGqlgen changes no answer, but keeps every object from the direct writers, which leave @defer alone.
@@ -24,7 +26,10 @@ func TestDirectWritersAnswerAsGqlgenDoes(t *testing.T) {
 		a.Version, a.Title, a.EditedAt = 2, "a \"title\"\t마당", new(s.Clock.Now())
 		a.Attachments = []event.Attachment{{URL: "https://example.com/a.png"}, {URL: "https://example.com/b.png", Alt: new("b")}}
 	}))
-	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body { return slices.Repeat([]*call.Body{{Version: 3}}, len(wanted)) })
+	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body {
+		emptied := map[event.ArticleRef]*call.Body{graph.ParseArticleID(articles[1]): {Version: 3}}
+		return batch.Map(wanted, func(ref event.ArticleRef) *call.Body { return cmp.Or(emptied[ref], &call.Body{Version: 1, Markdown: "hello"}) })
+	})
 	// The edited article has lost its body. That nulls the article, since a body cannot be null.
 	for fields, failures := range map[string]int{"excerpt": 0, "text: body": 2} {
 		article := `{ __typename id title version createdAt editedAt likeCount commentCount ` + fields + `
