@@ -54,7 +54,10 @@ type PostOwner struct {
 }
 
 // The owners.
-var Articles, Comments = postOwner("article"), postOwner("comment")
+var (
+	Articles = postOwner("article")
+	Comments = postOwner("comment")
+)
 
 func postOwner(subgraph string) PostOwner {
 	return PostOwner{
