@@ -28,7 +28,9 @@ func TestDirectWritersAnswerAsGqlgenDoes(t *testing.T) {
 	}))
 	answer(s, call.LoadBodies, func(wanted []event.ArticleRef) []*call.Body {
 		emptied := map[event.ArticleRef]*call.Body{graph.ParseArticleID(articles[1]): {Version: 3}}
-		return batch.Map(wanted, func(ref event.ArticleRef) *call.Body { return cmp.Or(emptied[ref], &call.Body{Version: 1, Markdown: "hello"}) })
+		return batch.Map(wanted, func(ref event.ArticleRef) *call.Body {
+			return cmp.Or(emptied[ref], &call.Body{Version: 1, Markdown: "hello"})
+		})
 	})
 	// The edited article has lost its body. That nulls the article, since a body cannot be null.
 	for fields, failures := range map[string]int{"excerpt": 0, "text: body": 2} {
