@@ -221,6 +221,7 @@ func TestPurgeAndItsUndoGoOnAfterAnOutageAndARestart(t *testing.T) {
 
 	restore = s.Refuse("like/internal/mark_likes")
 	begin(undoMutation, st.Vars{"id": purge})
+	s.Settle() // An event that the restart cuts short would come again only after seconds.
 	s.Restart()
 	assert.False(t, s.action(purge).Get("finished").Bool())
 	restore()
