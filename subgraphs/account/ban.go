@@ -15,7 +15,6 @@ import (
 	"madang/ent/accountdb/ban"
 	"madang/ent/accountdb/predicate"
 	"madang/ent/accountdb/user"
-	"madang/internal/fault"
 	"madang/internal/ids"
 	"madang/internal/store"
 )
@@ -23,12 +22,9 @@ import (
 // SetBanned bans a user of a lower role with no end, or lifts all of the user's bans.
 func (s *Service) SetBanned(ctx context.Context, by viewer.Viewer, id ids.ID, banned bool) (*event.User, error) {
 	return s.moderate(ctx, by, id, func(tx *transaction, target *accountdb.User) (*event.User, error) {
-		if !by.Role.Outranks(viewer.Role(target.Role)) {
-			return nil, fault.New(fault.RoleTooLow, "only someone of a higher role may ban this user or lift the ban")
-		}
 		before := userOf(target)
 		isSo := banned && before.Banned && before.BannedUntil == nil || !banned && !before.IsBannedAt(s.now())
-		if err := by.MayWrite(); err != nil || isSo {
+		if err := by.MayBan(viewer.Role(target.Role)); err != nil || isSo {
 			return before, err
 		}
 		action := event.StaffAction{ID: tx.NewID(), Kind: event.Ban, Actor: by.User, User: id}
