@@ -11,6 +11,12 @@ import (
 
 func idStamp(subgraph string) string { return "id_" + subgraph }
 
+// SiteID tells one site from another, for a store that has no database beside it. It is empty until account has
+// started.
+func SiteID(ctx context.Context, broker Stamps) (string, error) {
+	return broker.Stamp(ctx, idStamp("account"))
+}
+
 func newID() string { return strconv.FormatInt(1+rand.Int64N(math.MaxInt64), 10) }
 
 // Join checks that the databases and the broker are of one site, and stamps those that are new to it.

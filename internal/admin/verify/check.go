@@ -60,7 +60,10 @@ type Check[K comparable] struct {
 	// Backfill means that an earlier release did not keep this data. A site that has never had it runs this
 	// repair once, in the background. What names it in the site's record, so a new name runs it again.
 	Backfill bool
-	Walk     Walk[K]
+	// StoreID is for a backfill of a store that can be lost or swapped by itself. It names the store, or is empty
+	// while that cannot be reached. Another name starts the backfill again. An import leaves it to the site.
+	StoreID func(context.Context) string
+	Walk    Walk[K]
 	// Compare changes nothing. It is given up to PageSize keys, and returns at most one suspect for each.
 	Compare func(context.Context, []K) ([]Suspect[K], error)
 	// Repair reads the sources afresh, and is harmless for a key that has come right meanwhile.
@@ -88,10 +91,11 @@ type description struct {
 	what                 string
 	stage                Stage
 	backfill, fillsFirst bool
+	storeID              func(context.Context) string
 }
 
 func (c Check[K]) about() description {
-	return description{what: c.What, stage: c.Stage, backfill: c.Backfill, fillsFirst: c.FillsFirst}
+	return description{what: c.What, stage: c.Stage, backfill: c.Backfill, fillsFirst: c.FillsFirst, storeID: c.StoreID}
 }
 
 // Differs makes a suspect.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"sync"
+
+	"madang/internal/admin/identity"
 )
 
 // FinishImport makes the derived data that archives do not hold. Nothing else may be writing. Within a stage
@@ -29,6 +31,13 @@ func (s *Subgraph) fillStage(ctx context.Context, stage Stage, note func(Note)) 
 	for _, first := range []bool{true, false} {
 		for _, check := range s.Checks {
 			if about := check.about(); about.stage != stage || about.fillsFirst != first {
+				continue
+			}
+			if check.about().storeID != nil {
+				// The place may be that of a start before the import, when there was nothing to fill.
+				if err := identity.Set(ctx, s.Stamps, task{s, check}.placeStamp(), "{}"); err != nil {
+					return err
+				}
 				continue
 			}
 			if err := check.fill(ctx, note); err != nil {

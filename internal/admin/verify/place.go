@@ -32,6 +32,8 @@ type place struct {
 	Repaired int    `json:"repaired,omitempty"`
 	// Filled means that some walk has reached the end.
 	Filled bool `json:"filled,omitempty"`
+	// Store is the check's StoreID when the walk began.
+	Store string `json:"store,omitempty"`
 }
 
 // task is one check of one subgraph.
@@ -60,7 +62,7 @@ func (s standing) resume() place {
 	if s.After != "" && (s.Doubt == s.latestDoubt || s.unfilled && s.Compared >= earlyKeys) {
 		return s.place
 	}
-	return place{Doubt: s.latestDoubt, Filled: s.Filled}
+	return place{Doubt: s.latestDoubt, Filled: s.Filled, Store: s.Store}
 }
 
 // errOvertaken means that another copy of the subgraph has done the same page first.
@@ -77,6 +79,11 @@ func (t task) read(ctx context.Context, doubt string) (s standing, err error) {
 	}
 	if s.text, err = t.Stamps.Stamp(ctx, t.placeStamp()); s.text != "" {
 		err = json.Unmarshal([]byte(s.text), &s.place)
+	}
+	if storeID := t.about().storeID; storeID != nil {
+		if store := storeID(ctx); store != "" && store != s.Store {
+			s.place = place{Store: store}
+		}
 	}
 	s.unfilled = t.about().backfill && !s.Filled
 	return s, err

@@ -174,3 +174,28 @@ func TestOnlyAnImportReadsASharedWalkOnce(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, first.pagesRead(), 6)
 }
+
+func TestBackfillRunsAgainForAnotherStoreAndAfterAnImport(t *testing.T) {
+	t.Parallel()
+	s, store := newSquares("square", 10), "first"
+	check := s.table(true).Check()
+	check.StoreID = func(context.Context) string { return store }
+	r := verify.NewRepairer(subgraphOf(t, "a", check))
+	due := verify.Unfinished{Subgraph: "a", Check: "square", Backfill: true}
+	fill := func() {
+		_, err := verifyAll(t.Context(), r, true)
+		require.NoError(t, err)
+		awaitUnfinished(t, r)
+	}
+	fill()
+	store = ""
+	awaitUnfinished(t, r) // An outage is no loss.
+	store = "second"
+	awaitUnfinished(t, r, due)
+	fill()
+
+	s.set(s.stored, 3, 0)
+	require.NoError(t, r.FinishImport(t.Context(), func(verify.Note) {}))
+	assert.False(t, s.isRight(), "the import leaves it to the site")
+	awaitUnfinished(t, r, due)
+}
