@@ -16,14 +16,7 @@ const excerptLength = 200
 
 // Excerpt gives the start of body as plain text in NFC, with white space collapsed. It has at most
 // 200 code points, and ends between characters as a reader sees them. It is not escaped for HTML.
-func Excerpt(body string) string {
-	body = normalize(body)
-	source := []byte(body)
-	if document, ok := parse(source); ok {
-		return truncate(plainText(document, source))
-	}
-	return truncate(collapseSpace(body))
-}
+func Excerpt(body string) string { return truncate(Text(body)) }
 
 func truncate(s string) string {
 	s = norm.NFC.String(s)
