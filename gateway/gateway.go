@@ -67,6 +67,9 @@ type Gateway struct {
 	limits    Limits
 	keepAlive time.Duration
 	occupancy *occupancy
+	transfers *occupancy
+	transport http.RoundTripper
+	log       *slog.Logger
 	streams   *streams
 	addresses *addresses
 	// unread and unsent hold requests and responses while they wait for a client, or for a turn.
@@ -96,6 +99,9 @@ func New(config Config) (*Gateway, error) {
 		limits:    config.Limits,
 		keepAlive: cmp.Or(config.KeepAlive, defaultKeepAlive),
 		occupancy: streamOccupancy(config.Limits),
+		transfers: transferOccupancy(config.Limits),
+		transport: config.Transport,
+		log:       config.Log,
 		unread:    budget.NewBuffers(unreadBytes, 0),
 		unsent:    unsent,
 		streams:   newStreams(),

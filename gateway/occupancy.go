@@ -40,6 +40,11 @@ func subscriptionOccupancy(l Limits) *occupancy {
 		quota{"--max-address-subscriptions", l.MaxAddressSubscriptions}, quota{"--max-subscriptions", l.MaxSubscriptions})
 }
 
+// transferOccupancy lets one address load a long page of images at once.
+func transferOccupancy(l Limits) *occupancy {
+	return newOccupancy(l, "uploads and downloads", quota{limit: 256}, quota{limit: 1024})
+}
+
 func newOccupancy(l Limits, what string, perAddress, inAll quota) *occupancy {
 	if !l.RateLimits {
 		perAddress.limit = math.MaxInt

@@ -161,6 +161,19 @@ func (r *rates) admitSession(ctx context.Context) error {
 	return r.take(ctx, charge{r.mutations, viewer.Viewer{Address: addressFrom(ctx)}.Identity()}, 1)
 }
 
+func (r *rates) admitTransfer(ctx context.Context, sender viewer.Viewer, name string, reads bool) error {
+	rate, isNamed := r.byName[name]
+	switch {
+	case !r.on:
+		return nil
+	case !isNamed && reads:
+		rate = r.queryCost
+	case !isNamed:
+		rate = r.mutations
+	}
+	return r.take(ctx, charge{rate, sender.Identity()}, 1)
+}
+
 func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) error {
 	if !r.on {
 		return nil

@@ -44,13 +44,15 @@ type Approval struct {
 	Versions []int           `json:"versions"`
 }
 
-// PostOwner is the calls by which moderation acts on one kind of post. All are exact, and safe to repeat.
+// PostOwner is the calls by which others read and mark one kind of post. All are exact, and safe to repeat.
 type PostOwner struct {
 	// Standings answers with a slot for each post, nil where that is deleted or never was.
 	Standings rpc.Call[[]event.PostRef, []*Standing]
-	ByAuthor  rpc.Call[AuthorRange, []Standing]
-	Mark      rpc.Call[Marking[event.PostRef], struct{}]
-	Approve   rpc.Call[Approval, struct{}]
+	// Texts is Standings with all that each post says, for MaxTexts posts at most.
+	Texts    rpc.Call[[]event.PostRef, []*Text]
+	ByAuthor rpc.Call[AuthorRange, []Standing]
+	Mark     rpc.Call[Marking[event.PostRef], struct{}]
+	Approve  rpc.Call[Approval, struct{}]
 }
 
 // The owners.
@@ -62,6 +64,7 @@ var (
 func postOwner(subgraph string) PostOwner {
 	return PostOwner{
 		Standings: rpc.NewCall[[]event.PostRef, []*Standing](subgraph+"_standings", subgraph),
+		Texts:     rpc.NewCall[[]event.PostRef, []*Text](subgraph+"_texts", subgraph),
 		ByAuthor:  rpc.NewCall[AuthorRange, []Standing](subgraph+"s_by_author", subgraph),
 		Mark:      rpc.NewCall[Marking[event.PostRef], struct{}]("mark_"+subgraph+"s", subgraph),
 		Approve:   rpc.NewCall[Approval, struct{}]("approve_"+subgraph+"s", subgraph),

@@ -22,6 +22,8 @@ type User struct {
 	BanReason   string     `json:"banReason,omitempty"`
 	// ProfileHidden means that only the user and staff see more than the handle.
 	ProfileHidden bool `json:"profileHidden,omitempty"`
+	// Deleted is for an account that has ended, of which only the ID and the version are left.
+	Deleted bool `json:"deleted,omitempty"`
 }
 
 // IsBannedAt reports whether a ban is in force.
@@ -52,3 +54,13 @@ type UserChange struct {
 
 // UserChanged carries a user after sign-up or any change. Users are not sharded.
 var UserChanged = stream.Topic[UserChange]{Name: "user_changed", Projector: "account"}
+
+// Deletion is an account that has ended. Each subgraph erases what it has of the user, and may be told again.
+type Deletion struct {
+	User ids.ID `json:"user"`
+	// DeletePosts is false if the user's posts stay, with no author.
+	DeletePosts bool `json:"deletePosts,omitempty"`
+}
+
+// AccountDeleted is sent when an account ends, and once more when no write of that user can still be under way.
+var AccountDeleted = stream.Topic[Deletion]{Name: "account_deleted"}

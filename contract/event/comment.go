@@ -44,6 +44,8 @@ const (
 	// Withheld is a change to being held or hidden, and Restored one back to being live.
 	Withheld ChangeKind = "WITHHELD"
 	Restored ChangeKind = "RESTORED"
+	// Disowned is the loss of its author, whose account has ended.
+	Disowned ChangeKind = "DISOWNED"
 )
 
 // ThreadChange is one write to an article's comments. It holds no text, so that a deleted comment's text

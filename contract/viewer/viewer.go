@@ -38,6 +38,9 @@ type Viewer struct {
 	Session ids.ID `json:"session,omitempty"`
 	Role    Role   `json:"role,omitempty"`
 	Banned  bool   `json:"banned,omitempty"`
+	// APIToken means that a program asks, with a token that may not manage the account. A ReadOnly one changes nothing.
+	APIToken bool `json:"apiToken,omitempty"`
+	ReadOnly bool `json:"readOnly,omitempty"`
 	// Screened means that the site's settings may hold this member's posts for review.
 	Screened bool `json:"screened,omitempty"`
 	// Address is a keyed hash of where the request came from.

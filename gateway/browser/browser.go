@@ -54,19 +54,35 @@ func NewGuard(allowed []string, identify func(context.Context, string) (viewer.V
 func (g *Guard) API(next http.Handler) http.Handler {
 	return g.cors.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		rememberOrigin(w, r)
-		cookie, err := r.Cookie(cookieName)
-		// A proxy's Basic credentials are no token, and do not stand in the cookie's way.
-		usesCookie := err == nil && Token(r.Header.Get("Authorization")) == ""
+		signedIn, usesCookie := withCookieAsToken(r)
 		// CORS does not cover WebSockets, so they are checked even without a cookie.
 		if (usesCookie || r.Header.Get("Upgrade") != "") && !g.admit(w, r) {
 			return
 		}
-		if usesCookie {
-			r = r.Clone(r.Context())
-			r.Header.Set("Authorization", "Bearer "+cookie.Value)
-		}
-		next.ServeHTTP(w, r)
+		next.ServeHTTP(w, signedIn)
 	}))
+}
+
+// Route is API for plain HTTP. A link on any site may lead to an image or a download, and that site cannot read it.
+func (g *Guard) Route(next http.Handler) http.Handler {
+	return g.cors.Handler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		signedIn, usesCookie := withCookieAsToken(r)
+		if usesCookie && r.Method != http.MethodGet && r.Method != http.MethodHead && !g.admit(w, r) {
+			return
+		}
+		next.ServeHTTP(w, signedIn)
+	}))
+}
+
+func withCookieAsToken(r *http.Request) (_ *http.Request, usesCookie bool) {
+	cookie, err := r.Cookie(cookieName)
+	// A proxy's Basic credentials are no token, and do not stand in the cookie's way.
+	if err != nil || Token(r.Header.Get("Authorization")) != "" {
+		return r, false
+	}
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+cookie.Value)
+	return r, true
 }
 
 // Token is the token in an Authorization header. It ignores other schemes than Bearer.

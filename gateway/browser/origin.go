@@ -48,7 +48,7 @@ func (g *Guard) admit(w http.ResponseWriter, r *http.Request) bool {
 	case g.origins.Check(&asPost) == nil:
 		return true
 	case r.Header.Get("Sec-Fetch-Site") != "":
-		refuse(w, http.StatusForbidden, fault.New(fault.OriginNotAllowed, "this origin is not allowed; see --allowed-origins"))
+		fault.WriteStatus(w, http.StatusForbidden, fault.New(fault.OriginNotAllowed, "this origin is not allowed; see --allowed-origins"))
 		return false
 	case isOwnOrigin(r):
 		return true
@@ -57,6 +57,6 @@ func (g *Guard) admit(w http.ResponseWriter, r *http.Request) bool {
 		"have your proxy pass the Host header on, or add the origin to --allowed-origins", r.Header.Get("Origin"), r.Host)
 	// A browser does not show why a handshake was refused.
 	g.warned.Do(func() { g.log.Warn("refused a browser's request; others like it are not logged", "error", err) })
-	refuse(w, http.StatusForbidden, err)
+	fault.WriteStatus(w, http.StatusForbidden, err)
 	return false
 }

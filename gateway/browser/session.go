@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"mime"
 	"net/http"
-	"strconv"
 	"strings"
 
-	"madang/gateway/engine"
 	"madang/internal/fault"
 )
 
@@ -30,8 +28,7 @@ func (g *Guard) Session(admit func(*http.Request) error) http.Handler {
 		switch r.Method {
 		case http.MethodPost:
 			if err := admit(r); err != nil {
-				w.Header().Set("Retry-After", strconv.Itoa(fault.From(err).RetryAfterSeconds))
-				refuse(w, http.StatusTooManyRequests, err)
+				fault.WriteStatus(w, http.StatusTooManyRequests, err)
 				return
 			}
 			g.open(w, r)
@@ -39,7 +36,7 @@ func (g *Guard) Session(admit func(*http.Request) error) http.Handler {
 			setCookie(w, r, "", -1)
 		default:
 			w.Header().Set("Allow", "POST, DELETE")
-			refuse(w, http.StatusMethodNotAllowed, fault.New(fault.InvalidRequest, "use POST or DELETE"))
+			fault.WriteStatus(w, http.StatusMethodNotAllowed, fault.New(fault.InvalidRequest, "use POST or DELETE"))
 		}
 	}))
 }
@@ -48,20 +45,20 @@ func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
 	body := struct{ Token string }{Token: Token(r.Header.Get("Authorization"))}
 	if r.ContentLength != 0 {
 		if mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); mediaType != "application/json" {
-			refuse(w, http.StatusUnsupportedMediaType, fault.New(fault.InvalidRequest, "the Content-Type must be application/json"))
+			fault.WriteStatus(w, http.StatusUnsupportedMediaType, fault.New(fault.InvalidRequest, "the Content-Type must be application/json"))
 			return
 		}
 		if json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&body) != nil {
-			refuse(w, http.StatusBadRequest, fault.Malformed("token", `token must come as {"token": "..."}, in %d bytes at most`, maxBodyBytes))
+			fault.WriteStatus(w, http.StatusBadRequest, fault.Malformed("token", `token must come as {"token": "..."}, in %d bytes at most`, maxBodyBytes))
 			return
 		}
 	}
 	holder, err := g.identify(r.Context(), body.Token)
 	switch {
 	case err != nil:
-		refuse(w, http.StatusServiceUnavailable, fault.Outage("sign-in", err))
+		fault.WriteStatus(w, http.StatusServiceUnavailable, fault.Outage("sign-in", err))
 	case holder.IsGuest():
-		refuse(w, http.StatusUnauthorized, fault.New(fault.SessionEnded, "the token is unknown, ended or expired"))
+		fault.WriteStatus(w, http.StatusUnauthorized, fault.New(fault.SessionEnded, "the token is unknown, ended or expired"))
 	default:
 		setCookie(w, r, body.Token, cookieSeconds)
 	}
@@ -74,11 +71,4 @@ func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int
 		Secure: strings.HasPrefix(r.Header.Get("Origin"), "https://") || r.Header.Get("X-Forwarded-Proto") == "https",
 	})
 	w.WriteHeader(http.StatusNoContent)
-}
-
-// refuse answers in GraphQL's shape, so that a client needs one way to read errors.
-func refuse(w http.ResponseWriter, status int, err error) {
-	w.Header().Set("Content-Type", "application/json; charset=utf-8")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(map[string]any{"errors": []any{engine.Present(err)}}) // It fails only if the client has gone.
 }

@@ -4,6 +4,7 @@ package host
 import (
 	"context"
 	"log/slog"
+	"net/http"
 
 	"madang/internal/admin/verify"
 	"madang/internal/cache"
@@ -27,6 +28,8 @@ type Host struct {
 	Peers   *rpc.Client
 	Calls   *rpc.Server
 	Workers *worker.Group
+	// Routes takes a handler for the pattern of each of the subgraph's routes.
+	Routes *http.ServeMux
 	// OtherStores is where the subgraph names stores of its own, with a way to ping each.
 	OtherStores map[string]func(context.Context) error
 	// Checks is what the subgraph has given to AddChecks.

@@ -26,5 +26,7 @@ type Subgraph struct {
 	Archive archive.Part
 	// Consumes names the topics whose events the broker must keep for it.
 	Consumes []string
-	Start    func(context.Context, *Host) (graphql.ExecutableSchema, error)
+	// Routes is what it answers beside GraphQL.
+	Routes []Route
+	Start  func(context.Context, *Host) (graphql.ExecutableSchema, error)
 }

@@ -80,6 +80,7 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	call.ResolveSlugs.Serve(h.Calls, s.resolveSlugs)
 	call.ListBoards.Serve(h.Calls, s.listBoards)
 	call.Articles.Standings.Serve(h.Calls, s.standings)
+	call.Articles.Texts.Serve(h.Calls, s.texts)
 	call.Articles.ByAuthor.Serve(h.Calls, s.byAuthor)
 	call.Articles.Mark.Serve(h.Calls, s.mark)
 	call.Articles.Approve.Serve(h.Calls, s.approve)

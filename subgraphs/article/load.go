@@ -39,13 +39,13 @@ func (s *Service) loadBodies(ctx context.Context, refs []event.ArticleRef) ([]*c
 	}), err
 }
 
-// loadRows reads the given columns of articles. long names the one whose values may be large.
-func (s *Service) loadRows(ctx context.Context, refs []event.ArticleRef, columns []string, long string) ([]*articledb.Article, error) {
+// loadRows reads the given columns of articles. long names those whose values may be large.
+func (s *Service) loadRows(ctx context.Context, refs []event.ArticleRef, columns []string, long ...string) ([]*articledb.Article, error) {
 	query := func(ctx context.Context, also predicate.Article) ([]*articledb.Article, error) {
 		return s.db.Read.Article.Query().Where(matchingRefs(refs), also).Select(columns...).All(ctx)
 	}
 	return sqldb.LongColumn[*articledb.Article]{
-		Names: []string{long},
+		Names: long,
 		ID:    func(row *articledb.Article) ids.ID { return row.ID },
 		Reread: func(ctx context.Context, articles []ids.ID) ([]*articledb.Article, error) {
 			return query(ctx, article.IDIn(articles...))

@@ -92,19 +92,24 @@ func (s *Service) standingsOf(ctx context.Context, comments *commentdb.CommentQu
 	if len(rows) == 0 || err != nil {
 		return nil, nil, err
 	}
-	found, err := s.db.Read.Thread.Query().Where(thread.IDIn(event.ThreadsOf(batch.Map(rows, refOf))...)).All(ctx)
+	threads, err := s.threadsOf(ctx, rows)
 	if err != nil {
 		return nil, nil, err
 	}
+	return batch.Map(rows, func(row *commentdb.Comment) call.Standing { return standingOf(row, threads[row.ArticleID]) }), threads, nil
+}
+
+func (s *Service) threadsOf(ctx context.Context, rows []*commentdb.Comment) (map[ids.ID]*commentdb.Thread, error) {
+	found, err := s.db.Read.Thread.Query().Where(thread.IDIn(event.ThreadsOf(batch.Map(rows, refOf))...)).All(ctx)
 	threads := map[ids.ID]*commentdb.Thread{}
 	for _, t := range found {
 		threads[t.ID] = t
 	}
-	return batch.Map(rows, func(row *commentdb.Comment) call.Standing {
-		return call.Standing{
-			Post: refOf(row).Post(), Article: threadRef(threads[row.ArticleID]), Author: row.AuthorID, Version: row.Version, State: stateOf(row), Marks: row.Marks,
-		}
-	}), threads, nil
+	return threads, err
+}
+
+func standingOf(row *commentdb.Comment, in *commentdb.Thread) call.Standing {
+	return call.Standing{Post: refOf(row).Post(), Article: threadRef(in), Author: row.AuthorID, Version: row.Version, State: stateOf(row), Marks: row.Marks}
 }
 
 func (s *Service) countNew(ctx context.Context, period call.Period) (int, error) {

@@ -6,12 +6,15 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
 	"madang/gateway/browser"
 	"madang/gateway/guestcache"
 	"madang/internal/budget"
+	"madang/internal/host"
+	"madang/internal/rpc/forwarded"
 	"madang/web"
 )
 
@@ -32,7 +35,28 @@ func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
 	routes.Handle("/graphql", guard.API(api))
 	routes.Handle("/session", guard.Session(s.gateway.AdmitSession))
 	routes.Handle("/", web.Handler())
+	for _, subgraph := range s.share.all {
+		for _, route := range subgraph.Routes {
+			if err := s.forward(routes, guard, subgraph.Name, route); err != nil {
+				return nil, err
+			}
+		}
+	}
 	return routes, nil
+}
+
+func (s *Site) forward(routes *http.ServeMux, guard *browser.Guard, subgraph string, route host.Route) error {
+	handler, err := s.gateway.Forward(subgraph, route.Rate)
+	if err != nil {
+		return err
+	}
+	routes.Handle(route.Pattern, guard.Route(handler))
+	// Several routes may share a path, which has one answer to a CORS preflight.
+	_, path, _ := strings.Cut(route.Pattern, " ")
+	if _, taken := routes.Handler(&http.Request{Method: http.MethodOptions, URL: &url.URL{Path: path}}); taken != "OPTIONS "+path {
+		routes.Handle("OPTIONS "+path, guard.Route(http.NotFoundHandler()))
+	}
+	return nil
 }
 
 // healthRoutes answers only once every store has answered and every subgraph has started, as nothing
@@ -58,6 +82,11 @@ func (s *Site) ServePrivate(ctx context.Context, listener net.Listener) error {
 	defer stopStreams()
 	requests := budget.ForOperations(s.settings.Limits.MaxLargeOperations, s.messages.Unsent).Serve(s.private)
 	server := s.newServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// A file is streamed, and so needs no turn and no buffer.
+		if _, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); strings.HasPrefix("/"+path, forwarded.Prefix+"/") {
+			s.private.ServeHTTP(w, r)
+			return
+		}
 		if !strings.Contains(r.Header.Get("Accept"), "text/event-stream") {
 			requests.ServeHTTP(w, r)
 			return

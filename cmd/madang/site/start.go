@@ -9,6 +9,7 @@ import (
 	"madang/internal/events/handoff"
 	"madang/internal/host"
 	"madang/internal/rpc"
+	"madang/internal/rpc/forwarded"
 	"madang/internal/rpc/peers"
 	"madang/internal/store"
 	"madang/internal/store/sqldb"
@@ -47,6 +48,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error 
 		Peers:   rpc.NewClient(s.transport, s.key),
 		Calls:   rpc.NewServer(s.key, log),
 		Workers: worker.NewGroup(log),
+		Routes:  http.NewServeMux(),
 
 		OtherStores: map[string]func(context.Context) error{},
 	}
@@ -67,6 +69,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error 
 	routes := http.NewServeMux()
 	routes.Handle("POST /graphql", telemetry.Serve(subgraph.Name, "graphql", graph.NewServer(schema, s.key, s.messages, log)))
 	routes.Handle("POST "+rpc.PathPrefix, telemetry.Serve(subgraph.Name, "call", h.Calls))
+	routes.Handle(forwarded.Prefix+"/", graph.ServeRoutes(h.Routes, s.key))
 	routes.HandleFunc("GET "+peers.AlivePath, answerAlive)
 	s.subgraphs.Mount(subgraph.Name, routes)
 	s.private.Handle("/"+subgraph.Name+"/", http.StripPrefix("/"+subgraph.Name, routes))

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"madang/internal/budget"
+	"madang/internal/rpc/forwarded"
 )
 
 // Transport is an http.RoundTripper that picks a handler by the request's host.
@@ -28,7 +29,7 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if !ok {
 		return nil, fmt.Errorf("%s is not running", request.URL.Host)
 	}
-	if request.Header.Get("Accept") == "text/event-stream" {
+	if request.Header.Get("Accept") == "text/event-stream" || forwarded.Is(request) {
 		return serveStream(mounted.(http.Handler), request)
 	}
 	// As over a network, cancellation reaches the handler and the caller's context values do not.

@@ -71,6 +71,7 @@ func (r *replica) send(carrier http.RoundTripper, request *http.Request) (respon
 	defer context.AfterFunc(r.inFlight.Load(), func() { abandon(errSilent) })()
 	addressed := request.WithContext(ctx)
 	addressed.Host, addressed.URL = "", r.base.JoinPath(request.URL.Path)
+	addressed.URL.RawQuery = request.URL.RawQuery
 	if request.GetBody != nil {
 		if addressed.Body, err = request.GetBody(); err != nil {
 			return nil, err

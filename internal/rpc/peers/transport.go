@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"madang/internal/rpc/forwarded"
 	"madang/internal/worker"
 )
 
@@ -40,10 +41,10 @@ type Config struct {
 
 // Transport is an http.RoundTripper for requests whose host is a subgraph's name.
 type Transport struct {
-	local             http.RoundTripper
-	requests, streams *http.Transport
-	subgraphs         map[string]*subgraph
-	watchers          *worker.Group
+	local                    http.RoundTripper
+	requests, streams, files *http.Transport
+	subgraphs                map[string]*subgraph
+	watchers                 *worker.Group
 }
 
 type subgraph struct {
@@ -66,6 +67,9 @@ func New(config Config) *Transport {
 	t.streams.Protocols.SetUnencryptedHTTP2(true)
 	t.streams.HTTP2 = &http.HTTP2Config{SendPingTimeout: quietBeforePing, PingTimeout: quietBeforePing}
 
+	// A slow download must not hold a connection that queries wait for. The gateway bounds these.
+	t.files = t.requests.Clone()
+	t.files.MaxConnsPerHost = 0
 	// A probe must not queue behind the requests that it is to judge.
 	probes := t.requests.Clone()
 	probes.DisableKeepAlives = true
@@ -95,6 +99,8 @@ func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	carrier := t.requests
 	if request.Header.Get("Accept") == "text/event-stream" {
 		carrier = t.streams
+	} else if forwarded.Is(request) {
+		carrier = t.files
 	}
 	_, repeatable := request.Header[repeatableMark]
 	failure := errSilent
@@ -136,4 +142,5 @@ func (t *Transport) Close() {
 	t.watchers.Stop()
 	t.requests.CloseIdleConnections()
 	t.streams.CloseIdleConnections()
+	t.files.CloseIdleConnections()
 }

@@ -25,7 +25,7 @@ func isPlain(object, field string) bool {
 	case "SessionPayload":
 		return field == "token" || field == "expiresAt" || field == "user"
 	case "Site":
-		return field == "name" || field == "timeZone" || field == "description" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
+		return field == "id" || field == "name" || field == "timeZone" || field == "description" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
 	case "SitePayload":
 		return field == "site"
 	case "User":
@@ -147,6 +147,9 @@ func (ec *executionContext) writeSessionPayload(w *direct.Writer, s *direct.Sele
 func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj *Site) bool {
 	return w.Object(s, siteImplementors, func(f *direct.Field) bool {
 		switch f.Name {
+		case "id":
+			v := obj.ID()
+			return w.String(v)
 		case "name":
 			v := obj.Name
 			return w.String(v)
@@ -299,6 +302,8 @@ func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, 
 		return ec.writeUser(w, s, &obj)
 	case *User:
 		return obj != nil && ec.writeUser(w, s, obj)
+	case *Site:
+		return obj != nil && ec.writeSite(w, s, obj)
 	}
 	return false
 }
@@ -309,6 +314,8 @@ func (ec *executionContext) resolveRepresentations(ctx context.Context, represen
 		return ec.__resolve_entities(ctx, representations)
 	}
 	switch batch.Type {
+	case "Site":
+		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManySiteByIDs)
 	case "User":
 		return direct.Resolve(ctx, batch, ec.Resolvers.Entity().FindManyUserByIDs)
 	}

@@ -49,6 +49,10 @@ type SessionPayload struct {
 	User *User `json:"user,omitempty"`
 }
 
+type SiteByIDsInput struct {
+	ID string `json:"ID"`
+}
+
 // What a change to the site's settings returns.
 type SitePayload struct {
 	// The site, after the change.

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"slices"
 
 	"madang/graph"
 	"madang/internal/budget"
@@ -27,6 +28,17 @@ func siteOf(s *account.Site) *Site {
 }
 
 func sitePayload(s *account.Site) *SitePayload { return &SitePayload{Site: siteOf(s)} }
+
+// IsEntity marks the type for federation.
+func (*Site) IsEntity() {}
+
+// ID resolves the field.
+func (*Site) ID() string { return "site" }
+
+func (r resolver) FindManySiteByIDs(ctx context.Context, keys []*SiteByIDsInput) ([]*Site, error) {
+	site, err := r.Site(ctx)
+	return slices.Repeat([]*Site{site}, len(keys)), err
+}
 
 // Rules resolves the field.
 func (s *Site) Rules(ctx context.Context) (*string, error) {

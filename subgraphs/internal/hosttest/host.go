@@ -24,6 +24,7 @@ import (
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/rpc"
+	"madang/internal/rpc/forwarded"
 	"madang/internal/rpc/inprocess"
 	"madang/internal/rpc/signing"
 	"madang/internal/store"
@@ -116,7 +117,7 @@ func (h *Host) startService() {
 	workers := worker.NewGroup(log)
 	offered := &host.Host{
 		Name: h.name, Log: log, Now: h.Clock.Now, Database: h.database, Cache: h.emptyCache(), Bus: h.bus,
-		Peers: h.peerClient(), Calls: rpc.NewServer(key, log), Workers: workers,
+		Peers: h.peerClient(), Calls: rpc.NewServer(key, log), Workers: workers, Routes: http.NewServeMux(),
 		OtherStores: map[string]func(context.Context) error{},
 	}
 	h.stop = sync.OnceFunc(workers.Stop)
@@ -128,6 +129,7 @@ func (h *Host) startService() {
 	routes := http.NewServeMux()
 	routes.Handle("POST /graphql", graph.NewServer(schema, key, messages, log))
 	routes.Handle("POST "+rpc.PathPrefix, offered.Calls)
+	routes.Handle(forwarded.Prefix+"/", graph.ServeRoutes(offered.Routes, key))
 	h.transport.Mount(h.name, routes)
 }
 

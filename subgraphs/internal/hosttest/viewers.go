@@ -2,16 +2,21 @@ package hosttest
 
 import (
 	"fmt"
+	"io"
+	"maps"
 	"net/http"
+	"net/http/httptest"
 	"strings"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
 
 	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/apitest"
 	"madang/internal/batch"
+	"madang/internal/rpc/forwarded"
 )
 
 // User is a viewer who sends operations to the subgraph, as the gateway would for them.
@@ -49,6 +54,25 @@ func (h *Host) Client(identify func() viewer.Viewer) *apitest.Client {
 		assert.NoError(h.t, err)
 		return url, http.Header{viewer.Header: {proof}}
 	})
+}
+
+// Fetch sends a request to one of the subgraph's routes, as the gateway would for the viewer. It needs only a path.
+func (h *Host) Fetch(by viewer.Viewer, request *http.Request) *httptest.ResponseRecorder {
+	h.t.Helper()
+	proof, err := by.Sign(key)
+	require.NoError(h.t, err)
+	request = request.Clone(h.t.Context())
+	request.Header.Set(viewer.Header, proof)
+	request.URL.Host, request.URL.Path = h.name, forwarded.Prefix+request.URL.Path
+	response, err := h.transport.RoundTrip(request)
+	require.NoError(h.t, err)
+	defer response.Body.Close()
+	answer := httptest.NewRecorder()
+	maps.Copy(answer.Header(), response.Header)
+	answer.WriteHeader(response.StatusCode)
+	_, err = io.Copy(answer, response.Body)
+	assert.NoError(h.t, err)
+	return answer
 }
 
 // Entity reads the subgraph's own fields of an entity.
