@@ -73,6 +73,7 @@ func (a *access) vouch(ctx context.Context) (http.Header, error) {
 		return nil, err
 	}
 	v.Address = addressFrom(ctx)
+	clientFrom(ctx).describe(&v, graphql.GetOperationContext(ctx).Operation.Operation)
 	proof, err := v.Sign(a.key)
 	return http.Header{viewer.Header: {proof}}, err
 }

@@ -111,7 +111,8 @@ type socket struct {
 func (g *Gateway) newSocket(request context.Context, conn *websocket.Conn) *socket {
 	conn.SetReadLimit(-1) // read has its own, which says why it closes.
 	// The request ends long before the socket, which needs only to know who sent it.
-	ctx, abort := context.WithCancel(withAddress(withToken(context.Background(), tokenFrom(request)), addressFrom(request)))
+	sender := withAddress(withToken(context.Background(), tokenFrom(request)), addressFrom(request))
+	ctx, abort := context.WithCancel(withClient(sender, clientFrom(request)))
 	s := &socket{conn: conn, limits: &g.limits, unread: g.unread, unsent: g.unsent, ctx: ctx, abort: abort}
 	s.held = g.unread.Hold(func() { go s.closeAsBusy() })
 	if server, ok := request.Value(http.ServerContextKey).(*http.Server); ok {

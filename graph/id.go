@@ -14,6 +14,7 @@ import (
 // is answered like any other unknown one, at the same step of a use case.
 const (
 	userPrefix    = "u_"
+	sessionPrefix = "s_"
 	boardPrefix   = "b_"
 	articlePrefix = "a_"
 	commentPrefix = "c_"
@@ -26,6 +27,15 @@ func UserID(id ids.ID) string { return ids.Prefixed(userPrefix, id) }
 // ParseUserID reverses UserID.
 func ParseUserID(public string) (id ids.ID) {
 	parseID(public, userPrefix, &id)
+	return id
+}
+
+// SessionID is the public ID of a sign-in or an API token.
+func SessionID(id ids.ID) string { return ids.Prefixed(sessionPrefix, id) }
+
+// ParseSessionID reverses SessionID.
+func ParseSessionID(public string) (id ids.ID) {
+	parseID(public, sessionPrefix, &id)
 	return id
 }
 

@@ -38,9 +38,11 @@ func NewServer(schema graphql.ExecutableSchema, key signing.Key, messages *budge
 	server.SetQueryCache(queryCache{lru.New[string, *ast.QueryDocument](cachedQueryBytes)})
 	server.Use(extension.Introspection{}) // Other routers read the schema from _service, which needs it.
 	server.AroundOperations(func(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-		if graphql.GetOperationContext(ctx).Operation.Operation == ast.Subscription {
+		operation := graphql.GetOperationContext(ctx)
+		if operation.Operation.Operation == ast.Subscription {
 			return reportErrors(ctx, next, log)
 		}
+		restrictAPIToken(operation, viewer.From(ctx))
 		return withTimeout(ctx, next)
 	})
 	server.SetErrorPresenter(func(ctx context.Context, err error) *gqlerror.Error { return present(ctx, err, log) })

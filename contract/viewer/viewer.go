@@ -45,6 +45,10 @@ type Viewer struct {
 	Screened bool `json:"screened,omitempty"`
 	// Address is a keyed hash of where the request came from.
 	Address string `json:"address,omitempty"`
+	// Languages is the request's Accept-Language, for mutations and for the queries of who is signed in.
+	Languages string `json:"languages,omitempty"`
+	// UserAgent is the request's User-Agent, for mutations.
+	UserAgent string `json:"userAgent,omitempty"`
 }
 
 // Identity tells visitors apart: users by their ID, and guests by their address.
@@ -78,6 +82,14 @@ func (v Viewer) MustSignIn() error {
 func (v Viewer) MayWrite() error {
 	if v.Banned {
 		return fault.New(fault.Banned, "this account is banned")
+	}
+	return nil
+}
+
+// MayManageAccount refuses an API token.
+func (v Viewer) MayManageAccount() error {
+	if v.APIToken {
+		return fault.New(fault.APIToken, "an API token may not do this; sign in with the password")
 	}
 	return nil
 }

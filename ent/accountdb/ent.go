@@ -6,8 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/accountdb/allowance"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
+	"madang/ent/accountdb/letter"
+	"madang/ent/accountdb/link"
 	"madang/ent/accountdb/session"
 	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
@@ -77,11 +81,15 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
-			ban.Table:     ban.ValidColumn,
-			invite.Table:  invite.ValidColumn,
-			session.Table: session.ValidColumn,
-			site.Table:    site.ValidColumn,
-			user.Table:    user.ValidColumn,
+			allowance.Table: allowance.ValidColumn,
+			ban.Table:       ban.ValidColumn,
+			email.Table:     email.ValidColumn,
+			invite.Table:    invite.ValidColumn,
+			letter.Table:    letter.ValidColumn,
+			link.Table:      link.ValidColumn,
+			session.Table:   session.ValidColumn,
+			site.Table:      site.ValidColumn,
+			user.Table:      user.ValidColumn,
 		})
 	})
 	return columnCheck(t, c)

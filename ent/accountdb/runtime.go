@@ -5,6 +5,7 @@ package accountdb
 import (
 	"madang/ent/accountdb/ban"
 	"madang/ent/accountdb/schema"
+	"madang/ent/accountdb/session"
 	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
 	"madang/internal/ids"
@@ -24,6 +25,16 @@ func init() {
 	banDescUndone := banFields[7].Descriptor()
 	// ban.DefaultUndone holds the default value on creation for the undone field.
 	ban.DefaultUndone = banDescUndone.Default.(bool)
+	sessionFields := schema.Session{}.Fields()
+	_ = sessionFields
+	// sessionDescAPIToken is the schema descriptor for api_token field.
+	sessionDescAPIToken := sessionFields[5].Descriptor()
+	// session.DefaultAPIToken holds the default value on creation for the api_token field.
+	session.DefaultAPIToken = sessionDescAPIToken.Default.(bool)
+	// sessionDescReadOnly is the schema descriptor for read_only field.
+	sessionDescReadOnly := sessionFields[6].Descriptor()
+	// session.DefaultReadOnly holds the default value on creation for the read_only field.
+	session.DefaultReadOnly = sessionDescReadOnly.Default.(bool)
 	siteFields := schema.Site{}.Fields()
 	_ = siteFields
 	// siteDescRevision is the schema descriptor for revision field.
@@ -56,4 +67,8 @@ func init() {
 	userDescOnProbation := userFields[12].Descriptor()
 	// user.DefaultOnProbation holds the default value on creation for the on_probation field.
 	user.DefaultOnProbation = userDescOnProbation.Default.(bool)
+	// userDescLanguage is the schema descriptor for language field.
+	userDescLanguage := userFields[13].Descriptor()
+	// user.DefaultLanguage holds the default value on creation for the language field.
+	user.DefaultLanguage = userDescLanguage.Default.(string)
 }

@@ -23,7 +23,13 @@ type Session struct {
 	// TokenHash holds the value of the "token_hash" field.
 	TokenHash string `json:"token_hash,omitempty"`
 	// ExpiresAt holds the value of the "expires_at" field.
-	ExpiresAt    time.Time `json:"expires_at,omitempty"`
+	ExpiresAt time.Time `json:"expires_at,omitempty"`
+	// Name holds the value of the "name" field.
+	Name string `json:"name,omitempty"`
+	// APIToken holds the value of the "api_token" field.
+	APIToken bool `json:"api_token,omitempty"`
+	// ReadOnly holds the value of the "read_only" field.
+	ReadOnly     bool `json:"read_only,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -32,9 +38,11 @@ func (*Session) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case session.FieldAPIToken, session.FieldReadOnly:
+			values[i] = new(sql.NullBool)
 		case session.FieldID, session.FieldUserID:
 			values[i] = new(sql.NullInt64)
-		case session.FieldTokenHash:
+		case session.FieldTokenHash, session.FieldName:
 			values[i] = new(sql.NullString)
 		case session.FieldExpiresAt:
 			values[i] = new(sql.NullTime)
@@ -76,6 +84,24 @@ func (_m *Session) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field expires_at", values[i])
 			} else if value.Valid {
 				_m.ExpiresAt = value.Time
+			}
+		case session.FieldName:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field name", values[i])
+			} else if value.Valid {
+				_m.Name = value.String
+			}
+		case session.FieldAPIToken:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field api_token", values[i])
+			} else if value.Valid {
+				_m.APIToken = value.Bool
+			}
+		case session.FieldReadOnly:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field read_only", values[i])
+			} else if value.Valid {
+				_m.ReadOnly = value.Bool
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -121,6 +147,15 @@ func (_m *Session) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("expires_at=")
 	builder.WriteString(_m.ExpiresAt.Format(time.ANSIC))
+	builder.WriteString(", ")
+	builder.WriteString("name=")
+	builder.WriteString(_m.Name)
+	builder.WriteString(", ")
+	builder.WriteString("api_token=")
+	builder.WriteString(fmt.Sprintf("%v", _m.APIToken))
+	builder.WriteString(", ")
+	builder.WriteString("read_only=")
+	builder.WriteString(fmt.Sprintf("%v", _m.ReadOnly))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -39,6 +39,48 @@ func (_c *SessionCreate) SetExpiresAt(v time.Time) *SessionCreate {
 	return _c
 }
 
+// SetName sets the "name" field.
+func (_c *SessionCreate) SetName(v string) *SessionCreate {
+	_c.mutation.SetName(v)
+	return _c
+}
+
+// SetNillableName sets the "name" field if the given value is not nil.
+func (_c *SessionCreate) SetNillableName(v *string) *SessionCreate {
+	if v != nil {
+		_c.SetName(*v)
+	}
+	return _c
+}
+
+// SetAPIToken sets the "api_token" field.
+func (_c *SessionCreate) SetAPIToken(v bool) *SessionCreate {
+	_c.mutation.SetAPIToken(v)
+	return _c
+}
+
+// SetNillableAPIToken sets the "api_token" field if the given value is not nil.
+func (_c *SessionCreate) SetNillableAPIToken(v *bool) *SessionCreate {
+	if v != nil {
+		_c.SetAPIToken(*v)
+	}
+	return _c
+}
+
+// SetReadOnly sets the "read_only" field.
+func (_c *SessionCreate) SetReadOnly(v bool) *SessionCreate {
+	_c.mutation.SetReadOnly(v)
+	return _c
+}
+
+// SetNillableReadOnly sets the "read_only" field if the given value is not nil.
+func (_c *SessionCreate) SetNillableReadOnly(v *bool) *SessionCreate {
+	if v != nil {
+		_c.SetReadOnly(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *SessionCreate) SetID(v ids.ID) *SessionCreate {
 	_c.mutation.SetID(v)
@@ -52,6 +94,7 @@ func (_c *SessionCreate) Mutation() *SessionMutation {
 
 // Save creates the Session in the database.
 func (_c *SessionCreate) Save(ctx context.Context) (*Session, error) {
+	_c.defaults()
 	return withHooks(ctx, _c.sqlSave, _c.mutation, _c.hooks)
 }
 
@@ -77,6 +120,18 @@ func (_c *SessionCreate) ExecX(ctx context.Context) {
 	}
 }
 
+// defaults sets the default values of the builder before save.
+func (_c *SessionCreate) defaults() {
+	if _, ok := _c.mutation.APIToken(); !ok {
+		v := session.DefaultAPIToken
+		_c.mutation.SetAPIToken(v)
+	}
+	if _, ok := _c.mutation.ReadOnly(); !ok {
+		v := session.DefaultReadOnly
+		_c.mutation.SetReadOnly(v)
+	}
+}
+
 // check runs all checks and user-defined validators on the builder.
 func (_c *SessionCreate) check() error {
 	if _, ok := _c.mutation.UserID(); !ok {
@@ -87,6 +142,12 @@ func (_c *SessionCreate) check() error {
 	}
 	if _, ok := _c.mutation.ExpiresAt(); !ok {
 		return &ValidationError{Name: "expires_at", err: errors.New(`accountdb: missing required field "Session.expires_at"`)}
+	}
+	if _, ok := _c.mutation.APIToken(); !ok {
+		return &ValidationError{Name: "api_token", err: errors.New(`accountdb: missing required field "Session.api_token"`)}
+	}
+	if _, ok := _c.mutation.ReadOnly(); !ok {
+		return &ValidationError{Name: "read_only", err: errors.New(`accountdb: missing required field "Session.read_only"`)}
 	}
 	return nil
 }
@@ -132,6 +193,18 @@ func (_c *SessionCreate) createSpec() (*Session, *sqlgraph.CreateSpec) {
 		_spec.SetField(session.FieldExpiresAt, field.TypeTime, value)
 		_node.ExpiresAt = value
 	}
+	if value, ok := _c.mutation.Name(); ok {
+		_spec.SetField(session.FieldName, field.TypeString, value)
+		_node.Name = value
+	}
+	if value, ok := _c.mutation.APIToken(); ok {
+		_spec.SetField(session.FieldAPIToken, field.TypeBool, value)
+		_node.APIToken = value
+	}
+	if value, ok := _c.mutation.ReadOnly(); ok {
+		_spec.SetField(session.FieldReadOnly, field.TypeBool, value)
+		_node.ReadOnly = value
+	}
 	return _node, _spec
 }
 
@@ -153,6 +226,7 @@ func (_c *SessionCreateBulk) Save(ctx context.Context) ([]*Session, error) {
 	for i := range _c.builders {
 		func(i int, root context.Context) {
 			builder := _c.builders[i]
+			builder.defaults()
 			var mut Mutator = MutateFunc(func(ctx context.Context, m Mutation) (Value, error) {
 				mutation, ok := m.(*SessionMutation)
 				if !ok {

@@ -56,6 +56,54 @@ func (_u *SessionUpdate) SetNillableExpiresAt(v *time.Time) *SessionUpdate {
 	return _u
 }
 
+// SetName sets the "name" field.
+func (_u *SessionUpdate) SetName(v string) *SessionUpdate {
+	_u.mutation.SetName(v)
+	return _u
+}
+
+// SetNillableName sets the "name" field if the given value is not nil.
+func (_u *SessionUpdate) SetNillableName(v *string) *SessionUpdate {
+	if v != nil {
+		_u.SetName(*v)
+	}
+	return _u
+}
+
+// ClearName clears the value of the "name" field.
+func (_u *SessionUpdate) ClearName() *SessionUpdate {
+	_u.mutation.ClearName()
+	return _u
+}
+
+// SetAPIToken sets the "api_token" field.
+func (_u *SessionUpdate) SetAPIToken(v bool) *SessionUpdate {
+	_u.mutation.SetAPIToken(v)
+	return _u
+}
+
+// SetNillableAPIToken sets the "api_token" field if the given value is not nil.
+func (_u *SessionUpdate) SetNillableAPIToken(v *bool) *SessionUpdate {
+	if v != nil {
+		_u.SetAPIToken(*v)
+	}
+	return _u
+}
+
+// SetReadOnly sets the "read_only" field.
+func (_u *SessionUpdate) SetReadOnly(v bool) *SessionUpdate {
+	_u.mutation.SetReadOnly(v)
+	return _u
+}
+
+// SetNillableReadOnly sets the "read_only" field if the given value is not nil.
+func (_u *SessionUpdate) SetNillableReadOnly(v *bool) *SessionUpdate {
+	if v != nil {
+		_u.SetReadOnly(*v)
+	}
+	return _u
+}
+
 // Mutation returns the SessionMutation object of the builder.
 func (_u *SessionUpdate) Mutation() *SessionMutation {
 	return _u.mutation
@@ -103,6 +151,18 @@ func (_u *SessionUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	if value, ok := _u.mutation.ExpiresAt(); ok {
 		_spec.SetField(session.FieldExpiresAt, field.TypeTime, value)
 	}
+	if value, ok := _u.mutation.Name(); ok {
+		_spec.SetField(session.FieldName, field.TypeString, value)
+	}
+	if _u.mutation.NameCleared() {
+		_spec.ClearField(session.FieldName, field.TypeString)
+	}
+	if value, ok := _u.mutation.APIToken(); ok {
+		_spec.SetField(session.FieldAPIToken, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ReadOnly(); ok {
+		_spec.SetField(session.FieldReadOnly, field.TypeBool, value)
+	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
 			err = &NotFoundError{session.Label}
@@ -147,6 +207,54 @@ func (_u *SessionUpdateOne) SetExpiresAt(v time.Time) *SessionUpdateOne {
 func (_u *SessionUpdateOne) SetNillableExpiresAt(v *time.Time) *SessionUpdateOne {
 	if v != nil {
 		_u.SetExpiresAt(*v)
+	}
+	return _u
+}
+
+// SetName sets the "name" field.
+func (_u *SessionUpdateOne) SetName(v string) *SessionUpdateOne {
+	_u.mutation.SetName(v)
+	return _u
+}
+
+// SetNillableName sets the "name" field if the given value is not nil.
+func (_u *SessionUpdateOne) SetNillableName(v *string) *SessionUpdateOne {
+	if v != nil {
+		_u.SetName(*v)
+	}
+	return _u
+}
+
+// ClearName clears the value of the "name" field.
+func (_u *SessionUpdateOne) ClearName() *SessionUpdateOne {
+	_u.mutation.ClearName()
+	return _u
+}
+
+// SetAPIToken sets the "api_token" field.
+func (_u *SessionUpdateOne) SetAPIToken(v bool) *SessionUpdateOne {
+	_u.mutation.SetAPIToken(v)
+	return _u
+}
+
+// SetNillableAPIToken sets the "api_token" field if the given value is not nil.
+func (_u *SessionUpdateOne) SetNillableAPIToken(v *bool) *SessionUpdateOne {
+	if v != nil {
+		_u.SetAPIToken(*v)
+	}
+	return _u
+}
+
+// SetReadOnly sets the "read_only" field.
+func (_u *SessionUpdateOne) SetReadOnly(v bool) *SessionUpdateOne {
+	_u.mutation.SetReadOnly(v)
+	return _u
+}
+
+// SetNillableReadOnly sets the "read_only" field if the given value is not nil.
+func (_u *SessionUpdateOne) SetNillableReadOnly(v *bool) *SessionUpdateOne {
+	if v != nil {
+		_u.SetReadOnly(*v)
 	}
 	return _u
 }
@@ -227,6 +335,18 @@ func (_u *SessionUpdateOne) sqlSave(ctx context.Context) (_node *Session, err er
 	}
 	if value, ok := _u.mutation.ExpiresAt(); ok {
 		_spec.SetField(session.FieldExpiresAt, field.TypeTime, value)
+	}
+	if value, ok := _u.mutation.Name(); ok {
+		_spec.SetField(session.FieldName, field.TypeString, value)
+	}
+	if _u.mutation.NameCleared() {
+		_spec.ClearField(session.FieldName, field.TypeString)
+	}
+	if value, ok := _u.mutation.APIToken(); ok {
+		_spec.SetField(session.FieldAPIToken, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.ReadOnly(); ok {
+		_spec.SetField(session.FieldReadOnly, field.TypeBool, value)
 	}
 	_node = &Session{config: _u.config}
 	_spec.Assign = _node.assignValues

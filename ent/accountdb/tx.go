@@ -12,10 +12,18 @@ import (
 // Tx is a transactional client that is created by calling Client.Tx().
 type Tx struct {
 	config
+	// Allowance is the client for interacting with the Allowance builders.
+	Allowance *AllowanceClient
 	// Ban is the client for interacting with the Ban builders.
 	Ban *BanClient
+	// Email is the client for interacting with the Email builders.
+	Email *EmailClient
 	// Invite is the client for interacting with the Invite builders.
 	Invite *InviteClient
+	// Letter is the client for interacting with the Letter builders.
+	Letter *LetterClient
+	// Link is the client for interacting with the Link builders.
+	Link *LinkClient
 	// Session is the client for interacting with the Session builders.
 	Session *SessionClient
 	// Site is the client for interacting with the Site builders.
@@ -153,8 +161,12 @@ func (tx *Tx) Client() *Client {
 }
 
 func (tx *Tx) init() {
+	tx.Allowance = NewAllowanceClient(tx.config)
 	tx.Ban = NewBanClient(tx.config)
+	tx.Email = NewEmailClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
+	tx.Letter = NewLetterClient(tx.config)
+	tx.Link = NewLinkClient(tx.config)
 	tx.Session = NewSessionClient(tx.config)
 	tx.Site = NewSiteClient(tx.config)
 	tx.User = NewUserClient(tx.config)
@@ -167,7 +179,7 @@ func (tx *Tx) init() {
 // of them in order to commit or rollback the transaction.
 //
 // If a closed transaction is embedded in one of the generated entities, and the entity
-// applies a query, for example: Ban.QueryXXX(), the query will be executed
+// applies a query, for example: Allowance.QueryXXX(), the query will be executed
 // through the driver which created this transaction.
 //
 // Note that txDriver is not goroutine safe.

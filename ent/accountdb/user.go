@@ -41,7 +41,9 @@ type User struct {
 	// ProfileHidden holds the value of the "profile_hidden" field.
 	ProfileHidden bool `json:"profile_hidden,omitempty"`
 	// OnProbation holds the value of the "on_probation" field.
-	OnProbation  bool `json:"on_probation,omitempty"`
+	OnProbation bool `json:"on_probation,omitempty"`
+	// Language holds the value of the "language" field.
+	Language     string `json:"language,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -54,7 +56,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case user.FieldID, user.FieldVersion:
 			values[i] = new(sql.NullInt64)
-		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason:
+		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason, user.FieldLanguage:
 			values[i] = new(sql.NullString)
 		case user.FieldBannedUntil:
 			values[i] = new(sql.NullTime)
@@ -152,6 +154,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.OnProbation = value.Bool
 			}
+		case user.FieldLanguage:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field language", values[i])
+			} else if value.Valid {
+				_m.Language = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -224,6 +232,9 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("on_probation=")
 	builder.WriteString(fmt.Sprintf("%v", _m.OnProbation))
+	builder.WriteString(", ")
+	builder.WriteString("language=")
+	builder.WriteString(_m.Language)
 	builder.WriteByte(')')
 	return builder.String()
 }

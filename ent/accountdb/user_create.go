@@ -141,6 +141,20 @@ func (_c *UserCreate) SetNillableOnProbation(v *bool) *UserCreate {
 	return _c
 }
 
+// SetLanguage sets the "language" field.
+func (_c *UserCreate) SetLanguage(v string) *UserCreate {
+	_c.mutation.SetLanguage(v)
+	return _c
+}
+
+// SetNillableLanguage sets the "language" field if the given value is not nil.
+func (_c *UserCreate) SetNillableLanguage(v *string) *UserCreate {
+	if v != nil {
+		_c.SetLanguage(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *UserCreate) SetID(v ids.ID) *UserCreate {
 	_c.mutation.SetID(v)
@@ -198,6 +212,10 @@ func (_c *UserCreate) defaults() {
 		v := user.DefaultOnProbation
 		_c.mutation.SetOnProbation(v)
 	}
+	if _, ok := _c.mutation.Language(); !ok {
+		v := user.DefaultLanguage
+		_c.mutation.SetLanguage(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -231,6 +249,9 @@ func (_c *UserCreate) check() error {
 	}
 	if _, ok := _c.mutation.OnProbation(); !ok {
 		return &ValidationError{Name: "on_probation", err: errors.New(`accountdb: missing required field "User.on_probation"`)}
+	}
+	if _, ok := _c.mutation.Language(); !ok {
+		return &ValidationError{Name: "language", err: errors.New(`accountdb: missing required field "User.language"`)}
 	}
 	return nil
 }
@@ -311,6 +332,10 @@ func (_c *UserCreate) createSpec() (*User, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.OnProbation(); ok {
 		_spec.SetField(user.FieldOnProbation, field.TypeBool, value)
 		_node.OnProbation = value
+	}
+	if value, ok := _c.mutation.Language(); ok {
+		_spec.SetField(user.FieldLanguage, field.TypeString, value)
+		_node.Language = value
 	}
 	return _node, _spec
 }

@@ -59,6 +59,8 @@ func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
 		fault.WriteStatus(w, http.StatusServiceUnavailable, fault.Outage("sign-in", err))
 	case holder.IsGuest():
 		fault.WriteStatus(w, http.StatusUnauthorized, fault.New(fault.SessionEnded, "the token is unknown, ended or expired"))
+	case holder.APIToken:
+		fault.WriteStatus(w, http.StatusForbidden, holder.MayManageAccount())
 	default:
 		setCookie(w, r, body.Token, cookieSeconds)
 	}

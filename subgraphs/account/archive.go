@@ -41,6 +41,7 @@ type UserRecord struct {
 	DisplayName  string      `json:"displayName,omitempty"`
 	Bio          string      `json:"bio,omitempty"`
 	OnProbation  bool        `json:"onProbation,omitempty"`
+	Language     string      `json:"language,omitempty"`
 	// Banned stands for a ban with no end. An export writes a BanRecord in its place.
 	Banned bool `json:"banned,omitempty"`
 }
@@ -51,12 +52,15 @@ func (*UserRecord) RecordType() string { return "user" }
 // RowID implements archive.Record.
 func (r *UserRecord) RowID() ids.ID { return r.ID }
 
-// SessionRecord is a sign-in in an archive.
+// SessionRecord is a sign-in or an API token in an archive.
 type SessionRecord struct {
 	ID        ids.ID    `json:"id"`
 	User      ids.ID    `json:"user"`
 	TokenHash string    `json:"tokenHash"`
 	ExpiresAt time.Time `json:"expiresAt"`
+	Name      string    `json:"name,omitempty"`
+	APIToken  bool      `json:"apiToken,omitempty"`
+	ReadOnly  bool      `json:"readOnly,omitempty"`
 }
 
 // RecordType implements archive.Record.
@@ -89,6 +93,7 @@ func exportUsers(ctx context.Context, db *accountdb.Client, to *archive.Writer) 
 		return to.Write(&UserRecord{
 			ID: row.ID, Version: row.Version, Handle: row.Handle, PasswordHash: row.PasswordHash,
 			Role: viewer.Role(row.Role), DisplayName: row.DisplayName, Bio: row.Bio, OnProbation: row.OnProbation,
+			Language: row.Language,
 		})
 	})
 }
@@ -97,7 +102,10 @@ func exportSessions(ctx context.Context, db *accountdb.Client, to *archive.Write
 	return archive.Each(func(after *accountdb.Session) ([]*accountdb.Session, error) {
 		return db.Session.Query().Where(session.IDGT(after.ID), session.IDLTE(to.LastID)).Order(session.ByID()).Limit(archive.PageSize).All(ctx)
 	}, func(row *accountdb.Session) error {
-		return to.Write(&SessionRecord{ID: row.ID, User: row.UserID, TokenHash: row.TokenHash, ExpiresAt: archive.Instant(row.ExpiresAt)})
+		return to.Write(&SessionRecord{
+			ID: row.ID, User: row.UserID, TokenHash: row.TokenHash, ExpiresAt: archive.Instant(row.ExpiresAt),
+			Name: row.Name, APIToken: row.APIToken, ReadOnly: row.ReadOnly,
+		})
 	})
 }
 
@@ -121,6 +129,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				user.FieldDisplayName:  r.DisplayName,
 				user.FieldBio:          r.Bio,
 				user.FieldOnProbation:  r.OnProbation,
+				user.FieldLanguage:     r.Language,
 				// The end of the import sums up the bans.
 				user.FieldBanned: false, user.FieldBannedUntil: nil, user.FieldBanReason: "", user.FieldProfileHidden: false,
 			})
@@ -142,6 +151,9 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				session.FieldUserID:    r.User,
 				session.FieldTokenHash: r.TokenHash,
 				session.FieldExpiresAt: archive.Instant(r.ExpiresAt),
+				session.FieldName:      r.Name,
+				session.FieldAPIToken:  r.APIToken,
+				session.FieldReadOnly:  r.ReadOnly,
 			})
 		}
 		return nil

@@ -13,6 +13,7 @@ import (
 	"madang/gateway"
 	"madang/internal/budget"
 	"madang/internal/flagcheck"
+	"madang/internal/mail"
 	"madang/internal/text"
 	"madang/subgraphs/account"
 	"madang/subgraphs/timeline/cassandra"
@@ -56,6 +57,8 @@ type Settings struct {
 	GuestCache     bool          `group:"Clients" default:"true" help:"Let guests share responses for a second. Turn it off with --guest-cache=false."`
 	SessionRecheck time.Duration `group:"Clients" default:"1m" placeholder:"DURATION" help:"How often an open subscription's session is checked (${default})."`
 	Secret         string        `group:"Clients" placeholder:"TEXT" help:"Keys signatures and the hashes of client addresses. Separate services must share it. Without it, the site makes one and keeps it."`
+
+	Mail mail.Settings `embed:""`
 
 	Limits          gateway.Limits `embed:""`
 	Rates           Rates          `embed:""`
@@ -109,6 +112,7 @@ func (s Settings) check() error {
 	err := cmp.Or(
 		s.Limits.Check(),
 		s.checkTLS(),
+		s.Mail.Check(),
 		flagcheck.Positive("--session-recheck", s.SessionRecheck),
 		flagcheck.Positive("--request-timeout", s.RequestTimeout),
 		flagcheck.Positive("--response-timeout", s.ResponseTimeout),

@@ -8,6 +8,18 @@ import (
 	"madang/ent/accountdb"
 )
 
+// The AllowanceFunc type is an adapter to allow the use of ordinary
+// function as Allowance mutator.
+type AllowanceFunc func(context.Context, *accountdb.AllowanceMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f AllowanceFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.AllowanceMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.AllowanceMutation", m)
+}
+
 // The BanFunc type is an adapter to allow the use of ordinary
 // function as Ban mutator.
 type BanFunc func(context.Context, *accountdb.BanMutation) (accountdb.Value, error)
@@ -20,6 +32,18 @@ func (f BanFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Va
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.BanMutation", m)
 }
 
+// The EmailFunc type is an adapter to allow the use of ordinary
+// function as Email mutator.
+type EmailFunc func(context.Context, *accountdb.EmailMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f EmailFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.EmailMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.EmailMutation", m)
+}
+
 // The InviteFunc type is an adapter to allow the use of ordinary
 // function as Invite mutator.
 type InviteFunc func(context.Context, *accountdb.InviteMutation) (accountdb.Value, error)
@@ -30,6 +54,30 @@ func (f InviteFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb
 		return f(ctx, mv)
 	}
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.InviteMutation", m)
+}
+
+// The LetterFunc type is an adapter to allow the use of ordinary
+// function as Letter mutator.
+type LetterFunc func(context.Context, *accountdb.LetterMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f LetterFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.LetterMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.LetterMutation", m)
+}
+
+// The LinkFunc type is an adapter to allow the use of ordinary
+// function as Link mutator.
+type LinkFunc func(context.Context, *accountdb.LinkMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f LinkFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.LinkMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.LinkMutation", m)
 }
 
 // The SessionFunc type is an adapter to allow the use of ordinary

@@ -8,6 +8,24 @@ import (
 )
 
 var (
+	// AllowancesColumns holds the columns for the "allowances" table.
+	AllowancesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "full_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// AllowancesTable holds the schema information for the "allowances" table.
+	AllowancesTable = &schema.Table{
+		Name:       "allowances",
+		Columns:    AllowancesColumns,
+		PrimaryKey: []*schema.Column{AllowancesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "allowance_full_at",
+				Unique:  false,
+				Columns: []*schema.Column{AllowancesColumns[1]},
+			},
+		},
+	}
 	// BansColumns holds the columns for the "bans" table.
 	BansColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -29,6 +47,25 @@ var (
 				Name:    "ban_user_id_action_id",
 				Unique:  true,
 				Columns: []*schema.Column{BansColumns[1], BansColumns[2]},
+			},
+		},
+	}
+	// EmailsColumns holds the columns for the "emails" table.
+	EmailsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "address", Type: field.TypeString},
+		{Name: "address_key", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(254)"}},
+	}
+	// EmailsTable holds the schema information for the "emails" table.
+	EmailsTable = &schema.Table{
+		Name:       "emails",
+		Columns:    EmailsColumns,
+		PrimaryKey: []*schema.Column{EmailsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "email_address_key",
+				Unique:  true,
+				Columns: []*schema.Column{EmailsColumns[2]},
 			},
 		},
 	}
@@ -58,12 +95,79 @@ var (
 			},
 		},
 	}
+	// LettersColumns holds the columns for the "letters" table.
+	LettersColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "purpose", Type: field.TypeString},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "address", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(254)"}},
+		{Name: "language", Type: field.TypeString},
+		{Name: "due_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// LettersTable holds the schema information for the "letters" table.
+	LettersTable = &schema.Table{
+		Name:       "letters",
+		Columns:    LettersColumns,
+		PrimaryKey: []*schema.Column{LettersColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "letter_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{LettersColumns[5]},
+			},
+			{
+				Name:    "letter_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{LettersColumns[2]},
+			},
+			{
+				Name:    "letter_address",
+				Unique:  false,
+				Columns: []*schema.Column{LettersColumns[3]},
+			},
+		},
+	}
+	// LinksColumns holds the columns for the "links" table.
+	LinksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "purpose", Type: field.TypeString},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "token_hash", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(64)"}},
+		{Name: "address", Type: field.TypeString},
+		{Name: "expires_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// LinksTable holds the schema information for the "links" table.
+	LinksTable = &schema.Table{
+		Name:       "links",
+		Columns:    LinksColumns,
+		PrimaryKey: []*schema.Column{LinksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "link_token_hash",
+				Unique:  true,
+				Columns: []*schema.Column{LinksColumns[3]},
+			},
+			{
+				Name:    "link_user_id",
+				Unique:  false,
+				Columns: []*schema.Column{LinksColumns[2]},
+			},
+			{
+				Name:    "link_expires_at",
+				Unique:  false,
+				Columns: []*schema.Column{LinksColumns[5]},
+			},
+		},
+	}
 	// SessionsColumns holds the columns for the "sessions" table.
 	SessionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "user_id", Type: field.TypeInt64},
 		{Name: "token_hash", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(64)"}},
 		{Name: "expires_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "name", Type: field.TypeString, Nullable: true, Size: 2147483647},
+		{Name: "api_token", Type: field.TypeBool, Default: false},
+		{Name: "read_only", Type: field.TypeBool, Default: false},
 	}
 	// SessionsTable holds the schema information for the "sessions" table.
 	SessionsTable = &schema.Table{
@@ -117,6 +221,7 @@ var (
 		{Name: "ban_reason", Type: field.TypeString, Nullable: true, Size: 2147483647},
 		{Name: "profile_hidden", Type: field.TypeBool, Default: false},
 		{Name: "on_probation", Type: field.TypeBool, Default: false},
+		{Name: "language", Type: field.TypeString, Default: ""},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{
@@ -143,8 +248,12 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		AllowancesTable,
 		BansTable,
+		EmailsTable,
 		InvitesTable,
+		LettersTable,
+		LinksTable,
 		SessionsTable,
 		SitesTable,
 		UsersTable,

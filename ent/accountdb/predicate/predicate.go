@@ -6,11 +6,23 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Allowance is the predicate function for allowance builders.
+type Allowance func(*sql.Selector)
+
 // Ban is the predicate function for ban builders.
 type Ban func(*sql.Selector)
 
+// Email is the predicate function for email builders.
+type Email func(*sql.Selector)
+
 // Invite is the predicate function for invite builders.
 type Invite func(*sql.Selector)
+
+// Letter is the predicate function for letter builders.
+type Letter func(*sql.Selector)
+
+// Link is the predicate function for link builders.
+type Link func(*sql.Selector)
 
 // Session is the predicate function for session builders.
 type Session func(*sql.Selector)

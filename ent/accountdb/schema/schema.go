@@ -1,4 +1,4 @@
-// Package schema models users, their sessions and bans, invites and the site's settings. The database is not sharded.
+// Package schema models users, their sessions, bans and mail, invites and the site's settings. The database is not sharded.
 package schema
 
 import (
@@ -32,6 +32,8 @@ func (User) Fields() []ent.Field {
 		field.Bool("profile_hidden").Default(false),
 		// The user signed up while new members were reviewed, and has had no post approved.
 		field.Bool("on_probation").Default(false),
+		// The mail.Language of the user's latest request that named one, or empty.
+		field.String("language").Default(""),
 	}
 }
 
@@ -40,7 +42,7 @@ func (User) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("handle_key").Unique(), index.Fields("role"), index.Fields("banned")}
 }
 
-// Session is one sign-in. Only its token's hash is kept, so a copy of the table signs nobody in.
+// Session is a sign-in or an API token. Only the token's hash is kept, so a copy of the table signs nobody in.
 type Session struct{ ent.Schema }
 
 // Fields of Session.
@@ -50,6 +52,10 @@ func (Session) Fields() []ent.Field {
 		column.ID("user_id"),
 		column.Key("token_hash", 64),
 		column.Time("expires_at"),
+		// What the user called an API token, or a sign-in's browser and system.
+		field.Text("name").Optional(),
+		field.Bool("api_token").Default(false),
+		field.Bool("read_only").Default(false),
 	}
 }
 

@@ -17,6 +17,12 @@ const (
 	FieldTokenHash = "token_hash"
 	// FieldExpiresAt holds the string denoting the expires_at field in the database.
 	FieldExpiresAt = "expires_at"
+	// FieldName holds the string denoting the name field in the database.
+	FieldName = "name"
+	// FieldAPIToken holds the string denoting the api_token field in the database.
+	FieldAPIToken = "api_token"
+	// FieldReadOnly holds the string denoting the read_only field in the database.
+	FieldReadOnly = "read_only"
 	// Table holds the table name of the session in the database.
 	Table = "sessions"
 )
@@ -27,6 +33,9 @@ var Columns = []string{
 	FieldUserID,
 	FieldTokenHash,
 	FieldExpiresAt,
+	FieldName,
+	FieldAPIToken,
+	FieldReadOnly,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -38,6 +47,13 @@ func ValidColumn(column string) bool {
 	}
 	return false
 }
+
+var (
+	// DefaultAPIToken holds the default value on creation for the "api_token" field.
+	DefaultAPIToken bool
+	// DefaultReadOnly holds the default value on creation for the "read_only" field.
+	DefaultReadOnly bool
+)
 
 // OrderOption defines the ordering options for the Session queries.
 type OrderOption func(*sql.Selector)
@@ -60,4 +76,19 @@ func ByTokenHash(opts ...sql.OrderTermOption) OrderOption {
 // ByExpiresAt orders the results by the expires_at field.
 func ByExpiresAt(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldExpiresAt, opts...).ToFunc()
+}
+
+// ByName orders the results by the name field.
+func ByName(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldName, opts...).ToFunc()
+}
+
+// ByAPIToken orders the results by the api_token field.
+func ByAPIToken(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAPIToken, opts...).ToFunc()
+}
+
+// ByReadOnly orders the results by the read_only field.
+func ByReadOnly(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldReadOnly, opts...).ToFunc()
 }

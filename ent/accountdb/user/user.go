@@ -35,6 +35,8 @@ const (
 	FieldProfileHidden = "profile_hidden"
 	// FieldOnProbation holds the string denoting the on_probation field in the database.
 	FieldOnProbation = "on_probation"
+	// FieldLanguage holds the string denoting the language field in the database.
+	FieldLanguage = "language"
 	// Table holds the table name of the user in the database.
 	Table = "users"
 )
@@ -54,6 +56,7 @@ var Columns = []string{
 	FieldBanReason,
 	FieldProfileHidden,
 	FieldOnProbation,
+	FieldLanguage,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -75,6 +78,8 @@ var (
 	DefaultProfileHidden bool
 	// DefaultOnProbation holds the default value on creation for the "on_probation" field.
 	DefaultOnProbation bool
+	// DefaultLanguage holds the default value on creation for the "language" field.
+	DefaultLanguage string
 )
 
 // OrderOption defines the ordering options for the User queries.
@@ -143,4 +148,9 @@ func ByProfileHidden(opts ...sql.OrderTermOption) OrderOption {
 // ByOnProbation orders the results by the on_probation field.
 func ByOnProbation(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldOnProbation, opts...).ToFunc()
+}
+
+// ByLanguage orders the results by the language field.
+func ByLanguage(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldLanguage, opts...).ToFunc()
 }
