@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"time"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -10,6 +11,8 @@ import (
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/events/live"
+	"madang/internal/events/stream"
+	"madang/internal/ids"
 )
 
 // Counts is an article's counts at one moment.
@@ -39,11 +42,21 @@ func (t Tally) same(other Tally) bool {
 }
 
 func (c *Counts) same(other *Counts) bool {
-	return other != nil && c.state.Post == other.state.Post && c.Likes.same(other.Likes) && c.Comments.same(other.Comments) && c.Views.same(other.Views)
+	return c.state.Post == other.state.Post && c.Likes.same(other.Likes) && c.Comments.same(other.Comments) && c.Views.same(other.Views)
 }
 
-func (c *Counts) complete() bool {
-	return c.Likes.Err == nil && c.Comments.Err == nil && c.Views.Err == nil
+func (c *Counts) isPartial() bool {
+	return c.Likes.Err != nil || c.Comments.Err != nil || c.Views.Err != nil
+}
+
+// recheck is how often a watched article is read without an announcement, in case one was lost.
+const recheck = 30 * time.Second
+
+func (s *Service) liveCounts() live.State[event.ArticleRef, Counts] {
+	return live.State[event.ArticleRef, Counts]{
+		Changed: event.CountsChanged, AllChanged: []stream.Signal{event.SightChanged}, ID: func(article event.ArticleRef) ids.ID { return article.ID },
+		Read: s.readCounts, Same: (*Counts).same, IsPartial: (*Counts).isPartial, IsFinal: func(c *Counts) bool { return c.Deleted },
+	}
 }
 
 // WatchCounts follows the counts of some articles, starting with their present ones.
@@ -53,7 +66,7 @@ func (s *Service) WatchCounts(ctx context.Context, by viewer.Viewer, articles []
 	}
 	shown := map[event.ArticleRef]bool{}
 	// An article that goes out of the viewer's sight is as if deleted, and one that never was in it is passed over.
-	return s.counts.hub.Subscribe(ctx, func(c *Counts) (*Counts, live.Verdict) {
+	return s.counts.Subscribe(ctx, func(c *Counts) (*Counts, live.Verdict) {
 		switch {
 		case c.state.Sight(by) != visibility.None:
 			shown[c.Article] = true

@@ -64,7 +64,7 @@ type Service struct {
 	directory     *cache.Part[string, []call.BoardEntry]
 
 	newest  *window.Windows[ids.ID]
-	counts  *liveCounts
+	counts  *live.Watcher[event.ArticleRef, Counts]
 	created *live.Hub[struct{}, *Appearance]
 }
 
@@ -75,10 +75,10 @@ func New(h *host.Host) *Service {
 	s.declareArticles(h.Cache)
 	s.declareBoards(h.Cache)
 	s.newest = window.New(h.Cache, "articles", windowSize, s.loadNewest)
-	s.counts = newLiveCounts(h.Bus, h.Log, s.readCounts)
+	s.counts = live.NewWatcher(h.Bus, h.Log, s.liveCounts())
 	s.created = live.NewHub(s.watchCreated)
-	h.Workers.Go(s.counts.run)
-	h.Workers.OnClock(h.Now, recheck, "recheck live counts", s.counts.recheckAll)
+	h.Workers.Go(s.counts.Run)
+	h.Workers.OnClock(h.Now, recheck, "recheck live counts", s.counts.RecheckAll)
 	call.CachedArticleStates.Serve(h.Calls, s.states)
 	call.CachedBoards.Serve(h.Calls, s.cachedBoards)
 	call.CheckArticle.Serve(h.Calls, s.checkArticle)
