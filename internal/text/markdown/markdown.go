@@ -38,6 +38,7 @@ func HTML(body string) string {
 	body = normalize(body)
 	source := []byte(body)
 	if document, ok := parse(source); ok {
+		linkMentions(document, source)
 		out := &output{limit: min(maxBytesPerCharacter*utf8.RuneCount(source)+markupAllowance, MaxHTMLBytes)}
 		if err := boardRenderer.Render(out, source, document); err == nil {
 			return out.String()
