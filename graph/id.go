@@ -19,6 +19,8 @@ const (
 	articlePrefix = "a_"
 	commentPrefix = "c_"
 	actionPrefix  = "m_"
+
+	notificationPrefix = "n_"
 )
 
 // UserID is a user's public ID.
@@ -88,6 +90,15 @@ func ActionID(id ids.ID) string { return ids.Prefixed(actionPrefix, id) }
 // ParseActionID reverses ActionID.
 func ParseActionID(public string) (id ids.ID) {
 	parseID(public, actionPrefix, &id)
+	return id
+}
+
+// NotificationID is a notification's public ID. Only its recipient can use it, so it needs no shard key.
+func NotificationID(id ids.ID) string { return ids.Prefixed(notificationPrefix, id) }
+
+// ParseNotificationID reverses NotificationID.
+func ParseNotificationID(public string) (id ids.ID) {
+	parseID(public, notificationPrefix, &id)
 	return id
 }
 

@@ -34,3 +34,19 @@ var (
 	ListFollowers = rpc.NewCall[FollowerRange, FollowerList]("list_followers", "follow")
 	ListFollowed  = rpc.NewCall[FollowedQuery, []ids.ID]("list_followed", "follow")
 )
+
+// Block is one user's block of another.
+type Block struct {
+	Blocker ids.ID `json:"blocker"`
+	Blocked ids.ID `json:"blocked"`
+	// Since is an ID from when the block began. A question leaves it out.
+	Since ids.ID `json:"since,omitempty"`
+}
+
+// The calls about blocks. Both are exact.
+var (
+	// ListBlocks answers with all of a user's blocks, the newest first. There are 1,000 at most.
+	ListBlocks = rpc.NewCall[ids.ID, []Block]("list_blocks", "follow")
+	// CheckBlocks says of each block whether it is in force.
+	CheckBlocks = rpc.NewCall[[]Block, []bool]("check_blocks", "follow")
+)

@@ -61,6 +61,10 @@ type ThreadChange struct {
 	// Affected is what readers of the thread see change: the comment, and the placeholders that came or went with it.
 	Affected []ids.ID `json:"affected,omitempty"`
 	Parties
+	// HasAtSign says that the text which was created or edited has an @, without which it mentions nobody.
+	HasAtSign bool `json:"hasAtSign,omitempty"`
+	// Approved tells a comment that is restored from a hold from one that was hidden.
+	Approved bool `json:"approved,omitempty"`
 	// Closed marks the last change: the article was deleted.
 	Closed bool `json:"closed,omitempty"`
 }

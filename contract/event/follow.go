@@ -25,3 +25,12 @@ type FollowerChange struct {
 
 // FollowersChanged is sharded by the followed user.
 var FollowersChanged = stream.Topic[FollowerChange]{Name: "followers_changed"}
+
+// BlockChange says that one user has blocked or unblocked another. Which of the two holds now is for follow to say.
+type BlockChange struct {
+	Blocker ids.ID `json:"blocker"`
+	Blocked ids.ID `json:"blocked"`
+}
+
+// BlockChanged is sharded by the blocker.
+var BlockChanged = stream.Topic[BlockChange]{Name: "block_changed"}

@@ -15,6 +15,8 @@ type LikeChange struct {
 	// Author is the post's. It and Likers are empty in a repair, and in the first release's events.
 	Author ids.ID  `json:"author,omitempty"`
 	Likers []Liker `json:"likers,omitempty"`
+	// At is an ID from when the likers came and went. Earlier releases' events have none.
+	At ids.ID `json:"at,omitempty"`
 }
 
 // Liker is a user who came or went. Of two about one user and post, the higher version holds.

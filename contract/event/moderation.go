@@ -64,3 +64,21 @@ type StaffAction struct {
 
 // StaffActed has the shard key of the write that it tells of.
 var StaffActed = stream.Topic[StaffAction]{Name: "staff_acted", Projector: "moderation"}
+
+// Ruling is a hide, an approval or a ban, for those whom it concerns. It does not name who ordered it.
+type Ruling struct {
+	// Action is the ID that the action has in marks and bans.
+	Action   ids.ID     `json:"action"`
+	Kind     ActionKind `json:"kind"`
+	Reason   string     `json:"reason,omitempty"`
+	Subjects []Subject  `json:"subjects"`
+}
+
+// Subject is a user who was banned, or a post and its author.
+type Subject struct {
+	User ids.ID  `json:"user"`
+	Post PostRef `json:"post,omitzero"`
+}
+
+// StaffRuled is not sharded. It leaves out what staff did to posts of their own.
+var StaffRuled = stream.Topic[Ruling]{Name: "staff_ruled"}

@@ -60,6 +60,7 @@ var (
 	APIToken         = define(Forbidden, "API_TOKEN")
 	ReadOnly         = define(Forbidden, "READ_ONLY")
 	InviteNeeded     = define(Forbidden, "INVITE_NEEDED")
+	Blocked          = define(Forbidden, "BLOCKED")
 	OriginNotAllowed = define(Forbidden, "ORIGIN_NOT_ALLOWED")
 
 	NoArticle = define(NotFound, "NO_ARTICLE")

@@ -84,6 +84,7 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	call.Articles.ByAuthor.Serve(h.Calls, s.byAuthor)
 	call.Articles.Mark.Serve(h.Calls, s.mark)
 	call.Articles.Approve.Serve(h.Calls, s.approve)
+	call.ArticleHistory.Serve(h.Calls, s.history)
 	call.CountNewArticles.Serve(h.Calls, s.countNew)
 	call.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)

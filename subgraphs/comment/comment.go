@@ -59,6 +59,7 @@ func New(h *host.Host) *Service {
 	call.Comments.ByAuthor.Serve(h.Calls, s.standingsByAuthor)
 	call.Comments.Mark.Serve(h.Calls, s.mark)
 	call.Comments.Approve.Serve(h.Calls, s.approve)
+	call.CommentHistory.Serve(h.Calls, s.history)
 	call.CountNewComments.Serve(h.Calls, s.countNew)
 	Consumers.Start(h, s)
 	h.Workers.Every(time.Minute, "sweep idempotency keys", s.db.SweepReceipts)

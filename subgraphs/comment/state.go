@@ -6,6 +6,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/visibility"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/internal/batch"
@@ -44,7 +45,7 @@ func alter(
 	case after.IsFinal():
 		change.Kind = event.Deleted
 	case after.IsListed():
-		change.Kind = event.Restored
+		change.Kind, change.Approved = event.Restored, before == visibility.Held
 		slices.Reverse(change.Affected) // A reader needs the parents first.
 		thread.Comments++
 	}

@@ -2,6 +2,7 @@ package comment
 
 import (
 	"context"
+	"strings"
 
 	"entgo.io/ent/dialect/sql"
 
@@ -55,6 +56,7 @@ func changeOf(ctx context.Context, tx *transaction, actor ids.ID, kind event.Cha
 	change := event.ThreadChange{
 		Kind: kind, Comment: row.ID, State: stateOf(row), Parties: event.Parties{Actor: actor, Author: row.AuthorID, ArticleAuthor: article.Author},
 	}
+	change.HasAtSign = (kind == event.Created || kind == event.Edited) && strings.Contains(row.Body, "@")
 	if change.State.IsListed() {
 		change.Affected = []ids.ID{row.ID}
 	}

@@ -120,7 +120,7 @@ func change(ctx context.Context, tx *transaction, likes likesOfPost, author ids.
 		return err
 	}
 	told, err := likes.setCount(ctx, count)
-	told.Author = author
+	told.Author, told.At = author, tx.NewID()
 	for i, user := range slices.Concat(came, went) {
 		told.Likers = append(told.Likers, event.Liker{User: user, Liked: i < len(came), Version: likes.count().Version})
 	}

@@ -31,7 +31,10 @@ func TestLikeAndUnlikeAreIdempotent(t *testing.T) {
 		}
 		assert.Equal(t, "false", hasLiked(h.Guest(), article))
 		likers := []event.Liker{{User: fan.User, Liked: step.liked == "true", Version: step.count.Version}}
-		assert.Equal(t, []event.LikeChange{{Article: article, Likes: step.count, Author: articles.Author, Likers: likers}}, hosttest.Published(h, event.LikesChanged))
+		published := hosttest.Published(h, event.LikesChanged)
+		if assert.Len(t, published, 1) && assert.NotZero(t, published[0].At) {
+			assert.Equal(t, event.LikeChange{Article: article, Likes: step.count, Author: articles.Author, Likers: likers, At: published[0].At}, published[0])
+		}
 	}
 }
 

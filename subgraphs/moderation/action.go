@@ -62,5 +62,23 @@ func insertAction(ctx context.Context, tx *transaction, action Action) (*Action,
 	if err != nil {
 		return nil, err
 	}
+	emitRuling(tx, row)
 	return row, tx.DB.Subject.MapCreateBulk(users, func(subject *moderationdb.SubjectCreate, i int) { subject.SetID(subjectKey(users[i], row)) }).Exec(ctx)
+}
+
+// emitRuling tells of a ban, a hide, or the approval of posts that were held.
+func emitRuling(tx *transaction, action *Action) {
+	ruling := event.Ruling{Action: action.Origin, Kind: event.ActionKind(action.Kind), Reason: action.Reason}
+	if ruling.Kind == event.Ban {
+		ruling.Subjects = []event.Subject{{User: action.UserID}}
+	}
+	for _, post := range action.Posts {
+		isRuledOn := ruling.Kind == event.Hide || ruling.Kind == event.Approve && post.HeldVersion != 0
+		if isRuledOn && post.Author != action.ActorID {
+			ruling.Subjects = append(ruling.Subjects, event.Subject{User: post.Author, Post: refOf(post)})
+		}
+	}
+	if len(ruling.Subjects) > 0 {
+		tx.Emit(event.StaffRuled.Event(0, ruling))
+	}
 }

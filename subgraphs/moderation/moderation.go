@@ -8,7 +8,7 @@
 // survives a kill, needs no broker, and travels in an archive.
 //
 // It consumes StaffActed for the log. It consumes the events of posts and likes to keep the queue, and to catch
-// whatever raced a ban. It publishes nothing, and no other subgraph asks it anything.
+// whatever raced a ban. It publishes StaffRuled, and no other subgraph asks it anything.
 package moderation
 
 import (
