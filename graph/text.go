@@ -3,7 +3,9 @@ package graph
 import (
 	"context"
 
+	"madang/contract/upload"
 	"madang/internal/budget"
+	"madang/internal/ids"
 	"madang/internal/jsontree"
 	"madang/internal/text/markdown"
 )
@@ -25,12 +27,21 @@ func LongText(ctx context.Context, text string) (string, error) {
 	return text, nil
 }
 
-// HTML resolves a field that holds a body as HTML.
+// HTML resolves a field that holds a text as HTML. It shows no uploads.
 func HTML(ctx context.Context, body string) (string, error) {
+	return render(ctx, body, markdown.LocalImages{})
+}
+
+// PostHTML is HTML for a post's body, which shows its author's uploads.
+func PostHTML(ctx context.Context, author ids.ID, body string) (string, error) {
+	return render(ctx, body, upload.ImagesOf(author, body))
+}
+
+func render(ctx context.Context, body string, images markdown.LocalImages) (string, error) {
 	if err := budget.Err(ctx); err != nil {
 		return "", err
 	}
-	html, err := markdown.CachedHTML(ctx, body)
+	html, err := markdown.CachedHTML(ctx, body, images)
 	if err != nil {
 		return "", err
 	}

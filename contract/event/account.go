@@ -3,6 +3,7 @@ package event
 import (
 	"time"
 
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/internal/events/stream"
 	"madang/internal/ids"
@@ -15,6 +16,7 @@ type User struct {
 	Handle      string      `json:"handle"`
 	DisplayName string      `json:"displayName,omitempty"`
 	Bio         string      `json:"bio,omitempty"`
+	Avatar      upload.Name `json:"avatar,omitempty"`
 	Role        viewer.Role `json:"role"`
 	// These three describe the ban that ends last, even if that has run out. Go by IsBannedAt.
 	Banned      bool       `json:"banned,omitempty"`

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/internal/batch"
 	"madang/internal/events/stream"
@@ -39,6 +40,8 @@ type Article struct {
 	Excerpt     string           `json:"excerpt,omitempty"`
 	Attachments []Attachment     `json:"attachments,omitempty"`
 	EditedAt    *time.Time       `json:"editedAt,omitempty"`
+	// BodyImage is the first upload that the body shows.
+	BodyImage upload.Name `json:"bodyImage,omitempty"`
 }
 
 // Revision rises with every change, and so tells the newer of two events or copies.
@@ -55,7 +58,7 @@ func (a *Article) State() visibility.State {
 	return a.Withheld
 }
 
-// Attachment is a linked image.
+// Attachment is an upload, or an image on another site.
 type Attachment struct {
 	URL string  `json:"url"`
 	Alt *string `json:"alt,omitempty"`

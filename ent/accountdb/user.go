@@ -43,7 +43,9 @@ type User struct {
 	// OnProbation holds the value of the "on_probation" field.
 	OnProbation bool `json:"on_probation,omitempty"`
 	// Language holds the value of the "language" field.
-	Language     string `json:"language,omitempty"`
+	Language string `json:"language,omitempty"`
+	// Avatar holds the value of the "avatar" field.
+	Avatar       string `json:"avatar,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -56,7 +58,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case user.FieldID, user.FieldVersion:
 			values[i] = new(sql.NullInt64)
-		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason, user.FieldLanguage:
+		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason, user.FieldLanguage, user.FieldAvatar:
 			values[i] = new(sql.NullString)
 		case user.FieldBannedUntil:
 			values[i] = new(sql.NullTime)
@@ -160,6 +162,12 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Language = value.String
 			}
+		case user.FieldAvatar:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field avatar", values[i])
+			} else if value.Valid {
+				_m.Avatar = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -235,6 +243,9 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("language=")
 	builder.WriteString(_m.Language)
+	builder.WriteString(", ")
+	builder.WriteString("avatar=")
+	builder.WriteString(_m.Avatar)
 	builder.WriteByte(')')
 	return builder.String()
 }

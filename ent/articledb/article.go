@@ -54,7 +54,9 @@ type Article struct {
 	// Marks holds the value of the "marks" field.
 	Marks visibility.Marks `json:"marks,omitempty"`
 	// Withheld holds the value of the "withheld" field.
-	Withheld     bool `json:"withheld,omitempty"`
+	Withheld bool `json:"withheld,omitempty"`
+	// BodyImage holds the value of the "body_image" field.
+	BodyImage    string `json:"body_image,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -69,7 +71,7 @@ func (*Article) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldExcerptRules, article.FieldChanges, article.FieldMovedTo:
 			values[i] = new(sql.NullInt64)
-		case article.FieldTitle, article.FieldExcerpt, article.FieldBody:
+		case article.FieldTitle, article.FieldExcerpt, article.FieldBody, article.FieldBodyImage:
 			values[i] = new(sql.NullString)
 		case article.FieldEditedAt:
 			values[i] = new(sql.NullTime)
@@ -201,6 +203,12 @@ func (_m *Article) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Withheld = value.Bool
 			}
+		case article.FieldBodyImage:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field body_image", values[i])
+			} else if value.Valid {
+				_m.BodyImage = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -289,6 +297,9 @@ func (_m *Article) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("withheld=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Withheld))
+	builder.WriteString(", ")
+	builder.WriteString("body_image=")
+	builder.WriteString(_m.BodyImage)
 	builder.WriteByte(')')
 	return builder.String()
 }

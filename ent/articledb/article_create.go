@@ -207,6 +207,20 @@ func (_c *ArticleCreate) SetNillableWithheld(v *bool) *ArticleCreate {
 	return _c
 }
 
+// SetBodyImage sets the "body_image" field.
+func (_c *ArticleCreate) SetBodyImage(v string) *ArticleCreate {
+	_c.mutation.SetBodyImage(v)
+	return _c
+}
+
+// SetNillableBodyImage sets the "body_image" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableBodyImage(v *string) *ArticleCreate {
+	if v != nil {
+		_c.SetBodyImage(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *ArticleCreate) SetID(v ids.ID) *ArticleCreate {
 	_c.mutation.SetID(v)
@@ -284,6 +298,10 @@ func (_c *ArticleCreate) defaults() {
 		v := article.DefaultWithheld
 		_c.mutation.SetWithheld(v)
 	}
+	if _, ok := _c.mutation.BodyImage(); !ok {
+		v := article.DefaultBodyImage
+		_c.mutation.SetBodyImage(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -329,6 +347,9 @@ func (_c *ArticleCreate) check() error {
 	}
 	if _, ok := _c.mutation.Withheld(); !ok {
 		return &ValidationError{Name: "withheld", err: errors.New(`articledb: missing required field "Article.withheld"`)}
+	}
+	if _, ok := _c.mutation.BodyImage(); !ok {
+		return &ValidationError{Name: "body_image", err: errors.New(`articledb: missing required field "Article.body_image"`)}
 	}
 	return nil
 }
@@ -430,6 +451,10 @@ func (_c *ArticleCreate) createSpec() (*Article, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Withheld(); ok {
 		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
 		_node.Withheld = value
+	}
+	if value, ok := _c.mutation.BodyImage(); ok {
+		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
+		_node.BodyImage = value
 	}
 	return _node, _spec
 }
@@ -702,6 +727,18 @@ func (u *ArticleUpsert) SetWithheld(v bool) *ArticleUpsert {
 // UpdateWithheld sets the "withheld" field to the value that was provided on create.
 func (u *ArticleUpsert) UpdateWithheld() *ArticleUpsert {
 	u.SetExcluded(article.FieldWithheld)
+	return u
+}
+
+// SetBodyImage sets the "body_image" field.
+func (u *ArticleUpsert) SetBodyImage(v string) *ArticleUpsert {
+	u.Set(article.FieldBodyImage, v)
+	return u
+}
+
+// UpdateBodyImage sets the "body_image" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateBodyImage() *ArticleUpsert {
+	u.SetExcluded(article.FieldBodyImage)
 	return u
 }
 
@@ -1015,6 +1052,20 @@ func (u *ArticleUpsertOne) SetWithheld(v bool) *ArticleUpsertOne {
 func (u *ArticleUpsertOne) UpdateWithheld() *ArticleUpsertOne {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateWithheld()
+	})
+}
+
+// SetBodyImage sets the "body_image" field.
+func (u *ArticleUpsertOne) SetBodyImage(v string) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetBodyImage(v)
+	})
+}
+
+// UpdateBodyImage sets the "body_image" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateBodyImage() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateBodyImage()
 	})
 }
 
@@ -1494,6 +1545,20 @@ func (u *ArticleUpsertBulk) SetWithheld(v bool) *ArticleUpsertBulk {
 func (u *ArticleUpsertBulk) UpdateWithheld() *ArticleUpsertBulk {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateWithheld()
+	})
+}
+
+// SetBodyImage sets the "body_image" field.
+func (u *ArticleUpsertBulk) SetBodyImage(v string) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetBodyImage(v)
+	})
+}
+
+// UpdateBodyImage sets the "body_image" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateBodyImage() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateBodyImage()
 	})
 }
 

@@ -284,6 +284,20 @@ func (_u *ArticleUpdate) SetNillableWithheld(v *bool) *ArticleUpdate {
 	return _u
 }
 
+// SetBodyImage sets the "body_image" field.
+func (_u *ArticleUpdate) SetBodyImage(v string) *ArticleUpdate {
+	_u.mutation.SetBodyImage(v)
+	return _u
+}
+
+// SetNillableBodyImage sets the "body_image" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableBodyImage(v *string) *ArticleUpdate {
+	if v != nil {
+		_u.SetBodyImage(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdate) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -400,6 +414,9 @@ func (_u *ArticleUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.Withheld(); ok {
 		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.BodyImage(); ok {
+		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -673,6 +690,20 @@ func (_u *ArticleUpdateOne) SetNillableWithheld(v *bool) *ArticleUpdateOne {
 	return _u
 }
 
+// SetBodyImage sets the "body_image" field.
+func (_u *ArticleUpdateOne) SetBodyImage(v string) *ArticleUpdateOne {
+	_u.mutation.SetBodyImage(v)
+	return _u
+}
+
+// SetNillableBodyImage sets the "body_image" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableBodyImage(v *string) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetBodyImage(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdateOne) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -819,6 +850,9 @@ func (_u *ArticleUpdateOne) sqlSave(ctx context.Context) (_node *Article, err er
 	}
 	if value, ok := _u.mutation.Withheld(); ok {
 		_spec.SetField(article.FieldWithheld, field.TypeBool, value)
+	}
+	if value, ok := _u.mutation.BodyImage(); ok {
+		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
 	}
 	_node = &Article{config: _u.config}
 	_spec.Assign = _node.assignValues

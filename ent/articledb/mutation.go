@@ -615,6 +615,7 @@ type ArticleMutation struct {
 	marks             *visibility.Marks
 	appendmarks       visibility.Marks
 	withheld          *bool
+	body_image        *string
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Article, error)
@@ -1528,6 +1529,42 @@ func (m *ArticleMutation) ResetWithheld() {
 	m.withheld = nil
 }
 
+// SetBodyImage sets the "body_image" field.
+func (m *ArticleMutation) SetBodyImage(s string) {
+	m.body_image = &s
+}
+
+// BodyImage returns the value of the "body_image" field in the mutation.
+func (m *ArticleMutation) BodyImage() (r string, exists bool) {
+	v := m.body_image
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBodyImage returns the old "body_image" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldBodyImage(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBodyImage is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBodyImage requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBodyImage: %w", err)
+	}
+	return oldValue.BodyImage, nil
+}
+
+// ResetBodyImage resets all changes to the "body_image" field.
+func (m *ArticleMutation) ResetBodyImage() {
+	m.body_image = nil
+}
+
 // Where appends a list predicates to the ArticleMutation builder.
 func (m *ArticleMutation) Where(ps ...predicate.Article) {
 	m.predicates = append(m.predicates, ps...)
@@ -1562,7 +1599,7 @@ func (m *ArticleMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ArticleMutation) Fields() []string {
-	fields := make([]string, 0, 17)
+	fields := make([]string, 0, 18)
 	if m.board_id != nil {
 		fields = append(fields, article.FieldBoardID)
 	}
@@ -1614,6 +1651,9 @@ func (m *ArticleMutation) Fields() []string {
 	if m.withheld != nil {
 		fields = append(fields, article.FieldWithheld)
 	}
+	if m.body_image != nil {
+		fields = append(fields, article.FieldBodyImage)
+	}
 	return fields
 }
 
@@ -1656,6 +1696,8 @@ func (m *ArticleMutation) Field(name string) (ent.Value, bool) {
 		return m.Marks()
 	case article.FieldWithheld:
 		return m.Withheld()
+	case article.FieldBodyImage:
+		return m.BodyImage()
 	}
 	return nil, false
 }
@@ -1699,6 +1741,8 @@ func (m *ArticleMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldMarks(ctx)
 	case article.FieldWithheld:
 		return m.OldWithheld(ctx)
+	case article.FieldBodyImage:
+		return m.OldBodyImage(ctx)
 	}
 	return nil, fmt.Errorf("unknown Article field %s", name)
 }
@@ -1826,6 +1870,13 @@ func (m *ArticleMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetWithheld(v)
+		return nil
+	case article.FieldBodyImage:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBodyImage(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
@@ -2022,6 +2073,9 @@ func (m *ArticleMutation) ResetField(name string) error {
 		return nil
 	case article.FieldWithheld:
 		m.ResetWithheld()
+		return nil
+	case article.FieldBodyImage:
+		m.ResetBodyImage()
 		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)

@@ -54,6 +54,10 @@ func init() {
 	articleDescWithheld := articleFields[17].Descriptor()
 	// article.DefaultWithheld holds the default value on creation for the withheld field.
 	article.DefaultWithheld = articleDescWithheld.Default.(bool)
+	// articleDescBodyImage is the schema descriptor for body_image field.
+	articleDescBodyImage := articleFields[18].Descriptor()
+	// article.DefaultBodyImage holds the default value on creation for the body_image field.
+	article.DefaultBodyImage = articleDescBodyImage.Default.(string)
 	boardFields := schema.Board{}.Fields()
 	_ = boardFields
 	// boardDescVersion is the schema descriptor for version field.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/graph"
 	"madang/internal/batch"
@@ -26,9 +27,19 @@ func (f ArticleFields) Title() *string { return graph.Optional(f.article.Title) 
 // Excerpt is how the body begins, as plain text.
 func (f ArticleFields) Excerpt() string { return f.article.Excerpt }
 
-// Attachments is the linked images, in the author's order.
+// Attachments is the images, in the author's order.
 func (f ArticleFields) Attachments() []Attachment {
 	return batch.Map(f.article.Attachments, func(a event.Attachment) Attachment { return Attachment{URL: a.URL, Alt: a.Alt} })
+}
+
+// ThumbnailURL is that of the first upload among the attachments, or else in the body.
+func (f ArticleFields) ThumbnailURL() *string {
+	for _, attachment := range f.article.Attachments {
+		if name := upload.At(attachment.URL); name != "" {
+			return new(name.URL(upload.Thumbnail))
+		}
+	}
+	return graph.Optional(f.article.BodyImage.URL(upload.Thumbnail))
 }
 
 // Version is what an editor sends back as expectedVersion.
@@ -46,8 +57,25 @@ func (f ArticleFields) State() visibility.State { return f.article.State() }
 // Locked means that only staff may comment.
 func (f ArticleFields) Locked() bool { return f.article.Locked }
 
-// Attachment is a linked image as the API shows it.
+// Attachment is an image of an article, as the API shows it.
 type Attachment struct {
 	URL string
 	Alt *string
+}
+
+// ThumbnailURL is null for an image on another site.
+func (a Attachment) ThumbnailURL() *string {
+	return graph.Optional(upload.At(a.URL).URL(upload.Thumbnail))
+}
+
+// Width is null for an image on another site.
+func (a Attachment) Width() *int {
+	width, _ := upload.At(a.URL).Size()
+	return graph.Optional(width)
+}
+
+// Height is null for an image on another site.
+func (a Attachment) Height() *int {
+	_, height := upload.At(a.URL).Size()
+	return graph.Optional(height)
 }

@@ -30,7 +30,7 @@ type accounts struct{ *hosttest.Host }
 
 func start(t *testing.T) accounts {
 	h := hosttest.New(t)
-	h.Start(api.Subgraph(account.Settings{SiteName: "Flagged", TimeZone: time.UTC, AdminPassword: password}), event.UserChanged.Name, event.StaffActed.Name)
+	h.Start(api.Subgraph(account.Settings{SiteName: "Flagged", TimeZone: time.UTC, AdminPassword: password}), event.UserChanged.Name, event.StaffActed.Name, event.LogoChanged.Name)
 	return accounts{h}
 }
 

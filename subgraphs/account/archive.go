@@ -9,6 +9,7 @@ import (
 
 	"entgo.io/ent/dialect"
 
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/ban"
@@ -40,6 +41,7 @@ type UserRecord struct {
 	Role         viewer.Role `json:"role"`
 	DisplayName  string      `json:"displayName,omitempty"`
 	Bio          string      `json:"bio,omitempty"`
+	Avatar       upload.Name `json:"avatar,omitempty"`
 	OnProbation  bool        `json:"onProbation,omitempty"`
 	Language     string      `json:"language,omitempty"`
 	// Banned stands for a ban with no end. An export writes a BanRecord in its place.
@@ -93,7 +95,7 @@ func exportUsers(ctx context.Context, db *accountdb.Client, to *archive.Writer) 
 		return to.Write(&UserRecord{
 			ID: row.ID, Version: row.Version, Handle: row.Handle, PasswordHash: row.PasswordHash,
 			Role: viewer.Role(row.Role), DisplayName: row.DisplayName, Bio: row.Bio, OnProbation: row.OnProbation,
-			Language: row.Language,
+			Language: row.Language, Avatar: upload.Name(row.Avatar),
 		})
 	})
 }
@@ -116,7 +118,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 		switch r := record.(type) {
 		case *UserRecord:
 			name, badHandle := handle.Parse(r.Handle)
-			if err := cmp.Or(badHandle, r.check()); err != nil {
+			if err := cmp.Or(badHandle, r.check(), checkImageName("avatar", r.Avatar)); err != nil {
 				return err
 			}
 			users.Add(archive.Row{
@@ -128,6 +130,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				user.FieldRole:         string(r.Role),
 				user.FieldDisplayName:  r.DisplayName,
 				user.FieldBio:          r.Bio,
+				user.FieldAvatar:       string(r.Avatar),
 				user.FieldOnProbation:  r.OnProbation,
 				user.FieldLanguage:     r.Language,
 				// The end of the import sums up the bans.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/upload"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/ban"
 	"madang/ent/accountdb/invite"
@@ -151,10 +152,10 @@ func (r *SiteRecord) addTo(sites *archive.Table) error {
 	if r.SignUp != "" {
 		update.SignUp = graphql.OmittableOf(new(SignUpPolicy(r.SignUp)))
 	}
-	var chosen stored.Choices
+	chosen := stored.Choices{Logo: r.Logo}
 	badField := update.applyTo(&chosen)
 	encoded, err := json.Marshal(chosen)
-	if err := cmp.Or(badField, requireAnswer(chosen), err); err != nil {
+	if err := cmp.Or(badField, checkImageName("logo", upload.Name(r.Logo)), requireAnswer(chosen), err); err != nil {
 		return err
 	}
 	sites.Add(archive.Row{

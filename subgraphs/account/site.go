@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/site"
@@ -34,6 +35,7 @@ type Site struct {
 	Description, Rules, PrivacyPolicy string
 	SignUp                            SignUpPolicy
 	SignUpQuestion                    string
+	Logo                              upload.Name
 	// The rest is nil except for staff.
 	SignUpAnswers, ReviewWords []string
 	ReviewNewMembers           *bool
@@ -66,6 +68,7 @@ func (s *Service) describe(c *choices, to viewer.Viewer) *Site {
 	described := &Site{
 		Name: cmp.Or(c.Name, s.defaultName), TimeZone: s.timeZone, Language: cmp.Or(c.Language, defaultLanguage),
 		Description: c.Description, Rules: c.Rules, PrivacyPolicy: c.PrivacyPolicy, SignUp: c.policy(), SignUpQuestion: c.SignUpQuestion,
+		Logo: upload.Name(c.Logo),
 	}
 	if to.IsStaff() {
 		described.SignUpAnswers, described.ReviewWords = orEmpty(c.SignUpAnswers), orEmpty(c.ReviewWords)

@@ -40,6 +40,7 @@ type SiteUpdate struct {
 	SignUpQuestion              graphql.Omittable[*string]
 	SignUpAnswers, ReviewWords  graphql.Omittable[[]string]
 	ReviewNewMembers            graphql.Omittable[*bool]
+	LogoURL                     graphql.Omittable[*string]
 }
 
 // UpdateSite changes the site's settings.
@@ -61,6 +62,9 @@ func (s *Service) UpdateSite(ctx context.Context, by viewer.Viewer, update SiteU
 			return nil, err
 		}
 		if err := requireAnswer(chosen); err != nil {
+			return nil, err
+		}
+		if err := announceLogo(tx, by, row.Choices.Logo, chosen.Logo); err != nil {
 			return nil, err
 		}
 		err = tx.DB.Site.Update().Where(site.ID(siteID)).SetRevision(tx.NewID()).SetChoices(chosen).
@@ -97,6 +101,10 @@ func (u SiteUpdate) applyTo(c *stored.Choices) error {
 	if review != nil {
 		c.ReviewNewMembers = *review
 	}
+	logo, badLogo := patchImage("logoUrl", u.LogoURL)
+	if logo != nil {
+		c.Logo = *logo
+	}
 	return cmp.Or(
 		patchText(&c.Name, "name", u.Name, MaxSiteName),
 		patchText(&c.Description, "description", u.Description, maxDescription),
@@ -108,6 +116,7 @@ func (u SiteUpdate) applyTo(c *stored.Choices) error {
 		patchPhrases(&c.SignUpAnswers, "signUpAnswers", u.SignUpAnswers, maxAnswers),
 		badReview,
 		patchPhrases(&c.ReviewWords, "reviewWords", u.ReviewWords, maxReviewWords),
+		badLogo,
 	)
 }
 

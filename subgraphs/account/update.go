@@ -26,6 +26,7 @@ var errWrongPassword = fault.BadInput(fault.WrongPassword, "currentPassword", "i
 type ProfileUpdate struct {
 	DisplayName graphql.Omittable[*string]
 	Bio         graphql.Omittable[*string]
+	AvatarURL   graphql.Omittable[*string]
 }
 
 // UpdateProfile changes the viewer's own profile.
@@ -35,11 +36,12 @@ func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update Pr
 		badName = fault.BadInput(fault.Blank, "displayName", "must not be blank; remove it to go back to the handle")
 	}
 	bio, badBio := graph.PatchText("bio", update.Bio, maxBio)
-	if err := cmp.Or(by.MustSignIn(), badName, badBio, by.MayWrite()); err != nil {
+	avatar, badAvatar := patchAvatar(by, update.AvatarURL)
+	if err := cmp.Or(by.MustSignIn(), badName, badBio, badAvatar, by.MayWrite()); err != nil {
 		return nil, err
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*event.User, error) {
-		profile := tx.DB.User.UpdateOneID(by.User).SetNillableDisplayName(name).SetNillableBio(bio)
+		profile := tx.DB.User.UpdateOneID(by.User).SetNillableDisplayName(name).SetNillableBio(bio).SetNillableAvatar(avatar)
 		return saveNextVersion(ctx, tx, by.User, event.UserProfileSet, profile)
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/user"
@@ -101,7 +102,7 @@ func emitUser(tx *transaction, actor ids.ID, action event.UserAction, row *accou
 func userOf(row *accountdb.User) *event.User {
 	return &event.User{
 		ID: row.ID, Version: row.Version, Handle: row.Handle, DisplayName: row.DisplayName,
-		Bio: row.Bio, Role: viewer.Role(row.Role), Banned: row.Banned,
+		Bio: row.Bio, Avatar: upload.Name(row.Avatar), Role: viewer.Role(row.Role), Banned: row.Banned,
 		BannedUntil: graph.Optional(instantOrZero(row.BannedUntil)), BanReason: row.BanReason, ProfileHidden: row.ProfileHidden,
 	}
 }

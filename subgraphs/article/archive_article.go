@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
@@ -41,7 +42,7 @@ type Record struct {
 	Body         string             `json:"body,omitempty"`
 }
 
-// AttachmentRecord is a linked image inside a Record.
+// AttachmentRecord is an image inside a Record.
 type AttachmentRecord struct {
 	URL string  `json:"url"`
 	Alt *string `json:"alt,omitempty"`
@@ -102,6 +103,7 @@ func (r *Record) row() (archive.Row, error) {
 		article.FieldExcerptRules: excerptRules,
 		article.FieldAttachments:  attachments,
 		article.FieldBody:         r.Body,
+		article.FieldBodyImage:    bodyImage(r.Author, r.Body),
 	}, nil
 }
 
@@ -120,7 +122,7 @@ func (r *Record) checkText() error {
 func (r *Record) excerptColumns() (excerpt string, rules int) {
 	switch {
 	case r.Excerpt == "" && !r.Deleted:
-		return markdown.Excerpt(r.Body), markdown.Rules
+		return upload.Excerpt(r.Body), markdown.Rules
 	case r.ExcerptRules > markdown.Rules:
 		return r.Excerpt, 0 // A later release made it. Zero has it made again by this release's rules.
 	}
@@ -128,7 +130,7 @@ func (r *Record) excerptColumns() (excerpt string, rules int) {
 }
 
 func (r *Record) attachmentsColumn() (any, error) {
-	checked, err := checkAttachments(batch.Map(r.Attachments, func(a AttachmentRecord) AttachmentDraft {
+	checked, err := checkAttachments(r.Author, batch.Map(r.Attachments, func(a AttachmentRecord) AttachmentDraft {
 		return AttachmentDraft(a)
 	}))
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/internal/admin/archive"
@@ -28,7 +29,7 @@ func TestEveryColumnSurvivesImportAndExport(t *testing.T) {
 		&article.Record{
 			ID: kept, Board: board, Author: author, Version: 4, Changes: 1, MovedTo: other, EditedAt: &now,
 			Locked: true, Held: true, Marks: visibility.Marks{{Action: action}, {Action: last, Undone: true}},
-			Title: "A title", Excerpt: "An excerpt", ExcerptRules: markdown.Rules, Body: "A *body*",
+			Title: "A title", Excerpt: "An excerpt", ExcerptRules: markdown.Rules, Body: "A *body* ![](" + upload.New(author, 4, 3, "image/png").URL(upload.Full) + ")",
 			Attachments: []article.AttachmentRecord{{URL: "https://example.com/a.png", Alt: new("A picture")}},
 		},
 		&article.Record{ID: deleted, Board: board, Author: author, Version: 2, Deleted: true},

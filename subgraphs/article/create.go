@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"madang/contract/call"
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
 	"madang/ent/articledb/stored"
@@ -26,7 +27,7 @@ type Draft struct {
 func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, draft Draft) (*Saved, error) {
 	title, badTitle := text.Optional("title", draft.Title, maxTitle)
 	body, badBody := checkBody(draft.Body)
-	attachments, badAttachments := checkAttachments(draft.Attachments)
+	attachments, badAttachments := checkAttachments(by.User, draft.Attachments)
 	request, badKey := store.NewRequest(by.User, draft.IdempotencyKey, title, body, attachments)
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments, badKey); err != nil {
 		return nil, err
@@ -37,7 +38,7 @@ func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, dr
 	}
 	row := &articledb.Article{
 		BoardID: board, AuthorID: by.User, Version: 1, Title: title, Body: body, Attachments: attachments,
-		Excerpt: markdown.Excerpt(body), ExcerptRules: markdown.Rules, Held: hold,
+		Excerpt: upload.Excerpt(body), ExcerptRules: markdown.Rules, BodyImage: bodyImage(by.User, body), Held: hold,
 	}
 	done, err := s.enqueue(ctx, post{by, request, row})
 	if err := cmp.Or(err, done.refusal); err != nil {

@@ -115,7 +115,7 @@ func insertAll(ctx context.Context, tx *transaction, rows []*articledb.Article, 
 		err := tx.DB.Article.MapCreateBulk(some, func(create *articledb.ArticleCreate, i int) {
 			row := some[i]
 			create.SetID(row.ID).SetBoardID(row.BoardID).SetAuthorID(row.AuthorID).SetTitle(row.Title).SetBody(row.Body).
-				SetAttachments(row.Attachments).SetExcerpt(row.Excerpt).SetExcerptRules(row.ExcerptRules).
+				SetAttachments(row.Attachments).SetExcerpt(row.Excerpt).SetExcerptRules(row.ExcerptRules).SetBodyImage(row.BodyImage).
 				SetHeld(row.Held).SetWithheld(isWithheld(row)).SetUnlisted(isUnlisted(row))
 		}).Exec(ctx)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
@@ -31,7 +32,7 @@ type Edit struct {
 func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleRef, edit Edit) (*Saved, error) {
 	title, badTitle := graph.PatchText("title", edit.Title, maxTitle)
 	body, badBody := graph.PatchRequired("body", edit.Body, checkBody)
-	attachments, badAttachments := checkAttachments(edit.Attachments.Value())
+	attachments, badAttachments := checkAttachments(by.User, edit.Attachments.Value())
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments); err != nil {
 		return nil, err
 	}
@@ -55,9 +56,9 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 			return nil, err
 		}
 	}
-	var excerpt *string
+	var excerpt, image string
 	if body != nil {
-		excerpt = new(markdown.Excerpt(*body))
+		excerpt, image = upload.Excerpt(*body), bodyImage(by.User, *body)
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*Saved, error) {
 		row, err := beginEdit(ctx, tx, ref, edit.ExpectedVersion, hold)
@@ -65,8 +66,8 @@ func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleR
 			return nil, err
 		}
 		update := tx.DB.Article.Update().SetEditedAt(s.now()).SetNillableTitle(title).SetNillableBody(body)
-		if excerpt != nil {
-			update.SetExcerpt(*excerpt).SetExcerptRules(markdown.Rules)
+		if body != nil {
+			update.SetExcerpt(excerpt).SetExcerptRules(markdown.Rules).SetBodyImage(image)
 		}
 		if edit.Attachments.IsSet() {
 			update.SetAttachments(attachments)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/internal/batch"
@@ -42,7 +43,7 @@ func (s *Service) remakeExcerpts(ctx context.Context, rows []*articledb.Article)
 			if bodies[i] == nil || bodies[i].Version != row.Version {
 				continue // It was edited between the two reads, and the edit's event has a new excerpt.
 			}
-			row.Excerpt = markdown.Excerpt(bodies[i].Markdown)
+			row.Excerpt = upload.Excerpt(bodies[i].Markdown)
 			select {
 			case s.unsavedExcerpts <- remadeExcerpt{refOf(row), row.Version, row.Excerpt}:
 			default: // The queue is full. The next read makes this excerpt again.

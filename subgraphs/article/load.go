@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
@@ -16,7 +17,6 @@ import (
 	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/internal/store/sqldb"
-	"madang/internal/text/markdown"
 )
 
 var allButBody = slices.DeleteFunc(slices.Clone(article.Columns), func(column string) bool { return column == article.FieldBody })
@@ -89,13 +89,14 @@ func summaryOf(row *articledb.Article) event.Article {
 		Excerpt:     row.Excerpt,
 		Attachments: batch.Map(row.Attachments, func(a stored.Attachment) event.Attachment { return event.Attachment{URL: a.URL, Alt: a.Alt} }),
 		EditedAt:    row.EditedAt,
+		BodyImage:   upload.Name(row.BodyImage),
 	}
 }
 
 func changeOf(row *articledb.Article) *event.ArticleChange {
 	change := &event.ArticleChange{Article: summaryOf(row), Body: row.Body}
 	if !hasCurrentExcerpt(row) {
-		change.Article.Excerpt = markdown.Excerpt(row.Body)
+		change.Article.Excerpt = upload.Excerpt(row.Body)
 	}
 	return change
 }

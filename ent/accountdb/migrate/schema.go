@@ -222,6 +222,7 @@ var (
 		{Name: "profile_hidden", Type: field.TypeBool, Default: false},
 		{Name: "on_probation", Type: field.TypeBool, Default: false},
 		{Name: "language", Type: field.TypeString, Default: ""},
+		{Name: "avatar", Type: field.TypeString, Default: ""},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{

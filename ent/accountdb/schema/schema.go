@@ -34,6 +34,8 @@ func (User) Fields() []ent.Field {
 		field.Bool("on_probation").Default(false),
 		// The mail.Language of the user's latest request that named one, or empty.
 		field.String("language").Default(""),
+		// The name of an upload, or empty.
+		field.String("avatar").Default(""),
 	}
 }
 

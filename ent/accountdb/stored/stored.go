@@ -13,4 +13,6 @@ type Choices struct {
 	SignUpAnswers    []string `json:"signUpAnswers,omitempty"`
 	ReviewNewMembers bool     `json:"reviewNewMembers,omitempty"`
 	ReviewWords      []string `json:"reviewWords,omitempty"`
+	// Logo is the name of an upload.
+	Logo string `json:"logo,omitempty"`
 }

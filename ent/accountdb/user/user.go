@@ -37,6 +37,8 @@ const (
 	FieldOnProbation = "on_probation"
 	// FieldLanguage holds the string denoting the language field in the database.
 	FieldLanguage = "language"
+	// FieldAvatar holds the string denoting the avatar field in the database.
+	FieldAvatar = "avatar"
 	// Table holds the table name of the user in the database.
 	Table = "users"
 )
@@ -57,6 +59,7 @@ var Columns = []string{
 	FieldProfileHidden,
 	FieldOnProbation,
 	FieldLanguage,
+	FieldAvatar,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -80,6 +83,8 @@ var (
 	DefaultOnProbation bool
 	// DefaultLanguage holds the default value on creation for the "language" field.
 	DefaultLanguage string
+	// DefaultAvatar holds the default value on creation for the "avatar" field.
+	DefaultAvatar string
 )
 
 // OrderOption defines the ordering options for the User queries.
@@ -153,4 +158,9 @@ func ByOnProbation(opts ...sql.OrderTermOption) OrderOption {
 // ByLanguage orders the results by the language field.
 func ByLanguage(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldLanguage, opts...).ToFunc()
+}
+
+// ByAvatar orders the results by the avatar field.
+func ByAvatar(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAvatar, opts...).ToFunc()
 }

@@ -47,6 +47,8 @@ const (
 	FieldMarks = "marks"
 	// FieldWithheld holds the string denoting the withheld field in the database.
 	FieldWithheld = "withheld"
+	// FieldBodyImage holds the string denoting the body_image field in the database.
+	FieldBodyImage = "body_image"
 	// Table holds the table name of the article in the database.
 	Table = "articles"
 )
@@ -71,6 +73,7 @@ var Columns = []string{
 	FieldHeld,
 	FieldMarks,
 	FieldWithheld,
+	FieldBodyImage,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -102,6 +105,8 @@ var (
 	DefaultHeld bool
 	// DefaultWithheld holds the default value on creation for the "withheld" field.
 	DefaultWithheld bool
+	// DefaultBodyImage holds the default value on creation for the "body_image" field.
+	DefaultBodyImage string
 )
 
 // OrderOption defines the ordering options for the Article queries.
@@ -185,4 +190,9 @@ func ByHeld(opts ...sql.OrderTermOption) OrderOption {
 // ByWithheld orders the results by the withheld field.
 func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldWithheld, opts...).ToFunc()
+}
+
+// ByBodyImage orders the results by the body_image field.
+func ByBodyImage(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldBodyImage, opts...).ToFunc()
 }

@@ -133,6 +133,11 @@ func Withheld(v bool) predicate.Article {
 	return predicate.Article(sql.FieldEQ(FieldWithheld, v))
 }
 
+// BodyImage applies equality check predicate on the "body_image" field. It's identical to BodyImageEQ.
+func BodyImage(v string) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldBodyImage, v))
+}
+
 // BoardIDEQ applies the EQ predicate on the "board_id" field.
 func BoardIDEQ(v ids.ID) predicate.Article {
 	vc := int64(v)
@@ -728,6 +733,71 @@ func WithheldEQ(v bool) predicate.Article {
 // WithheldNEQ applies the NEQ predicate on the "withheld" field.
 func WithheldNEQ(v bool) predicate.Article {
 	return predicate.Article(sql.FieldNEQ(FieldWithheld, v))
+}
+
+// BodyImageEQ applies the EQ predicate on the "body_image" field.
+func BodyImageEQ(v string) predicate.Article {
+	return predicate.Article(sql.FieldEQ(FieldBodyImage, v))
+}
+
+// BodyImageNEQ applies the NEQ predicate on the "body_image" field.
+func BodyImageNEQ(v string) predicate.Article {
+	return predicate.Article(sql.FieldNEQ(FieldBodyImage, v))
+}
+
+// BodyImageIn applies the In predicate on the "body_image" field.
+func BodyImageIn(vs ...string) predicate.Article {
+	return predicate.Article(sql.FieldIn(FieldBodyImage, vs...))
+}
+
+// BodyImageNotIn applies the NotIn predicate on the "body_image" field.
+func BodyImageNotIn(vs ...string) predicate.Article {
+	return predicate.Article(sql.FieldNotIn(FieldBodyImage, vs...))
+}
+
+// BodyImageGT applies the GT predicate on the "body_image" field.
+func BodyImageGT(v string) predicate.Article {
+	return predicate.Article(sql.FieldGT(FieldBodyImage, v))
+}
+
+// BodyImageGTE applies the GTE predicate on the "body_image" field.
+func BodyImageGTE(v string) predicate.Article {
+	return predicate.Article(sql.FieldGTE(FieldBodyImage, v))
+}
+
+// BodyImageLT applies the LT predicate on the "body_image" field.
+func BodyImageLT(v string) predicate.Article {
+	return predicate.Article(sql.FieldLT(FieldBodyImage, v))
+}
+
+// BodyImageLTE applies the LTE predicate on the "body_image" field.
+func BodyImageLTE(v string) predicate.Article {
+	return predicate.Article(sql.FieldLTE(FieldBodyImage, v))
+}
+
+// BodyImageContains applies the Contains predicate on the "body_image" field.
+func BodyImageContains(v string) predicate.Article {
+	return predicate.Article(sql.FieldContains(FieldBodyImage, v))
+}
+
+// BodyImageHasPrefix applies the HasPrefix predicate on the "body_image" field.
+func BodyImageHasPrefix(v string) predicate.Article {
+	return predicate.Article(sql.FieldHasPrefix(FieldBodyImage, v))
+}
+
+// BodyImageHasSuffix applies the HasSuffix predicate on the "body_image" field.
+func BodyImageHasSuffix(v string) predicate.Article {
+	return predicate.Article(sql.FieldHasSuffix(FieldBodyImage, v))
+}
+
+// BodyImageEqualFold applies the EqualFold predicate on the "body_image" field.
+func BodyImageEqualFold(v string) predicate.Article {
+	return predicate.Article(sql.FieldEqualFold(FieldBodyImage, v))
+}
+
+// BodyImageContainsFold applies the ContainsFold predicate on the "body_image" field.
+func BodyImageContainsFold(v string) predicate.Article {
+	return predicate.Article(sql.FieldContainsFold(FieldBodyImage, v))
 }
 
 // And groups predicates with the AND operator between them.

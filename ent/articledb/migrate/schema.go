@@ -53,6 +53,7 @@ var (
 		{Name: "held", Type: field.TypeBool, Default: false},
 		{Name: "marks", Type: field.TypeJSON, Nullable: true},
 		{Name: "withheld", Type: field.TypeBool, Default: false},
+		{Name: "body_image", Type: field.TypeString, Default: ""},
 	}
 	// ArticlesTable holds the schema information for the "articles" table.
 	ArticlesTable = &schema.Table{

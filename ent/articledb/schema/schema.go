@@ -81,6 +81,8 @@ func (Article) Fields() []ent.Field {
 		field.Bool("held").Default(false),
 		column.Marks(),
 		column.Withheld(),
+		// The name of the first upload that the body shows, so that a list's thumbnails need no bodies.
+		field.String("body_image").Default(""),
 	}
 }
 

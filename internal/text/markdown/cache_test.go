@@ -11,7 +11,7 @@ import (
 
 func TestBodyIsRenderedOnceHoweverManyReadIt(t *testing.T) {
 	var renders atomic.Int64
-	cache := newHTMLCache(func(body string) string {
+	cache := newHTMLCache(func(_ LocalImages, body string) string {
 		renders.Add(1)
 		return HTML(body)
 	})
@@ -22,7 +22,7 @@ func TestBodyIsRenderedOnceHoweverManyReadIt(t *testing.T) {
 		want := HTML(body)
 		for range 50 {
 			readers.Go(func() {
-				html, err := cache.get(t.Context(), body)
+				html, err := cache.get(t.Context(), body, LocalImages{})
 				assert.NoError(t, err)
 				assert.Equal(t, want, html)
 			})

@@ -16,7 +16,10 @@ const excerptLength = 200
 
 // Excerpt gives the start of body as plain text in NFC, with white space collapsed. It has at most
 // 200 code points, and ends between characters as a reader sees them. It is not escaped for HTML.
-func Excerpt(body string) string { return truncate(Text(body)) }
+func Excerpt(body string) string { return LocalImages{}.Excerpt(body) }
+
+// Excerpt is the function Excerpt for a body that may show these images.
+func (l LocalImages) Excerpt(body string) string { return truncate(l.Text(body)) }
 
 func truncate(s string) string {
 	s = norm.NFC.String(s)

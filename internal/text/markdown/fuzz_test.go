@@ -35,7 +35,7 @@ func browserScheme(attribute string) string {
 func assertSafeAndBounded(t *testing.T, body string) {
 	t.Helper()
 	source := []byte(normalize(body))
-	parseWithinBudget(source) // HTML would hide a panic.
+	LocalImages{}.parseWithinBudget(source) // HTML would hide a panic.
 
 	out := HTML(body)
 	require.True(t, utf8.ValidString(out))

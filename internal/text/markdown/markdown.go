@@ -34,10 +34,13 @@ const MaxHTMLBytes = maxBytesPerCharacter*MaxLength + markupAllowance
 
 // HTML renders body as HTML that is safe to put in a page. A body of n code points makes at most
 // 6n bytes and 16 KiB.
-func HTML(body string) string {
+func HTML(body string) string { return LocalImages{}.HTML(body) }
+
+// HTML is the function HTML for a body that may show these images.
+func (l LocalImages) HTML(body string) string {
 	body = normalize(body)
 	source := []byte(body)
-	if document, ok := parse(source); ok {
+	if document, ok := l.parse(source); ok {
 		linkMentions(document, source)
 		out := &output{limit: min(maxBytesPerCharacter*utf8.RuneCount(source)+markupAllowance, MaxHTMLBytes)}
 		if err := boardRenderer.Render(out, source, document); err == nil {
@@ -66,7 +69,9 @@ func normalize(body string) string {
 }
 
 // parse gives a tree that is safe to render, or false if source has to be shown as plain text.
-func parse(source []byte) (document ast.Node, ok bool) {
+func parse(source []byte) (document ast.Node, ok bool) { return LocalImages{}.parse(source) }
+
+func (l LocalImages) parse(source []byte) (document ast.Node, ok bool) {
 	// A stored body that trips a bug in the parser must not break every page that lists it.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -74,10 +79,10 @@ func parse(source []byte) (document ast.Node, ok bool) {
 			document, ok = nil, false
 		}
 	}()
-	return parseWithinBudget(source)
+	return l.parseWithinBudget(source)
 }
 
-func parseWithinBudget(source []byte) (document ast.Node, ok bool) {
+func (l LocalImages) parseWithinBudget(source []byte) (document ast.Node, ok bool) {
 	defer func() {
 		if cause := recover(); cause != nil && cause != (overBudget{}) {
 			panic(cause)
@@ -88,6 +93,6 @@ func parseWithinBudget(source []byte) (document ast.Node, ok bool) {
 	if second := first.prepareSecondPass(document); second != nil {
 		document = second.parse()
 	}
-	finish(document, source, false)
+	l.finish(document, source, false)
 	return document, true
 }

@@ -12,27 +12,27 @@ const linkRel = "nofollow ugc noopener"
 
 // finish makes a parsed tree ready to render. It vets the only values that an author can put in an
 // attribute unseen: the addresses of links and images, and the language of a code block.
-func finish(parent ast.Node, source []byte, inLink bool) {
+func (l LocalImages) finish(parent ast.Node, source []byte, inLink bool) {
 	for child := parent.FirstChild(); child != nil; {
 		next := child.NextSibling() // The child may be replaced.
 		switch node := child.(type) {
 		case *ast.Link:
-			sanitizeLink(node, source, inLink)
+			l.sanitizeLink(node, source, inLink)
 		case *ast.AutoLink:
 			sanitizeAutoLink(node, source, inLink)
 		case *bareLink:
 			replace(node, node.finished(source, inLink))
 		case *ast.Image:
-			sanitizeImage(node, source, inLink)
+			l.sanitizeImage(node, source, inLink)
 		case *ast.FencedCodeBlock:
 			sanitizeLanguage(node, source)
 		case *ast.Text:
 			keepFinalBackslash(node, source)
 		case *ast.List:
 			keepNumbers(node)
-			finish(node, source, inLink)
+			l.finish(node, source, inLink)
 		default:
-			finish(node, source, inLink)
+			l.finish(node, source, inLink)
 		}
 		child = next
 	}
@@ -40,8 +40,8 @@ func finish(parent ast.Node, source []byte, inLink bool) {
 
 // sanitizeLink leaves only the label of a link that may not be made. The parser has already left
 // such links as text, but safety does not rest on that.
-func sanitizeLink(link *ast.Link, source []byte, inLink bool) {
-	finish(link, source, true)
+func (l LocalImages) sanitizeLink(link *ast.Link, source []byte, inLink bool) {
+	l.finish(link, source, true)
 	if !link.HasChildren() {
 		link.AppendChild(link, literal(string(link.Destination)))
 	}
@@ -66,11 +66,11 @@ func sanitizeAutoLink(link *ast.AutoLink, source []byte, inLink bool) {
 	replace(link, literal("<"+string(link.Label(source))+">"))
 }
 
-// sanitizeImage turns an image that is not served over HTTPS into a link to it.
-func sanitizeImage(image *ast.Image, source []byte, inLink bool) {
-	finish(image, source, true)
+// sanitizeImage turns an image that is neither local nor served over HTTPS into a link to it.
+func (l LocalImages) sanitizeImage(image *ast.Image, source []byte, inLink bool) {
+	l.finish(image, source, true)
 	alt := plainText(image, source)
-	if scheme(util.URLEscape(image.Destination, true)) == "https" {
+	if l.admit(image) || scheme(util.URLEscape(image.Destination, true)) == "https" {
 		image.RemoveChildren(image) // The renderer would write a line break's tag into the attribute.
 		image.AppendChild(image, literal(alt))
 		image.SetAttributeString("loading", "lazy")
@@ -84,7 +84,7 @@ func sanitizeImage(image *ast.Image, source []byte, inLink bool) {
 	link.Destination, link.Title = image.Destination, image.Title
 	link.AppendChild(link, literal(alt))
 	replace(image, link)
-	sanitizeLink(link, source, inLink)
+	l.sanitizeLink(link, source, inLink)
 }
 
 // scheme gives "" for a relative address. It must see the address as the renderer will write it,

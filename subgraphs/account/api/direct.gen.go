@@ -25,11 +25,11 @@ func isPlain(object, field string) bool {
 	case "SessionPayload":
 		return field == "token" || field == "expiresAt" || field == "user"
 	case "Site":
-		return field == "id" || field == "name" || field == "timeZone" || field == "description" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
+		return field == "id" || field == "name" || field == "timeZone" || field == "description" || field == "logoUrl" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
 	case "SitePayload":
 		return field == "site"
 	case "User":
-		return field == "id" || field == "handle" || field == "displayName" || field == "bio" || field == "role" || field == "banned" || field == "ban" || field == "createdAt"
+		return field == "id" || field == "handle" || field == "displayName" || field == "bio" || field == "avatarUrl" || field == "role" || field == "banned" || field == "ban" || field == "createdAt"
 	case "UserConnection":
 		return field == "edges" || field == "pageInfo"
 	case "UserEdge":
@@ -159,6 +159,9 @@ func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj
 		case "description":
 			v := obj.Description
 			return v != nil && w.String(*v)
+		case "logoUrl":
+			v := obj.LogoURL()
+			return v != nil && w.String(*v)
 		case "language":
 			v := obj.Language
 			return w.String(v)
@@ -225,6 +228,9 @@ func (ec *executionContext) writeUser(w *direct.Writer, s *direct.Selection, obj
 			return w.String(v)
 		case "bio":
 			v := obj.Bio
+			return v != nil && w.String(*v)
+		case "avatarUrl":
+			v := obj.AvatarURL
 			return v != nil && w.String(*v)
 		case "role":
 			v := obj.Role

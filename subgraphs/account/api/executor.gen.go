@@ -413,6 +413,8 @@ type Site @key(fields: "id") {
   timeZone: String!
   "What the site is about, as plain text. Null if nothing."
   description: String
+  "The uploaded image that stands for the site, and is its icon. Null if it has none."
+  logoUrl: String
   "The language of the pages for a visitor who has not chosen one, as a BCP 47 tag. The default is ` + "`" + `en` + "`" + `."
   language: String!
   "The site's rules, in Markdown. Null if it has none."
@@ -474,6 +476,8 @@ type User @key(fields: "id") {
   displayName: String!
   "What the user says about themselves, as plain text. Null if nothing, or if hidden as ` + "`" + `displayName` + "`" + ` is."
   bio: String
+  "The user's picture: a still square, 160 pixels wide or less. Null if none, or if hidden as ` + "`" + `displayName` + "`" + ` is."
+  avatarUrl: String
   "What the user may do."
   role: Role!
   "Whether any ban is in force. Shown to the user, moderators and admins; null to everyone else."
@@ -547,6 +551,8 @@ input UpdateSiteInput {
   name: String
   "Up to 500 characters."
   description: String
+  "The ` + "`" + `url` + "`" + ` of one of the admin's own uploads, or the present logo's."
+  logoUrl: String
   "A BCP 47 tag, such as ` + "`" + `ko` + "`" + ` or ` + "`" + `pt-BR` + "`" + `."
   language: String
   "Markdown, of up to 50,000 characters."
@@ -571,6 +577,8 @@ input UpdateProfileInput {
   displayName: String
   "Up to 500 characters."
   bio: String
+  "The ` + "`" + `url` + "`" + ` of one of the user's own uploads. Its middle becomes the avatar."
+  avatarUrl: String
 }
 
 "A session that has just begun."
@@ -762,6 +770,8 @@ func (ec *executionContext) childFields_Site(ctx context.Context, field graphql.
 		return ec.fieldContext_Site_timeZone(ctx, field)
 	case "description":
 		return ec.fieldContext_Site_description(ctx, field)
+	case "logoUrl":
+		return ec.fieldContext_Site_logoUrl(ctx, field)
 	case "language":
 		return ec.fieldContext_Site_language(ctx, field)
 	case "rules":
@@ -804,6 +814,8 @@ func (ec *executionContext) childFields_User(ctx context.Context, field graphql.
 		return ec.fieldContext_User_displayName(ctx, field)
 	case "bio":
 		return ec.fieldContext_User_bio(ctx, field)
+	case "avatarUrl":
+		return ec.fieldContext_User_avatarUrl(ctx, field)
 	case "role":
 		return ec.fieldContext_User_role(ctx, field)
 	case "banned":
@@ -2679,6 +2691,29 @@ func (ec *executionContext) fieldContext_Site_description(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Site", field, false, false, "String")
 }
 
+func (ec *executionContext) _Site_logoUrl(ctx context.Context, field graphql.CollectedField, obj *Site) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Site_logoUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LogoURL(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Site_logoUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Site", field, true, false, "String")
+}
+
 func (ec *executionContext) _Site_language(ctx context.Context, field graphql.CollectedField, obj *Site) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3030,6 +3065,29 @@ func (ec *executionContext) _User_bio(ctx context.Context, field graphql.Collect
 	)
 }
 func (ec *executionContext) fieldContext_User_bio(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("User", field, false, false, "String")
+}
+
+func (ec *executionContext) _User_avatarUrl(ctx context.Context, field graphql.CollectedField, obj *User) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_User_avatarUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AvatarURL, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_User_avatarUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("User", field, false, false, "String")
 }
 
@@ -4529,7 +4587,7 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"displayName", "bio"}
+	fieldsInOrder := [...]string{"displayName", "bio", "avatarUrl"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -4550,6 +4608,13 @@ func (ec *executionContext) unmarshalInputUpdateProfileInput(ctx context.Context
 				return it, err
 			}
 			it.Bio = graphql.OmittableOf(data)
+		case "avatarUrl":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("avatarUrl"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.AvatarURL = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -4578,7 +4643,7 @@ func (ec *executionContext) unmarshalInputUpdateSiteInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"name", "description", "language", "rules", "privacyPolicy", "signUp", "signUpQuestion", "signUpAnswers", "reviewNewMembers", "reviewWords"}
+	fieldsInOrder := [...]string{"name", "description", "logoUrl", "language", "rules", "privacyPolicy", "signUp", "signUpQuestion", "signUpAnswers", "reviewNewMembers", "reviewWords"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -4599,6 +4664,13 @@ func (ec *executionContext) unmarshalInputUpdateSiteInput(ctx context.Context, o
 				return it, err
 			}
 			it.Description = graphql.OmittableOf(data)
+		case "logoUrl":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("logoUrl"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LogoURL = graphql.OmittableOf(data)
 		case "language":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("language"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
@@ -5312,6 +5384,11 @@ func (ec *executionContext) _Site(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "logoUrl":
+			out.Values[i] = ec._Site_logoUrl(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "language":
 			out.Values[i] = ec._Site_language(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -5455,6 +5532,11 @@ func (ec *executionContext) _User(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "bio":
 			out.Values[i] = ec._User_bio(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "avatarUrl":
+			out.Values[i] = ec._User_avatarUrl(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}

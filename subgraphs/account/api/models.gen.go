@@ -70,6 +70,8 @@ type User struct {
 	DisplayName string `json:"displayName"`
 	// What the user says about themselves, as plain text. Null if nothing, or if hidden as `displayName` is.
 	Bio *string `json:"bio,omitempty"`
+	// The user's picture: a still square, 160 pixels wide or less. Null if none, or if hidden as `displayName` is.
+	AvatarURL *string `json:"avatarUrl,omitempty"`
 	// What the user may do.
 	Role Role `json:"role"`
 	// Whether any ban is in force. Shown to the user, moderators and admins; null to everyone else.

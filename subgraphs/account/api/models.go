@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/contract/viewer"
 	"madang/graph"
 	"madang/internal/batch"
@@ -38,6 +39,7 @@ func (to shownTo) user(u *event.User) *User {
 	seesAll := to.viewer.User == u.ID || to.viewer.IsStaff()
 	if seesAll || !u.ProfileHidden {
 		shown.DisplayName, shown.Bio = cmp.Or(u.DisplayName, u.Handle), graph.Optional(u.Bio)
+		shown.AvatarURL = graph.Optional(u.Avatar.URL(upload.Avatar))
 	}
 	if seesAll {
 		shown.Banned = new(u.IsBannedAt(to.now))

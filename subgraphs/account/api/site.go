@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"madang/contract/upload"
 	"madang/graph"
 	"madang/internal/budget"
 	"madang/subgraphs/account"
@@ -39,6 +40,9 @@ func (r resolver) FindManySiteByIDs(ctx context.Context, keys []*SiteByIDsInput)
 	site, err := r.Site(ctx)
 	return slices.Repeat([]*Site{site}, len(keys)), err
 }
+
+// LogoURL resolves the field.
+func (s *Site) LogoURL() *string { return graph.Optional(s.whole.Logo.URL(upload.Full)) }
 
 // Rules resolves the field.
 func (s *Site) Rules(ctx context.Context) (*string, error) {

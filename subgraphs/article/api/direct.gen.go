@@ -14,11 +14,11 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "state" || field == "locked" || field == "pinned" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author"
+		return field == "id" || field == "state" || field == "locked" || field == "pinned" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author"
 	case "ArticlePayload":
 		return field == "article"
 	case "Attachment":
-		return field == "url" || field == "alt"
+		return field == "url" || field == "alt" || field == "thumbnailUrl" || field == "width" || field == "height"
 	case "Board":
 		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "writers" || field == "archived" || field == "position"
 	case "BoardPayload":
@@ -74,6 +74,9 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 				v := v[i]
 				return ec.writeAttachment(w, &f.Selection, &v)
 			})
+		case "thumbnailUrl":
+			v := obj.ThumbnailURL()
+			return v != nil && w.String(*v)
 		case "version":
 			v := obj.Version()
 			return w.Int(v)
@@ -114,6 +117,15 @@ func (ec *executionContext) writeAttachment(w *direct.Writer, s *direct.Selectio
 		case "alt":
 			v := obj.Alt
 			return v != nil && w.String(*v)
+		case "thumbnailUrl":
+			v := obj.ThumbnailURL()
+			return v != nil && w.String(*v)
+		case "width":
+			v := obj.Width()
+			return v != nil && w.Int(*v)
+		case "height":
+			v := obj.Height()
+			return v != nil && w.Int(*v)
 		}
 		panic("the field is not plain")
 	})

@@ -7,6 +7,7 @@ import (
 	"madang/ent/articledb"
 	"madang/graph"
 	"madang/graph/present"
+	"madang/internal/ids"
 	"madang/subgraphs/article"
 )
 
@@ -42,18 +43,21 @@ type Article struct {
 	Pinned bool
 	Board  *Board
 	Author *User
+	author ids.ID
 }
 
 // IsEntity marks the type for gqlgen.
 func (Article) IsEntity() {}
 
 // BodyHTML renders only when it is asked for.
-func (a *Article) BodyHTML(ctx context.Context) (string, error) { return graph.HTML(ctx, a.Body) }
+func (a *Article) BodyHTML(ctx context.Context) (string, error) {
+	return graph.PostHTML(ctx, a.author, a.Body)
+}
 
 func articlePayload(saved *article.Saved) *ArticlePayload {
 	a := &saved.Article
 	return &ArticlePayload{Article: &Article{
-		ArticleFields: present.Article(a), Body: saved.Body, Pinned: saved.Pinned,
+		ArticleFields: present.Article(a), Body: saved.Body, Pinned: saved.Pinned, author: a.Author,
 		Board: &Board{present.Board(&event.Board{ID: a.CurrentBoard()})}, Author: &User{ID: graph.UserID(a.Author)},
 	}}
 }

@@ -61,7 +61,11 @@ type Comment struct {
 func (c *Comment) Body(ctx context.Context) (*string, error) { return c.text(ctx, graph.LongText) }
 
 // BodyHTML resolves the field.
-func (c *Comment) BodyHTML(ctx context.Context) (*string, error) { return c.text(ctx, graph.HTML) }
+func (c *Comment) BodyHTML(ctx context.Context) (*string, error) {
+	return c.text(ctx, func(ctx context.Context, body string) (string, error) {
+		return graph.PostHTML(ctx, c.source.AuthorID, body)
+	})
+}
 
 func (c *Comment) text(ctx context.Context, show func(context.Context, string) (string, error)) (*string, error) {
 	if c.Deleted {

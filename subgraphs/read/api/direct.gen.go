@@ -14,7 +14,7 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "locked" || field == "pinned" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "viewerCanComment" || field == "board" || field == "author" || field == "likeCount" || field == "commentCount"
+		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "locked" || field == "pinned" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "viewerCanComment" || field == "board" || field == "author" || field == "likeCount" || field == "commentCount"
 	case "ArticleConnection":
 		return field == "edges" || field == "pageInfo"
 	case "ArticleCounts":
@@ -24,7 +24,7 @@ func isPlain(object, field string) bool {
 	case "ArticlePage":
 		return field == "links"
 	case "Attachment":
-		return field == "url" || field == "alt"
+		return field == "url" || field == "alt" || field == "thumbnailUrl" || field == "width" || field == "height"
 	case "Board":
 		return field == "id" || field == "slug" || field == "name" || field == "description" || field == "maxCommentDepth" || field == "readers" || field == "writers" || field == "archived" || field == "position" || field == "viewerCanPost" || field == "articleCount"
 	case "BoardConnection":
@@ -69,6 +69,9 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 				v := v[i]
 				return ec.writeAttachment(w, &f.Selection, &v)
 			})
+		case "thumbnailUrl":
+			v := obj.ThumbnailURL()
+			return v != nil && w.String(*v)
 		case "version":
 			v := obj.Version()
 			return w.Int(v)
@@ -187,6 +190,15 @@ func (ec *executionContext) writeAttachment(w *direct.Writer, s *direct.Selectio
 		case "alt":
 			v := obj.Alt
 			return v != nil && w.String(*v)
+		case "thumbnailUrl":
+			v := obj.ThumbnailURL()
+			return v != nil && w.String(*v)
+		case "width":
+			v := obj.Width()
+			return v != nil && w.Int(*v)
+		case "height":
+			v := obj.Height()
+			return v != nil && w.Int(*v)
 		}
 		panic("the field is not plain")
 	})

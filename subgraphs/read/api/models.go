@@ -48,7 +48,7 @@ func (a *Article) BodyHTML(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return graph.HTML(ctx, body)
+	return graph.PostHTML(ctx, a.source.Author, body)
 }
 
 func (a *Article) Pinned() bool { return a.source.Facts().Pinned }

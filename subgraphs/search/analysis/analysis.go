@@ -3,6 +3,7 @@
 package analysis
 
 import (
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/internal/text/markdown"
 	"madang/subgraphs/search/index"
@@ -17,7 +18,7 @@ func Analyse(entry index.Entry, title, body string) index.Document {
 	if entry.State != visibility.Live {
 		return index.Removal(entry.Post, entry.Revision, entry.State)
 	}
-	inTitle, inBody := split(compose(title)), split(compose(markdown.Text(body)))
+	inTitle, inBody := split(compose(title)), split(compose(upload.Text(body)))
 	return index.Document{
 		Entry: entry,
 		Title: index.Field{Terms: texts(titleTerms(inTitle)), Length: len(inTitle)},

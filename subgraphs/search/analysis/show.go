@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"madang/internal/text/markdown"
+	"madang/contract/upload"
 	"madang/subgraphs/search/index"
 )
 
@@ -18,7 +18,7 @@ type Shown struct {
 // Show marks the query's words in a post. It also reports whether the post matches the query, which a hit may
 // no longer do if the post was edited a moment ago.
 func Show(query index.Query, title, body string) (shown Shown, matches bool) {
-	title, body = compose(title), compose(markdown.Text(body))
+	title, body = compose(title), compose(upload.Text(body))
 	ofTitle, ofBody := titleTerms(split(title)), bodyTermsFor(query, split(body))
 	inTitle, inBody := findWords(query, ofTitle), findWords(query, ofBody)
 

@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE `articles` ADD COLUMN `body_image` text NOT NULL DEFAULT ('');
