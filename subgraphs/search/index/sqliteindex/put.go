@@ -1,0 +1,163 @@
+package sqliteindex
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"madang/contract/event"
+	"madang/contract/visibility"
+	"madang/internal/ids"
+	"madang/subgraphs/search/index"
+)
+
+// Put implements index.Engine, in one transaction.
+func (x *Index) Put(ctx context.Context, documents []index.Document) error {
+	// Articles go first, so that their comments learn their home.
+	documents = slices.Clone(documents)
+	slices.SortStableFunc(documents, func(a, b index.Document) int {
+		return cmp.Or(cmp.Compare(kindOf(a.Post), kindOf(b.Post)), cmp.Compare(a.Post.ID, b.Post.ID))
+	})
+	return change(ctx, x, documents, (*changes).put)
+}
+
+// Forget implements index.Engine.
+func (x *Index) Forget(ctx context.Context, posts []event.PostRef) error {
+	return change(ctx, x, posts, (*changes).forget)
+}
+
+func kindOf(post event.PostRef) index.Kind {
+	if post.IsComment {
+		return index.Comments
+	}
+	return index.Articles
+}
+
+// changes is a transaction on posts, with what it still has to do to texts and about.
+type changes struct {
+	*transaction
+	// texts has the new terms for each key, or "" for none. FTS5 writes a segment whenever a rowid is below the
+	// one before, so they are applied last, and in order.
+	texts                   map[int64]string
+	posts, length, unerased int
+}
+
+func change[T any](ctx context.Context, x *Index, items []T, apply func(*changes, context.Context, T) error) error {
+	if len(items) == 0 {
+		return nil
+	}
+	return x.write(ctx, func(tx *transaction) error {
+		c := &changes{transaction: tx, texts: map[int64]string{}}
+		// The transaction ends with ctx. A statement that also watched it would start a goroutine for that.
+		ctx := context.WithoutCancel(ctx)
+		for _, item := range items {
+			if err := apply(c, ctx, item); err != nil {
+				return err
+			}
+		}
+		return c.finish(ctx)
+	})
+}
+
+type thread struct {
+	home      ids.ID
+	isDeleted bool
+}
+
+func (t *thread) columns() []any { return []any{&t.home, &t.isDeleted} }
+
+func (c *changes) put(ctx context.Context, document index.Document) error {
+	post := document.Post
+	if document.State != visibility.Live {
+		document = index.Removal(post, document.Revision, document.State)
+	}
+	in, err := first(ctx, c, (*thread).columns, `SELECT home, is_deleted FROM threads WHERE article = ?`, index.ArticleID(post))
+	if err != nil || in.isDeleted {
+		return err
+	}
+	old, err := lookUp(ctx, c, post)
+	if err != nil || old.State.IsFinal() || document.Revision < old.Revision && !document.State.IsFinal() {
+		return err
+	}
+	key := old.key
+	if old.exists() {
+		c.dropText(old)
+	} else if key, err = newKey(ctx, c.transaction, post.ID); err != nil {
+		return err
+	}
+	if !post.IsComment {
+		in.home = post.Shard
+		if err := c.placeThread(ctx, document.Entry); err != nil {
+			return err
+		}
+	}
+	length := document.Title.Length + document.Body.Length
+	if document.State == visibility.Live {
+		c.posts, c.length = c.posts+1, c.length+length
+	}
+	c.texts[key] = termsOf(document, in.home)
+	return c.exec(ctx, `INSERT OR REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		key, post.ID, post.Shard, post.IsComment, document.Revision, document.State, document.Author, length)
+}
+
+func (c *changes) placeThread(ctx context.Context, article index.Entry) error {
+	err := c.exec(ctx, `INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?)`, article.Post.ID, article.Post.Shard, article.Board, article.State.IsFinal())
+	if err != nil || !article.State.IsFinal() {
+		return err
+	}
+	comments, err := all(ctx, c, (*stored).columns, selectStored+`WHERE key IN (SELECT rowid FROM texts (?))`, quote(threadTerm(article.Post.ID)))
+	if err != nil {
+		return err
+	}
+	for _, comment := range comments {
+		if err := c.dropRow(ctx, comment); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *changes) forget(ctx context.Context, post event.PostRef) error {
+	old, err := lookUp(ctx, c, post)
+	if err != nil || !old.exists() {
+		return err
+	}
+	if !post.IsComment {
+		if err := c.exec(ctx, `DELETE FROM threads WHERE article = ?`, post.ID); err != nil {
+			return err
+		}
+	}
+	return c.dropRow(ctx, old)
+}
+
+func (c *changes) dropRow(ctx context.Context, old stored) error {
+	c.dropText(old)
+	return c.exec(ctx, `DELETE FROM posts WHERE key = ?`, old.key)
+}
+
+func (c *changes) dropText(old stored) {
+	c.texts[old.key] = ""
+	if old.State == visibility.Live {
+		c.posts, c.length, c.unerased = c.posts-1, c.length-old.length, c.unerased+1
+	}
+}
+
+func (c *changes) finish(ctx context.Context) error {
+	if len(c.texts) == 0 {
+		return nil
+	}
+	for _, key := range slices.Sorted(maps.Keys(c.texts)) {
+		if err := c.setText(ctx, key, c.texts[key]); err != nil {
+			return err
+		}
+	}
+	return c.exec(ctx, `UPDATE about SET posts = posts + ?, length = length + ?, unerased = unerased + ?`, c.posts, c.length, c.unerased)
+}
+
+func (tx *transaction) setText(ctx context.Context, key int64, terms string) error {
+	if terms == "" {
+		return tx.exec(ctx, `DELETE FROM texts WHERE rowid = ?`, key)
+	}
+	return tx.exec(ctx, `INSERT OR REPLACE INTO texts (rowid, terms) VALUES (?, ?)`, key, terms)
+}

@@ -1,0 +1,134 @@
+package sqliteindex
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"slices"
+
+	"madang/contract/event"
+	"madang/internal/batch"
+	"madang/internal/ids"
+	"madang/subgraphs/search/index"
+)
+
+// Search implements index.Engine.
+func (x *Index) Search(ctx context.Context, request index.Request) ([]index.Hit, error) {
+	if len(request.Query.Words) == 0 || request.Limit <= 0 {
+		return nil, nil
+	}
+	s, err := x.newSearch(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if request.Order == index.Relevance {
+		return s.byRelevance(ctx)
+	}
+	found, err := s.newest(ctx, anyForm.expression(request.Query.Words...), request.After.Post, request.Limit)
+	return batch.Map(found, func(m match) index.Hit { return index.Hit{Post: m.post} }), err
+}
+
+// search is a request, with its filters in the form that statements take.
+type search struct {
+	index.Request
+	readers *pool
+	// narrowing goes at the end of each FTS5 query, and exceptBoards is a JSON array.
+	narrowing, exceptBoards string
+}
+
+func (x *Index) newSearch(ctx context.Context, request index.Request) (*search, error) {
+	except, err := json.Marshal(batch.Map(append([]ids.ID{0}, request.ExceptBoards...), func(id ids.ID) int64 { return int64(id) }))
+	if err != nil {
+		return nil, err
+	}
+	s := &search{Request: request, readers: x.readers, exceptBoards: string(except)}
+	if request.Author != 0 {
+		s.narrowing += " AND " + quote(authorTerm(request.Author))
+	}
+	if request.Board != 0 {
+		// A post's terms stay as they are when its thread moves, so these only narrow the search, and threads decides.
+		homes, err := all(ctx, x.readers, single[ids.ID], `SELECT DISTINCT home FROM threads WHERE board = ? AND board <> home`, request.Board)
+		if err != nil {
+			return nil, err
+		}
+		homes = append(homes, request.Board, unknownHome)
+		s.narrowing += " AND " + anyOf(batch.Map(homes, func(home ids.ID) string { return quote(homeTerm(home)) }))
+	}
+	for _, phrase := range request.Query.Excluded {
+		s.narrowing += " NOT " + anyForm.expression(index.Word{Exact: phrase})
+	}
+	return s, nil
+}
+
+// match is a post that a statement found.
+type match struct {
+	key    int64
+	post   event.PostRef
+	length int
+	// occurrences has a count for each phrase of the FTS5 query. Only a search by relevance reads it.
+	occurrences []byte
+}
+
+func (m *match) columns() []any {
+	return []any{&m.key, &m.post.ID, &m.post.Shard, &m.post.IsComment, &m.length, &m.occurrences}
+}
+
+// The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
+// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
+const selectMatches = `
+	SELECT * FROM (
+		SELECT key, id, shard, is_comment, length, iif(:counted, occurrences(texts), NULL)
+		FROM texts
+			CROSS JOIN posts ON key = texts.rowid
+			CROSS JOIN threads ON article = iif(is_comment, shard, id)
+		WHERE texts MATCH :expression AND texts.rowid BETWEEN :low AND :high
+			AND EXISTS (SELECT 1 FROM posts WHERE key BETWEEN :low AND :high)
+			AND (id, is_comment) < (:beforeID, :beforeComment)
+			AND is_comment IN (NOT :articles, :comments)
+			AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))
+		ORDER BY texts.rowid DESC LIMIT :most
+	) ORDER BY +key DESC`
+
+// matches gives those with the highest keys in a range. A negative most is no limit.
+func (s *search) matches(ctx context.Context, expression string, before event.PostRef, keys keyRange, most int) ([]match, error) {
+	return all(ctx, s.readers, (*match).columns, selectMatches,
+		sql.Named("counted", s.Order == index.Relevance),
+		sql.Named("expression", expression+s.narrowing),
+		sql.Named("low", keys.low), sql.Named("high", keys.high),
+		sql.Named("beforeID", before.ID), sql.Named("beforeComment", before.IsComment),
+		sql.Named("articles", s.Kind != index.Comments), sql.Named("comments", s.Kind != index.Articles),
+		sql.Named("board", s.Board), sql.Named("exceptBoards", s.exceptBoards),
+		sql.Named("most", most))
+}
+
+// newest gives the first n matches after a post, by index.CompareNewest. It reads little more than those.
+func (s *search) newest(ctx context.Context, expression string, after event.PostRef, n int) ([]match, error) {
+	if after.ID == 0 {
+		after.ID = ids.Max
+	}
+	var (
+		found  []match
+		oldest ids.ID
+	)
+	for _, l := range levels {
+		some, err := s.matches(ctx, expression, after, l.keys(oldest, after.ID), n)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, some...)
+		if len(some) == n {
+			// Keys within a tick are in no order, so the rest of the last one may have newer posts.
+			last := some[n-1]
+			rest, err := s.matches(ctx, expression, after, keyRange{l.tick(last.post.ID).low, last.key - 1}, -1)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, rest...)
+		}
+		slices.SortFunc(found, func(a, b match) int { return index.CompareNewest(a.post, b.post) })
+		if len(found) >= n {
+			found, oldest = found[:n], found[n-1].post.ID
+		}
+	}
+	return found, nil
+}
