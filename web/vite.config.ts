@@ -19,10 +19,15 @@ export default defineConfig(({ mode }) => {
         checks: { moduleLevelDirective: false },
         // dist is checked in. With the libraries in a file of their own, an edit rewrites kilobytes.
         // One that only lazy code uses stays with that code.
-        output: { codeSplitting: { groups: [{ name: isPlayground ? "graphiql" : "libraries", test: /node_modules/, tags: ["$initial"] }] } },
+        // The rest of the first page is one file, which compresses better than a part for each set of lazy screens that shares it.
+        output: {
+          codeSplitting: {
+            groups: [{ name: isPlayground ? "graphiql" : "libraries", test: /node_modules/, tags: ["$initial"] }, { name: "common", tags: ["$initial"] }],
+          },
+        },
       },
     },
     // `npm run dev` expects `madang serve` at its default address.
-    server: { proxy: { "/graphql": { target: server, ws: true }, "/session": { target: server } } },
+    server: { proxy: { "/graphql": { target: server, ws: true }, "/session": { target: server }, "/uploads": { target: server }, "/media": { target: server } } },
   };
 });
