@@ -32,6 +32,8 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 	anyone, members := [6]string{}, [6]string{in, ok, ok, no, ok, ok}
 	authors, authorsAndStaff := [6]string{in, no, ok, no, no, no}, [6]string{in, no, ok, no, ok, ok}
 	staff, admins := [6]string{in, no, no, no, ok, ok}, [6]string{in, no, no, no, no, ok}
+	const bad, unknown = "BAD_USER_INPUT token", "NOT_FOUND"
+	needsLink := [6]string{bad, bad, bad, bad, bad, bad}
 	cases := []struct {
 		call string
 		want [6]string
@@ -39,7 +41,14 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 		{`signUp(input: {handle: "new_UNIQUE", password: "PASSWORD"})`, anyone},
 		{`signIn(handle: "banned", password: "PASSWORD")`, anyone},
 		{`recordView(articleId: "ARTICLE")`, anyone},
-		{`changePassword(currentPassword: "PASSWORD", newPassword: "PASSWORD")`, members},
+		{`changePassword(currentPassword: "PASSWORD", newPassword: "PASSWORD")`, [6]string{in, ok, ok, ok, ok, ok}},
+		{`setEmail(email: null, password: "PASSWORD")`, members},
+		{`createApiToken(input: {name: "A program", password: "PASSWORD"})`, members},
+		{`endSession(id: "none")`, [6]string{in, unknown, unknown, unknown, unknown, unknown}},
+		{`requestPasswordReset(email: "ann@madang.example")`, anyone},
+		{`createPasswordReset(userId: "TARGET")`, admins},
+		{`confirmEmail(token: "none")`, needsLink},
+		{`resetPassword(token: "none", newPassword: "PASSWORD")`, needsLink},
 		{`updateProfile(input: {bio: "hello"})`, members},
 		{`createArticle(input: {boardId: "BOARD", body: "hello"})`, members},
 		{`createComment(input: {articleId: "ARTICLE", body: "hello"})`, members},

@@ -1,4 +1,4 @@
-// Package account owns users, their sessions, roles and bans, invites, and the site's own settings.
+// Package account owns users, their sessions, addresses, roles and bans, invites, and the site's own settings.
 //
 // It publishes UserChanged, and consumes it too, to keep its cache of profiles current. The gateway
 // asks it who holds a token, and the owners of posts ask it which must wait for review. It publishes
@@ -8,6 +8,7 @@ package account
 import (
 	"context"
 	_ "embed" // for the schema
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"madang/internal/coalesce"
 	"madang/internal/host"
 	"madang/internal/ids"
+	"madang/internal/mail"
 	"madang/internal/store"
 	"madang/subgraphs/account/password"
 )
@@ -41,6 +43,10 @@ type Settings struct {
 	// random one, and RevealPassword is called with it.
 	AdminPassword  string
 	RevealPassword func(handle, password string)
+
+	Mail mail.Settings
+	// MailboxRate limits the reset links, and apart from those the confirmations, that one mailbox is sent.
+	MailboxRate Rate
 }
 
 // Service holds the use cases.
@@ -49,6 +55,12 @@ type Service struct {
 	profiles  *cache.Part[ids.ID, event.User]
 	passwords *password.Hasher
 	now       clock.Clock
+	log       *slog.Logger
+
+	// mail is nil if the site sends none.
+	mail        *mail.Sender
+	mailboxRate Rate
+	emailReads  coalesce.Reads[ids.ID, *string]
 
 	defaultName, timeZone string
 	choiceReads           coalesce.Reads[struct{}, *choices]
@@ -59,14 +71,22 @@ type transaction = store.Tx[*accountdb.Client]
 
 // New starts the service.
 func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error) {
+	sender, err := mail.New(settings.Mail)
+	if err != nil {
+		return nil, err
+	}
 	s := &Service{
 		db:          store.New(h.Database, accountdb.Connect),
 		passwords:   password.NewHasher(),
 		now:         h.Now,
+		log:         h.Log,
+		mail:        sender,
+		mailboxRate: settings.MailboxRate,
 		defaultName: settings.SiteName,
 		timeZone:    settings.TimeZone.String(),
 	}
 	s.choiceReads = coalesce.NewReads(s.readChoices)
+	s.emailReads = coalesce.NewReads(s.loadEmails)
 	s.lastChoices.Store(&choices{})
 	if _, err := s.currentChoices(ctx); err != nil {
 		return nil, err
@@ -89,6 +109,11 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	Consumers.Start(h, s)
 	h.Workers.Every(time.Hour, "sweep expired sessions", s.sweepSessions)
 	h.Workers.Every(time.Hour, "sweep expired invites", s.sweepInvites)
+	h.Workers.Every(time.Hour, "sweep expired links", s.sweepLinks)
+	h.Workers.Every(time.Hour, "sweep mailboxes' allowances", s.sweepAllowances)
+	if sender != nil {
+		h.Workers.Every(letterPoll, "send mail", s.sendLetter)
+	}
 	s.declareChecks(h)
 	return s, s.createFirstAdmin(ctx, settings)
 }

@@ -13,20 +13,22 @@ import (
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/session"
 	"madang/ent/accountdb/site"
 	"madang/ent/accountdb/user"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
+	"madang/internal/mail"
 	"madang/internal/text"
 	"madang/subgraphs/account/handle"
 )
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}},
-	Tables:   []string{user.Table, session.Table, ban.Table, invite.Table, site.Table},
+	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &EmailRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}},
+	Tables:   []string{user.Table, session.Table, email.Table, ban.Table, invite.Table, site.Table},
 	IsUnused: hasOnlyFirstAdmin,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -80,7 +82,7 @@ func hasOnlyFirstAdmin(ctx context.Context, driver dialect.Driver) (bool, error)
 
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 	db := accountdb.Connect(driver)
-	for _, export := range []func(context.Context, *accountdb.Client, *archive.Writer) error{exportUsers, exportSessions, exportBans, exportInvites, exportSite} {
+	for _, export := range []func(context.Context, *accountdb.Client, *archive.Writer) error{exportUsers, exportSessions, exportEmails, exportBans, exportInvites, exportSite} {
 		if err := export(ctx, db, to); err != nil {
 			return err
 		}
@@ -112,7 +114,7 @@ func exportSessions(ctx context.Context, db *accountdb.Client, to *archive.Write
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
-	users, sessions := into.Table(user.Table), into.Table(session.Table)
+	users, sessions, emails := into.Table(user.Table), into.Table(session.Table), into.Table(email.Table)
 	bans, invites, sites := into.Table(ban.Table), into.Table(invite.Table), into.Table(site.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
@@ -139,6 +141,8 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 			if r.Banned {
 				return (&BanRecord{ID: r.ID, User: r.ID}).addTo(bans)
 			}
+		case *EmailRecord:
+			return r.addTo(emails)
 		case *BanRecord:
 			return r.addTo(bans)
 		case *InviteRecord:
@@ -173,6 +177,8 @@ func (r *UserRecord) check() error {
 	switch {
 	case !r.Role.Outranks(""):
 		return errors.New("role must be MEMBER, MODERATOR or ADMIN")
+	case r.Language != string(mail.LanguageOf(r.Language)):
+		return errors.New("language must be en or ko")
 	case !passwordHashPattern.MatchString(r.PasswordHash):
 		return errors.New("passwordHash must be an argon2id hash in the PHC format, with a salt of 16 bytes and a key of 32")
 	}
@@ -185,6 +191,8 @@ func (r *SessionRecord) check() error {
 		return errors.New("tokenHash must be a SHA-256 hash in lower-case hexadecimal")
 	case r.ExpiresAt.IsZero():
 		return errors.New("expiresAt is missing")
+	case r.ReadOnly && !r.APIToken:
+		return errors.New("readOnly needs apiToken")
 	}
-	return nil
+	return text.Verbatim("name", r.Name, 0, maxSessionName)
 }

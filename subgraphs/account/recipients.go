@@ -6,11 +6,9 @@ import (
 
 	"madang/contract/call"
 	"madang/ent/accountdb"
-	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/user"
 	"madang/internal/batch"
 	"madang/internal/ids"
-	"madang/internal/mail"
 	"madang/subgraphs/account/handle"
 )
 
@@ -32,17 +30,6 @@ func (s *Service) loadRecipients(ctx context.Context, users []ids.ID) (call.Reci
 		}
 	}
 	return call.Recipients{Site: cmp.Or(current.Name, s.defaultName), Each: each}, nil
-}
-
-// loadEmails has a slot for each user, which is nil without a confirmed address.
-func (s *Service) loadEmails(ctx context.Context, users []ids.ID) ([]*string, error) {
-	rows, err := s.db.Read.Email.Query().Where(email.IDIn(users...)).All(ctx)
-	return batch.Align(users, rows, func(row *accountdb.Email) (ids.ID, string) { return row.ID, row.Address }), err
-}
-
-// mailLanguage falls back on the site's language for a reader whose own is not known.
-func (c *choices) mailLanguage(readers string) mail.Language {
-	return cmp.Or(mail.Language(readers), mail.LanguageOf(c.Language), mail.English)
 }
 
 func (s *Service) findHandles(ctx context.Context, typed []string) ([]ids.ID, error) {

@@ -51,6 +51,12 @@ func (s *Service) changeRole(ctx context.Context, tx *transaction, actor ids.ID,
 			return nil, err
 		}
 	}
+	// An admin may hold a link that was made while this user's role was lower.
+	if role.Outranks(viewer.Role(locked.Role)) {
+		if err := endLinksTo(ctx, tx, locked.ID, toReset); err != nil {
+			return nil, err
+		}
+	}
 	tx.Emit(event.StaffActed.Event(0, event.StaffAction{ID: tx.NewID(), Kind: event.SetRole, Actor: actor, User: locked.ID, Role: role}))
 	return saveNextVersion(ctx, tx, actor, event.UserRoleSet, locked.Update().SetRole(string(role)))
 }

@@ -24,16 +24,19 @@ import (
 
 const sessionLifetime = 30 * 24 * time.Hour
 
-// Session is a new sign-in. This is the only time that its token is known.
-type Session struct {
+// SignedIn is a new sign-in. This is the only time that its token is known.
+type SignedIn struct {
 	Token     string
 	ExpiresAt time.Time
 	User      *event.User
 }
 
-func (s *Service) openSession(ctx context.Context, tx *transaction, row *accountdb.User) (*Session, error) {
-	opened := &Session{Token: rand.Text(), ExpiresAt: s.now().Add(sessionLifetime), User: userOf(row)}
-	return opened, tx.DB.Session.Create().SetID(tx.NewID()).SetUserID(row.ID).
+func (s *Service) openSession(ctx context.Context, tx *transaction, by viewer.Viewer, row *accountdb.User) (*SignedIn, error) {
+	if err := rememberLanguage(ctx, tx, by, row); err != nil {
+		return nil, err
+	}
+	opened := &SignedIn{Token: rand.Text(), ExpiresAt: s.now().Add(sessionLifetime), User: userOf(row)}
+	return opened, tx.DB.Session.Create().SetID(tx.NewID()).SetUserID(row.ID).SetName(signInName(by.UserAgent)).
 		SetTokenHash(hashToken(opened.Token)).SetExpiresAt(opened.ExpiresAt).Exec(ctx)
 }
 
@@ -42,6 +45,8 @@ type holder struct {
 	ID          ids.ID
 	User        ids.ID `sql:"user_id"`
 	TokenHash   string `sql:"token_hash"`
+	APIToken    bool   `sql:"api_token"`
+	ReadOnly    bool   `sql:"read_only"`
 	Role        viewer.Role
 	Banned      bool
 	BannedUntil *time.Time `sql:"banned_until"`
@@ -61,7 +66,7 @@ func joinHolder(query *sql.Selector) {
 
 func (h holder) viewerAt(now time.Time) viewer.Viewer {
 	return viewer.Viewer{
-		User: h.User, Session: h.ID, Role: h.Role,
+		User: h.User, Session: h.ID, Role: h.Role, APIToken: h.APIToken, ReadOnly: h.ReadOnly,
 		Banned:   event.User{Banned: h.Banned, BannedUntil: h.BannedUntil}.IsBannedAt(now),
 		Screened: h.Role == viewer.Member && (h.ReviewsWords || h.ReviewsNewMembers && h.OnProbation),
 	}
@@ -73,7 +78,7 @@ func (s *Service) findHolders(ctx context.Context, tokens []string) ([]viewer.Vi
 	var found []holder
 	hashes, now := batch.Map(tokens, hashToken), s.now()
 	err := s.db.Read.Session.Query().Where(session.TokenHashIn(hashes...), session.ExpiresAtGT(now), joinHolder).
-		Select(session.FieldID, session.FieldUserID, session.FieldTokenHash).Scan(ctx, &found)
+		Select(session.FieldID, session.FieldUserID, session.FieldTokenHash, session.FieldAPIToken, session.FieldReadOnly).Scan(ctx, &found)
 	holders := make(map[string]viewer.Viewer, len(found))
 	for _, row := range found {
 		holders[row.TokenHash] = row.viewerAt(now)
@@ -81,7 +86,7 @@ func (s *Service) findHolders(ctx context.Context, tokens []string) ([]viewer.Vi
 	return batch.Map(hashes, func(hash string) viewer.Viewer { return holders[hash] }), err
 }
 
-// hashToken uses a plain, fast hash. Unlike a password, a token is 128 random bits and cannot be guessed.
+// hashToken uses a plain, fast hash. Unlike a password, a token is 128 random bits or more, and cannot be guessed.
 func hashToken(token string) string {
 	hash := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(hash[:])

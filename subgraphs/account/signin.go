@@ -18,7 +18,7 @@ var errWrongCredentials = fault.New(fault.WrongCredentials, "the handle or the p
 
 // SignIn opens a session. An unknown handle and a wrong password take the same time and give the same error,
 // so that neither reveals which handles exist.
-func (s *Service) SignIn(ctx context.Context, typedHandle, typedPassword string) (*Session, error) {
+func (s *Service) SignIn(ctx context.Context, by viewer.Viewer, typedHandle, typedPassword string) (*SignedIn, error) {
 	if err := cmp.Or(text.CheckCharacters("handle", typedHandle), text.CheckCharacters("password", typedPassword)); err != nil {
 		return nil, err
 	}
@@ -36,12 +36,12 @@ func (s *Service) SignIn(ctx context.Context, typedHandle, typedPassword string)
 	if err := s.matchPassword(ctx, row, typedPassword, errWrongCredentials); err != nil {
 		return nil, err
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) (*Session, error) {
+	return store.Write(ctx, s.db, func(tx *transaction) (*SignedIn, error) {
 		current, err := lockVerified(ctx, tx, row, errWrongCredentials)
 		if err != nil {
 			return nil, err
 		}
-		return s.openSession(ctx, tx, current)
+		return s.openSession(ctx, tx, by, current)
 	})
 }
 

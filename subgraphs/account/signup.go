@@ -36,7 +36,7 @@ type Application struct {
 }
 
 // SignUp creates a member and signs them in.
-func (s *Service) SignUp(ctx context.Context, applied Application) (*Session, error) {
+func (s *Service) SignUp(ctx context.Context, by viewer.Viewer, applied Application) (*SignedIn, error) {
 	name, badHandle := handle.Parse(applied.Handle)
 	code, badCode := text.Optional("invite", applied.Invite, maxPhrase)
 	answer, badAnswer := text.Optional("answer", applied.Answer, maxPhrase)
@@ -54,7 +54,7 @@ func (s *Service) SignUp(ctx context.Context, applied Application) (*Session, er
 	if err != nil {
 		return nil, err
 	}
-	return store.Write(ctx, s.db, func(tx *transaction) (*Session, error) {
+	return store.Write(ctx, s.db, func(tx *transaction) (*SignedIn, error) {
 		if current.policy() == ByInvite {
 			if err := s.useInvite(ctx, tx, code); err != nil {
 				return nil, err
@@ -65,7 +65,7 @@ func (s *Service) SignUp(ctx context.Context, applied Application) (*Session, er
 			return nil, err
 		}
 		emitUser(tx, row.ID, event.UserCreated, row)
-		return s.openSession(ctx, tx, row)
+		return s.openSession(ctx, tx, by, row)
 	})
 }
 

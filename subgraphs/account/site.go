@@ -36,6 +36,7 @@ type Site struct {
 	SignUp                            SignUpPolicy
 	SignUpQuestion                    string
 	Logo                              upload.Name
+	SendsMail                         bool
 	// The rest is nil except for staff.
 	SignUpAnswers, ReviewWords []string
 	ReviewNewMembers           *bool
@@ -68,7 +69,8 @@ func (s *Service) describe(c *choices, to viewer.Viewer) *Site {
 	described := &Site{
 		Name: cmp.Or(c.Name, s.defaultName), TimeZone: s.timeZone, Language: cmp.Or(c.Language, defaultLanguage),
 		Description: c.Description, Rules: c.Rules, PrivacyPolicy: c.PrivacyPolicy, SignUp: c.policy(), SignUpQuestion: c.SignUpQuestion,
-		Logo: upload.Name(c.Logo),
+		Logo:      upload.Name(c.Logo),
+		SendsMail: s.mail != nil,
 	}
 	if to.IsStaff() {
 		described.SignUpAnswers, described.ReviewWords = orEmpty(c.SignUpAnswers), orEmpty(c.ReviewWords)

@@ -46,7 +46,7 @@ func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update Pr
 	})
 }
 
-// ChangePassword replaces the viewer's password, and ends their other sessions.
+// ChangePassword replaces the viewer's password, and ends their links and other sign-ins. API tokens stay.
 func (s *Service) ChangePassword(ctx context.Context, by viewer.Viewer, current, replacement string) (*event.User, error) {
 	badCurrent := text.Verbatim("currentPassword", current, 0, maxPassword)
 	if err := cmp.Or(by.MustSignIn(), badCurrent, CheckPassword("newPassword", replacement)); err != nil {
@@ -56,7 +56,7 @@ func (s *Service) ChangePassword(ctx context.Context, by viewer.Viewer, current,
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(s.matchPassword(ctx, row, current, errWrongPassword), by.MayWrite()); err != nil {
+	if err := s.matchPassword(ctx, row, current, errWrongPassword); err != nil {
 		return nil, err
 	}
 	hash, err := s.passwords.Hash(ctx, replacement)
@@ -68,7 +68,10 @@ func (s *Service) ChangePassword(ctx context.Context, by viewer.Viewer, current,
 		if err != nil {
 			return nil, err
 		}
-		if err := endSessions(ctx, tx, session.UserID(by.User), session.IDNEQ(by.Session)); err != nil {
+		if err := endSessions(ctx, tx, session.UserID(by.User), session.IDNEQ(by.Session), session.APIToken(false)); err != nil {
+			return nil, err
+		}
+		if err := endLinks(ctx, tx, by.User); err != nil {
 			return nil, err
 		}
 		return saveNextVersion(ctx, tx, by.User, event.UserPasswordSet, locked.Update().SetPasswordHash(hash))

@@ -31,6 +31,7 @@ func (s *Service) Self(ctx context.Context, by viewer.Viewer) (*event.User, erro
 	if by.IsGuest() {
 		return nil, nil
 	}
+	s.followLanguage(ctx, by)
 	return s.profiles.One(ctx, by.User)
 }
 

@@ -24,6 +24,7 @@ func (s *Service) declareChecks(h *host.Host) {
 		Want: s.wantedSummaries, Have: s.storedSummaries, Store: s.repairSummaries,
 	}.Check()
 	summaries.Fill = s.fillSummaries
+	h.AddChecks(s.emailKeyCheck(h))
 	h.AddChecks(summaries, verify.Part[ids.ID, event.User]{What: "cached profile", Part: s.profiles, Walk: walk.Users(h.Peers), ID: graph.UserID}.Check())
 }
 

@@ -26,6 +26,7 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		readapi.Subgraph(),
 		accountapi.Subgraph(account.Settings{
 			SiteName: s.SiteName, TimeZone: s.TimeZone.Location, AdminPassword: s.AdminPassword, RevealPassword: env.RevealPassword,
+			Mail: s.Mail, MailboxRate: s.mailboxRate(),
 		}),
 		articleapi.Subgraph(),
 		commentapi.Subgraph(),
@@ -38,6 +39,13 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		timelineapi.Subgraph(s.timelines()),
 		moderationapi.Subgraph(moderation.Settings{TimeZone: s.TimeZone.Location}),
 	}
+}
+
+func (s Settings) mailboxRate() account.Rate {
+	if !s.Limits.RateLimits {
+		return account.Rate{}
+	}
+	return account.Rate(s.Rates.RateMailbox)
 }
 
 func (s Settings) timelines() timeline.Settings {

@@ -23,7 +23,7 @@ func Subgraph(settings account.Settings) host.Subgraph {
 		Consumes: account.Consumers.Topics(),
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := account.New(ctx, h, settings)
-			return NewExecutableSchema(Config{Resolvers: resolver{service}}), err
+			return NewExecutableSchema(Config{Resolvers: root{resolver{service}}}), err
 		},
 	}
 }

@@ -12,8 +12,16 @@ import (
 
 func isPlain(object, field string) bool {
 	switch object {
+	case "AcceptedPayload":
+		return field == "accepted"
+	case "ApiTokenPayload":
+		return field == "token" || field == "session"
 	case "Ban":
 		return field == "reason" || field == "until"
+	case "Comment":
+		return field == "id"
+	case "DeletePayload":
+		return field == "deletedId" || field == "placeholder"
 	case "Invite":
 		return field == "code" || field == "usesLeft" || field == "expiresAt" || field == "createdBy"
 	case "InvitePayload":
@@ -22,10 +30,14 @@ func isPlain(object, field string) bool {
 		return field == "hasNextPage" || field == "hasPreviousPage" || field == "startCursor" || field == "endCursor"
 	case "PageLinks":
 		return field == "pages" || field == "hasNextBlock"
+	case "PasswordResetPayload":
+		return field == "token" || field == "expiresAt"
+	case "Session":
+		return field == "id" || field == "name" || field == "apiToken" || field == "readOnly" || field == "current" || field == "createdAt" || field == "expiresAt"
 	case "SessionPayload":
 		return field == "token" || field == "expiresAt" || field == "user"
 	case "Site":
-		return field == "id" || field == "name" || field == "timeZone" || field == "description" || field == "logoUrl" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
+		return field == "id" || field == "name" || field == "timeZone" || field == "description" || field == "logoUrl" || field == "language" || field == "rules" || field == "rulesHtml" || field == "privacyPolicy" || field == "privacyPolicyHtml" || field == "sendsMail" || field == "signUp" || field == "signUpQuestion" || field == "signUpAnswers" || field == "reviewNewMembers" || field == "reviewWords"
 	case "SitePayload":
 		return field == "site"
 	case "User":
@@ -42,6 +54,31 @@ func isPlain(object, field string) bool {
 	return false
 }
 
+func (ec *executionContext) writeAcceptedPayload(w *direct.Writer, s *direct.Selection, obj *AcceptedPayload) bool {
+	return w.Object(s, acceptedPayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "accepted":
+			v := obj.Accepted
+			return w.Boolean(v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeApiTokenPayload(w *direct.Writer, s *direct.Selection, obj *APITokenPayload) bool {
+	return w.Object(s, apiTokenPayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "token":
+			v := obj.Token
+			return w.String(v)
+		case "session":
+			v := obj.Session
+			return v != nil && ec.writeSession(w, &f.Selection, v)
+		}
+		panic("the field is not plain")
+	})
+}
+
 func (ec *executionContext) writeBan(w *direct.Writer, s *direct.Selection, obj *Ban) bool {
 	return w.Object(s, banImplementors, func(f *direct.Field) bool {
 		switch f.Name {
@@ -51,6 +88,31 @@ func (ec *executionContext) writeBan(w *direct.Writer, s *direct.Selection, obj 
 		case "until":
 			v := obj.Until
 			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, obj *Comment) bool {
+	return w.Object(s, commentImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "id":
+			v := obj.ID
+			return w.String(v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeDeletePayload(w *direct.Writer, s *direct.Selection, obj *DeletePayload) bool {
+	return w.Object(s, deletePayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "deletedId":
+			v := obj.DeletedID
+			return w.String(v)
+		case "placeholder":
+			v := obj.Placeholder
+			return v != nil && ec.writeComment(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})
@@ -127,6 +189,49 @@ func (ec *executionContext) writePageLinks(w *direct.Writer, s *direct.Selection
 	})
 }
 
+func (ec *executionContext) writePasswordResetPayload(w *direct.Writer, s *direct.Selection, obj *PasswordResetPayload) bool {
+	return w.Object(s, passwordResetPayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "token":
+			v := obj.Token
+			return w.String(v)
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeSession(w *direct.Writer, s *direct.Selection, obj *Session) bool {
+	return w.Object(s, sessionImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "id":
+			v := obj.ID
+			return w.String(v)
+		case "name":
+			v := obj.Name
+			return v != nil && w.String(*v)
+		case "apiToken":
+			v := obj.APIToken
+			return w.Boolean(v)
+		case "readOnly":
+			v := obj.ReadOnly
+			return w.Boolean(v)
+		case "current":
+			v := obj.Current
+			return w.Boolean(v)
+		case "createdAt":
+			v := obj.CreatedAt
+			return w.Marshaled(ec.marshalNDateTime2timeᚐTime(w.Context(), nil, v))
+		case "expiresAt":
+			v := obj.ExpiresAt
+			return v != nil && w.Marshaled(ec.marshalODateTime2ᚖtimeᚐTime(w.Context(), nil, v))
+		}
+		panic("the field is not plain")
+	})
+}
+
 func (ec *executionContext) writeSessionPayload(w *direct.Writer, s *direct.Selection, obj *SessionPayload) bool {
 	return w.Object(s, sessionPayloadImplementors, func(f *direct.Field) bool {
 		switch f.Name {
@@ -177,6 +282,9 @@ func (ec *executionContext) writeSite(w *direct.Writer, s *direct.Selection, obj
 		case "privacyPolicyHtml":
 			v, err := obj.PrivacyPolicyHTML(w.Context())
 			return w.Check(err) && v != nil && w.String(*v)
+		case "sendsMail":
+			v := obj.SendsMail
+			return w.Boolean(v)
 		case "signUp":
 			v := obj.SignUp
 			return w.Marshaled(ec.marshalNSignUpPolicy2madangᚋsubgraphsᚋaccountᚐSignUpPolicy(w.Context(), nil, v))
@@ -310,6 +418,10 @@ func (ec *executionContext) write_Entity(w *direct.Writer, s *direct.Selection, 
 		return obj != nil && ec.writeUser(w, s, obj)
 	case *Site:
 		return obj != nil && ec.writeSite(w, s, obj)
+	case Comment:
+		return ec.writeComment(w, s, &obj)
+	case *Comment:
+		return obj != nil && ec.writeComment(w, s, obj)
 	}
 	return false
 }

@@ -10,12 +10,37 @@ import (
 	"time"
 )
 
+// What a request returns whose outcome is not told.
+type AcceptedPayload struct {
+	// False if the site sends no mail.
+	Accepted bool `json:"accepted"`
+}
+
+// An API token that has just been made.
+type APITokenPayload struct {
+	// Send it as that of a `SessionPayload`. It is shown only here.
+	Token string `json:"token"`
+	// Its entry in `sessions`.
+	Session *Session `json:"session,omitempty"`
+}
+
 // Why a user may not write, and for how long.
 type Ban struct {
 	// What staff gave as the reason, as plain text. Null if nothing.
 	Reason *string `json:"reason,omitempty"`
 	// When it ends by itself. Null for a ban with no end.
 	Until *time.Time `json:"until,omitempty"`
+}
+
+type Comment struct {
+	ID string `json:"id"`
+}
+
+func (Comment) IsEntity() {}
+
+type DeletePayload struct {
+	DeletedID   string   `json:"deletedId"`
+	Placeholder *Comment `json:"placeholder,omitempty"`
 }
 
 // A code that lets people sign up.
@@ -38,6 +63,32 @@ type InvitePayload struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
+// A reset link that an admin has just made.
+type PasswordResetPayload struct {
+	// What `resetPassword` takes. In the web app, the link is `/reset#TOKEN`.
+	Token string `json:"token"`
+	// When it stops working: a day from now.
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// A sign-in or an API token. Its token is not kept, and cannot be shown again.
+type Session struct {
+	// What `endSession` takes.
+	ID string `json:"id"`
+	// Plain text: what the user called an API token, or a sign-in's browser and system. Null if neither is known.
+	Name *string `json:"name,omitempty"`
+	// False for a sign-in.
+	APIToken bool `json:"apiToken"`
+	// Whether it is an API token that may change nothing.
+	ReadOnly bool `json:"readOnly"`
+	// Whether this request came with it.
+	Current bool `json:"current"`
+	// When it began.
+	CreatedAt time.Time `json:"createdAt"`
+	// When it stops working. Null for an API token that works until it is ended.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
+}
+
 // A session that has just begun.
 type SessionPayload struct {
 	// Send it as `Authorization: Bearer TOKEN`, or on a WebSocket as `authorization` in the payload of
@@ -58,31 +109,6 @@ type SitePayload struct {
 	// The site, after the change.
 	Site *Site `json:"site,omitempty"`
 }
-
-// Someone who has signed up. Anyone may read a user's fields, unless the field says otherwise.
-type User struct {
-	// Opaque and permanent. `node` finds the user by it.
-	ID string `json:"id"`
-	// The unique name that the user signs in with, as it was typed at sign-up, in NFC.
-	Handle string `json:"handle"`
-	// The name to show, as plain text. It need not be unique, and falls back to the handle. While a ban hides
-	// the profile, it is the handle for all but the user, moderators and admins.
-	DisplayName string `json:"displayName"`
-	// What the user says about themselves, as plain text. Null if nothing, or if hidden as `displayName` is.
-	Bio *string `json:"bio,omitempty"`
-	// The user's picture: a still square, 160 pixels wide or less. Null if none, or if hidden as `displayName` is.
-	AvatarURL *string `json:"avatarUrl,omitempty"`
-	// What the user may do.
-	Role Role `json:"role"`
-	// Whether any ban is in force. Shown to the user, moderators and admins; null to everyone else.
-	Banned *bool `json:"banned,omitempty"`
-	// The ban in force that ends last. Null if there is none, and for all but the user, moderators and admins.
-	Ban *Ban `json:"ban,omitempty"`
-	// When the user signed up.
-	CreatedAt time.Time `json:"createdAt"`
-}
-
-func (User) IsEntity() {}
 
 type UserByIDsInput struct {
 	ID string `json:"ID"`

@@ -26,6 +26,21 @@ type (
 	UserEdge       = graph.Edge[User]
 )
 
+// User is the schema's User, as one viewer may see it.
+type User struct {
+	ID, Handle, DisplayName string
+	Bio, AvatarURL          *string
+	Role                    Role
+	Banned                  *bool
+	Ban                     *Ban
+	CreatedAt               time.Time
+
+	showsEmail bool
+}
+
+// IsEntity marks the type for federation.
+func (User) IsEntity() {}
+
 // shownTo presents users as one viewer may see them at one time.
 type shownTo struct {
 	viewer viewer.Viewer
@@ -36,6 +51,7 @@ func (r resolver) shownTo(by viewer.Viewer) shownTo { return shownTo{by, r.accou
 
 func (to shownTo) user(u *event.User) *User {
 	shown := &User{ID: graph.UserID(u.ID), Handle: u.Handle, DisplayName: u.Handle, Role: Role(u.Role), CreatedAt: u.ID.Time()}
+	shown.showsEmail = to.viewer.User == u.ID || to.viewer.Role == viewer.Admin
 	seesAll := to.viewer.User == u.ID || to.viewer.IsStaff()
 	if seesAll || !u.ProfileHidden {
 		shown.DisplayName, shown.Bio = cmp.Or(u.DisplayName, u.Handle), graph.Optional(u.Bio)
@@ -69,6 +85,6 @@ func invitePayload(i *account.Invite) *InvitePayload {
 	return &InvitePayload{Code: i.Code, ExpiresAt: i.ExpiresAt}
 }
 
-func (r resolver) sessionPayload(s *account.Session) *SessionPayload {
+func (r resolver) sessionPayload(s *account.SignedIn) *SessionPayload {
 	return &SessionPayload{Token: &s.Token, ExpiresAt: &s.ExpiresAt, User: r.shownTo(viewer.Viewer{User: s.User.ID}).user(s.User)}
 }

@@ -13,6 +13,11 @@ import (
 
 type resolver struct{ accounts *account.Service }
 
+// root is apart from resolver, whose method User resolves Query.user.
+type root struct{ resolver }
+
+func (r root) User() UserResolver { return r.resolver }
+
 func (r resolver) Query() QueryResolver       { return r }
 func (r resolver) Mutation() MutationResolver { return r }
 func (r resolver) Entity() EntityResolver     { return r }
@@ -61,12 +66,12 @@ func (r resolver) FindManyUserByIDs(ctx context.Context, keys []*UserByIDsInput)
 }
 
 func (r resolver) SignUp(ctx context.Context, input SignUpInput) (*SessionPayload, error) {
-	session, err := r.accounts.SignUp(ctx, input)
+	session, err := r.accounts.SignUp(ctx, viewer.From(ctx), input)
 	return graph.Present(session, err, r.sessionPayload)
 }
 
 func (r resolver) SignIn(ctx context.Context, handle, password string) (*SessionPayload, error) {
-	session, err := r.accounts.SignIn(ctx, handle, password)
+	session, err := r.accounts.SignIn(ctx, viewer.From(ctx), handle, password)
 	return graph.Present(session, err, r.sessionPayload)
 }
 

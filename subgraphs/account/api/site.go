@@ -16,6 +16,7 @@ type Site struct {
 	Description, SignUpQuestion *string
 	SignUp                      SignUpPolicy
 	SignUpAnswers               []string
+	SendsMail                   bool
 	ReviewNewMembers            *bool
 
 	whole *account.Site
@@ -25,6 +26,7 @@ func siteOf(s *account.Site) *Site {
 	return &Site{
 		Name: s.Name, TimeZone: s.TimeZone, Language: s.Language, Description: graph.Optional(s.Description), SignUp: s.SignUp,
 		SignUpQuestion: graph.Optional(s.SignUpQuestion), SignUpAnswers: s.SignUpAnswers, ReviewNewMembers: s.ReviewNewMembers, whole: s,
+		SendsMail: s.SendsMail,
 	}
 }
 
