@@ -49,10 +49,13 @@ type PostOwner struct {
 	// Standings answers with a slot for each post, nil where that is deleted or never was.
 	Standings rpc.Call[[]event.PostRef, []*Standing]
 	// Texts is Standings with all that each post says, for MaxTexts posts at most.
-	Texts    rpc.Call[[]event.PostRef, []*Text]
-	ByAuthor rpc.Call[AuthorRange, []Standing]
-	Mark     rpc.Call[Marking[event.PostRef], struct{}]
-	Approve  rpc.Call[Approval, struct{}]
+	Texts rpc.Call[[]event.PostRef, []*Text]
+	// EarlierBodies answers with those earlier versions of each post that have an upload's address in them. The
+	// posts may have MaxTexts earlier versions between them.
+	EarlierBodies rpc.Call[[]event.PostRef, [][]string]
+	ByAuthor      rpc.Call[AuthorRange, []Standing]
+	Mark          rpc.Call[Marking[event.PostRef], struct{}]
+	Approve       rpc.Call[Approval, struct{}]
 }
 
 // The owners.
@@ -63,11 +66,12 @@ var (
 
 func postOwner(subgraph string) PostOwner {
 	return PostOwner{
-		Standings: rpc.NewCall[[]event.PostRef, []*Standing](subgraph+"_standings", subgraph),
-		Texts:     rpc.NewCall[[]event.PostRef, []*Text](subgraph+"_texts", subgraph),
-		ByAuthor:  rpc.NewCall[AuthorRange, []Standing](subgraph+"s_by_author", subgraph),
-		Mark:      rpc.NewCall[Marking[event.PostRef], struct{}]("mark_"+subgraph+"s", subgraph),
-		Approve:   rpc.NewCall[Approval, struct{}]("approve_"+subgraph+"s", subgraph),
+		Standings:     rpc.NewCall[[]event.PostRef, []*Standing](subgraph+"_standings", subgraph),
+		Texts:         rpc.NewCall[[]event.PostRef, []*Text](subgraph+"_texts", subgraph),
+		EarlierBodies: rpc.NewCall[[]event.PostRef, [][]string](subgraph+"_earlier_bodies", subgraph),
+		ByAuthor:      rpc.NewCall[AuthorRange, []Standing](subgraph+"s_by_author", subgraph),
+		Mark:          rpc.NewCall[Marking[event.PostRef], struct{}]("mark_"+subgraph+"s", subgraph),
+		Approve:       rpc.NewCall[Approval, struct{}]("approve_"+subgraph+"s", subgraph),
 	}
 }
 

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"madang/contract/upload"
 	"madang/contract/visibility"
 	"madang/internal/batch"
 	"madang/internal/events/stream"
@@ -61,6 +62,8 @@ type ThreadChange struct {
 	// Affected is what readers of the thread see change: the comment, and the placeholders that came or went with it.
 	Affected []ids.ID `json:"affected,omitempty"`
 	Parties
+	// Uploads is those that a new or edited comment shows.
+	Uploads []upload.Name `json:"uploads,omitempty"`
 	// HasAtSign says that the text which was created or edited has an @, without which it mentions nobody.
 	HasAtSign bool `json:"hasAtSign,omitempty"`
 	// Approved tells a comment that is restored from a hold from one that was hidden.

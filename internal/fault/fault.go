@@ -35,6 +35,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Field names the input that was refused.
 	Field string `json:"field,omitempty"`
+	// Format names the kind of file that was refused.
+	Format string `json:"format,omitempty"`
 	// Limit goes with a LimitReason.
 	Limit *int `json:"limit,omitempty"`
 	// RetryAfterSeconds goes with RateLimited, and with Unavailable on a busy site.
@@ -60,6 +62,9 @@ func (e *Error) Extensions() map[string]any {
 	extensions := map[string]any{"code": string(e.Code), "reason": e.Reason}
 	if e.Field != "" {
 		extensions["field"] = e.Field
+	}
+	if e.Format != "" {
+		extensions["format"] = e.Format
 	}
 	if e.Limit != nil {
 		extensions["limit"] = *e.Limit

@@ -41,6 +41,10 @@ var (
 	Yourself        = define(BadUserInput, "YOURSELF")
 	InvalidRequest  = define(BadUserInput, "INVALID_REQUEST")
 
+	UnsupportedFormat = define(BadUserInput, "UNSUPPORTED_FORMAT")
+	DamagedImage      = define(BadUserInput, "DAMAGED_IMAGE")
+	TooManyPixels     = defineLimit(BadUserInput, "TOO_MANY_PIXELS")
+
 	SignedOut        = define(Unauthenticated, "SIGNED_OUT")
 	WrongCredentials = define(Unauthenticated, "WRONG_CREDENTIALS")
 	SessionEnded     = define(Unauthenticated, "SESSION_ENDED")
@@ -61,6 +65,7 @@ var (
 	ReadOnly         = define(Forbidden, "READ_ONLY")
 	InviteNeeded     = define(Forbidden, "INVITE_NEEDED")
 	Blocked          = define(Forbidden, "BLOCKED")
+	NoUploads        = define(Forbidden, "NO_UPLOADS")
 	OriginNotAllowed = define(Forbidden, "ORIGIN_NOT_ALLOWED")
 
 	NoArticle = define(NotFound, "NO_ARTICLE")
@@ -70,6 +75,7 @@ var (
 	NoSession = define(NotFound, "NO_SESSION")
 	NoInvite  = define(NotFound, "NO_INVITE")
 	NoAction  = define(NotFound, "NO_ACTION")
+	NoImage   = define(NotFound, "NO_IMAGE")
 	Gone      = define(NotFound, "GONE")
 
 	Taken           = define(Conflict, "TAKEN")
@@ -77,8 +83,9 @@ var (
 	KeyReused       = define(Conflict, "KEY_REUSED")
 	NotEmpty        = define(Conflict, "NOT_EMPTY")
 
-	tooOften    = define(RateLimited, "TOO_OFTEN")
-	tooManyOpen = defineLimit(RateLimited, "TOO_MANY_OPEN")
+	tooOften      = define(RateLimited, "TOO_OFTEN")
+	allowanceUsed = define(RateLimited, "ALLOWANCE_USED")
+	tooManyOpen   = defineLimit(RateLimited, "TOO_MANY_OPEN")
 
 	OperationTooLarge = defineLimit(QueryTooCostly, "OPERATION_TOO_LARGE")
 	RequestTooLarge   = defineLimit(QueryTooCostly, "REQUEST_TOO_LARGE")
@@ -88,6 +95,7 @@ var (
 
 	busy        = define(Unavailable, "BUSY")
 	outage      = define(Unavailable, "OUTAGE")
+	storageFull = define(Unavailable, "STORAGE_FULL")
 	Interrupted = define(Unavailable, "INTERRUPTED")
 	ResultLost  = define(Unavailable, "RESULT_LOST")
 

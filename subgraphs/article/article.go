@@ -81,6 +81,7 @@ func New(ctx context.Context, h *host.Host) (*Service, error) {
 	call.ListBoards.Serve(h.Calls, s.listBoards)
 	call.Articles.Standings.Serve(h.Calls, s.standings)
 	call.Articles.Texts.Serve(h.Calls, s.texts)
+	call.Articles.EarlierBodies.Serve(h.Calls, s.earlierBodies)
 	call.Articles.ByAuthor.Serve(h.Calls, s.byAuthor)
 	call.Articles.Mark.Serve(h.Calls, s.mark)
 	call.Articles.Approve.Serve(h.Calls, s.approve)

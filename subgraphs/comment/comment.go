@@ -56,6 +56,7 @@ func New(h *host.Host) *Service {
 	call.CommentStates.Serve(h.Calls, s.commentStates)
 	call.Comments.Standings.Serve(h.Calls, s.standings)
 	call.Comments.Texts.Serve(h.Calls, s.texts)
+	call.Comments.EarlierBodies.Serve(h.Calls, s.earlierBodies)
 	call.Comments.ByAuthor.Serve(h.Calls, s.standingsByAuthor)
 	call.Comments.Mark.Serve(h.Calls, s.mark)
 	call.Comments.Approve.Serve(h.Calls, s.approve)

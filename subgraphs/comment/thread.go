@@ -8,6 +8,7 @@ import (
 
 	"madang/contract/call"
 	"madang/contract/event"
+	"madang/contract/upload"
 	"madang/ent/commentdb"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/thread"
@@ -59,6 +60,9 @@ func changeOf(ctx context.Context, tx *transaction, actor ids.ID, kind event.Cha
 	change.HasAtSign = (kind == event.Created || kind == event.Edited) && strings.Contains(row.Body, "@")
 	if change.State.IsListed() {
 		change.Affected = []ids.ID{row.ID}
+	}
+	if kind == event.Created || kind == event.Edited {
+		change.Uploads = upload.InBody(row.AuthorID, row.Body)
 	}
 	if row.ParentID == 0 {
 		return change, nil
