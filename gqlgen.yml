@@ -42,6 +42,7 @@ models:
 # These are for the gateway, so a subgraph has no code for them.
 directives:
   listSize: { skip_runtime: true }
+  cost: { skip_runtime: true }
   rateLimit: { skip_runtime: true }
   hashesPassword: { skip_runtime: true }
 

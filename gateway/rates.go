@@ -117,7 +117,15 @@ func nameRates(given []Rate, super *compose.Supergraph) (map[string]Rate, error)
 // and the operation reports that outage itself.
 func (r *rates) admitCost(ctx context.Context, op operation) error {
 	bytes := max(0, max(op.size, op.ArgumentBytes)-freeBytes)
-	return r.take(ctx, r.queries(ctx), op.Cost+op.PlanningCost+bytes/bytesPerCost)
+	if err := r.take(ctx, r.queries(ctx), op.Cost+op.PlanningCost+bytes/bytesPerCost); err != nil {
+		return err
+	}
+	for _, field := range op.RatedQueries {
+		if err := r.takeEach(ctx, r.charges(senderFrom(ctx).Viewer, field)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // billMemory charges for an operation that has run. That can leave a debt, which the next ones wait out.
@@ -174,7 +182,7 @@ func (r *rates) admitTransfer(ctx context.Context, sender viewer.Viewer, name st
 	return r.take(ctx, charge{rate, sender.Identity()}, 1)
 }
 
-func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) error {
+func (r *rates) admitMutation(ctx context.Context, mutation engine.RootField) error {
 	if !r.on {
 		return nil
 	}
@@ -182,7 +190,11 @@ func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) err
 	if from.err != nil {
 		return from.err
 	}
-	for _, c := range r.charges(from.Viewer, mutation) {
+	return r.takeEach(ctx, r.charges(from.Viewer, mutation))
+}
+
+func (r *rates) takeEach(ctx context.Context, charges []charge) error {
+	for _, c := range charges {
 		if err := r.take(ctx, c, 1); err != nil {
 			return err
 		}
@@ -191,18 +203,18 @@ func (r *rates) admitMutation(ctx context.Context, mutation engine.Mutation) err
 }
 
 // charges are taken in order, up to the first that is refused.
-func (r *rates) charges(v viewer.Viewer, mutation engine.Mutation) []charge {
-	if len(mutation.RateLimits) == 0 {
+func (r *rates) charges(v viewer.Viewer, field engine.RootField) []charge {
+	if len(field.RateLimits) == 0 {
 		return []charge{{r.mutations, v.Identity()}}
 	}
 	var charges []charge
-	for _, directive := range mutation.RateLimits {
+	for _, directive := range field.RateLimits {
 		rate := r.byName[directive.Name]
 		switch {
 		case directive.ExceptStaff && v.IsStaff(), directive.FirstDay && !r.isNewMember(v):
 			continue
 		case directive.PerArgument != "":
-			value := keyedHash(r.key, directive.PerArgument+" "+foldName(mutation.Text(directive.PerArgument)))
+			value := keyedHash(r.key, directive.PerArgument+" "+foldName(field.Text(directive.PerArgument)))
 			// One address gets only half of the value's allowance, so that it cannot keep all others out.
 			half := rate
 			half.Limit.Count = (rate.Limit.Count + 1) / 2

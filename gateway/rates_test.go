@@ -97,3 +97,27 @@ func TestGatewayDoesNotStartWithoutARateThatASchemaNames(t *testing.T) {
 
 	assert.ErrorContains(t, err, `the @rateLimit of taste names "samples"`)
 }
+
+func TestQueryFieldDrawsOnItsRateAndAddsItsCost(t *testing.T) {
+	library := []compose.Subgraph{{Name: "library", SDL: `
+		directive @rateLimit(name: String!) repeatable on FIELD_DEFINITION
+		directive @cost(weight: Int!) on FIELD_DEFINITION
+		type Query { open: Boolean, find(title: String): Int @rateLimit(name: "finds") @cost(weight: 40) }`}}
+	site := subgraphtest.Start(t, library)
+	e := newEdge(t, flags(t, "--max-cost=100"), func(c *gateway.Config) {
+		c.Subgraphs, c.Transport, c.Rates = library, site.Transport, []gateway.Rate{perDay("finds", 2)}
+	})
+	refusal := func(token, query string) string {
+		_, r := e.send(http.MethodPost, "", request(t, query), "Authorization: Bearer "+token)
+		if len(r.Errors) == 0 {
+			return ""
+		}
+		return r.Errors[0].Message
+	}
+
+	assert.Contains(t, refusal("ann", `{ a: find(title: "a") b: find(title: "b") c: find(title: "c") }`), "--max-cost")
+	assert.Empty(t, refusal("ann", `{ a: find(title: "a") b: find(title: "b") }`))
+	assert.Contains(t, refusal("ann", `{ find }`), "--rate-finds", "each use has drawn one")
+	assert.Empty(t, refusal("ann", `{ open }`))
+	assert.Empty(t, refusal("", `{ find }`), "a guest has another allowance")
+}

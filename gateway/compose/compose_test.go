@@ -124,7 +124,7 @@ func TestDirectiveThatWouldHaveNoEffectIsRefused(t *testing.T) {
 		`type Query { a(first: Int): [Int] @listSize(slicingArguments: ["last"]) }`:                "Query.a in b: @listSize names last, which is no Int or list argument",
 		`type Query { a(first: ID): [Int] @listSize(slicingArguments: "first") }`:                  "@listSize names first, which is no Int or list argument",
 		`type Query { a: Page @listSize(sizedFields: ["next"]) }`:                                  "@listSize names next, which is no list of Page",
-		`type Query { a: Int @rateLimit(name: "x") }`:                                              "@rateLimit is only for mutations",
+		`type Other { a: Int @rateLimit(name: "x") }`:                                              "@rateLimit is only for the root fields",
 		`type Mutation { a(n: Int): Int @rateLimit(name: "x", perArgument: "n") }`:                 "must name a String argument",
 		`type Other { a: Int @hashesPassword }`:                                                    "@hashesPassword is only for root fields",
 		`type Query { page(first: Int, text: String): Page @shareable @listSize(assumedSize: 4) }`: "another subgraph gives it other directives",

@@ -13,7 +13,9 @@ import (
 // Policy is how the gateway must treat a field. A subgraph states it with the directives that
 // graph/shared.graphqls declares and explains, so the gateway itself knows no field by name.
 type Policy struct {
-	ListSize       ListSize
+	ListSize ListSize
+	// Cost is the weight of its @cost directive.
+	Cost           int
 	RateLimits     []RateLimit
 	HashesPassword bool
 }
@@ -58,6 +60,9 @@ func policyOf(directives ast.DirectiveList) Policy {
 		assumed, _ := strconv.Atoi(argument(size, "assumedSize")) // It is zero if it was left out.
 		policy.ListSize = ListSize{assumed, listArgument(size, "slicingArguments"), listArgument(size, "sizedFields")}
 	}
+	if cost := directives.ForName("cost"); cost != nil {
+		policy.Cost, _ = strconv.Atoi(argument(cost, "weight")) // It is zero if it was left out.
+	}
 	for _, rate := range directives.ForNames("rateLimit") {
 		policy.RateLimits = append(policy.RateLimits, RateLimit{
 			Name: argument(rate, "name"), PerAddress: argument(rate, "perAddress") == "true", PerArgument: argument(rate, "perArgument"),
@@ -92,8 +97,10 @@ func (s *Supergraph) checkPolicy(parent *ast.Definition, field *ast.FieldDefinit
 		return errors.New("the gateway's directives belong on the fields of object types")
 	case policy.HashesPassword && !slices.Contains(rootTypes, parent.Name):
 		return errors.New("@hashesPassword is only for root fields")
-	case policy.RateLimits != nil && parent.Name != "Mutation":
-		return errors.New("@rateLimit is only for mutations")
+	case policy.RateLimits != nil && parent.Name != "Mutation" && parent.Name != "Query":
+		return errors.New("@rateLimit is only for the root fields of queries and mutations")
+	case policy.Cost < 0:
+		return errors.New("the weight of @cost must not be negative")
 	}
 	for _, rate := range policy.RateLimits {
 		arg := field.Arguments.ForName(rate.PerArgument)

@@ -42,7 +42,7 @@ type Config struct {
 	// before each root field of a mutation, and whenever a subscription has something to fetch.
 	Vouch func(ctx context.Context) (http.Header, error)
 	// Admit, if set, is asked before each root field of a mutation. An error fails that field alone.
-	Admit func(ctx context.Context, mutation Mutation) error
+	Admit func(ctx context.Context, mutation RootField) error
 	// Bill, if set, is called after each message of a subscription, with its account. An error ends it.
 	Bill   func(ctx context.Context) error
 	Limits Limits
@@ -151,16 +151,16 @@ func (e *Engine) mutate(ctx context.Context, steps []*step) *graphql.Response {
 	return renderer.response()
 }
 
-// Mutation is one root field of a mutation, whatever its alias.
-type Mutation struct {
+// RootField is one root field of an operation, whatever its alias.
+type RootField struct {
 	// RateLimits are its @rateLimit directives.
 	RateLimits []compose.RateLimit
 	field      *field
 }
 
 // Text returns a String argument, which is empty if it was not given.
-func (m Mutation) Text(argument string) string {
-	text, _ := m.field.argument(argument).(string)
+func (f RootField) Text(argument string) string {
+	text, _ := f.field.argument(argument).(string)
 	return text
 }
 
@@ -170,7 +170,7 @@ func (e *Engine) admit(ctx context.Context, s *step) error {
 		return nil
 	}
 	root := s.fields[0]
-	return e.config.Admit(ctx, Mutation{e.config.Supergraph.Policies[root.FieldDefinition].RateLimits, root})
+	return e.config.Admit(ctx, RootField{e.config.Supergraph.Policies[root.FieldDefinition].RateLimits, root})
 }
 
 func (e *Engine) respond(ctx context.Context, result *result) *graphql.Response {

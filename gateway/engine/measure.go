@@ -14,7 +14,7 @@ const (
 	valueBytes = 16
 	// argumentCopies is how often an argument is copied on its way to a subgraph's stores.
 	argumentCopies = 8
-	// parsedValueBytes is the memory for each unit of cost. A parsed value takes twice as much, but
+	// parsedValueBytes is the memory for each value that a response can hold. A parsed value takes twice as much, but
 	// few responses hold all that they could.
 	parsedValueBytes = 48
 
@@ -47,6 +47,8 @@ type Measure struct {
 	RootFields []string
 	// HashesPassword says that one of them is marked @hashesPassword.
 	HashesPassword bool
+	// RatedQueries is the root fields of a query that draw on rates. A mutation's are admitted as each is reached.
+	RatedQueries []RootField
 }
 
 // measured is an operation that is within the limits, and not yet planned.
@@ -68,7 +70,11 @@ func (e *Engine) Measure(ctx context.Context, operation *graphql.OperationContex
 	for _, s := range m.steps {
 		for _, f := range s.fields {
 			found.RootFields = append(found.RootFields, f.Name)
-			found.HashesPassword = found.HashesPassword || e.config.Supergraph.Policies[f.FieldDefinition].HashesPassword
+			policy := e.config.Supergraph.Policies[f.FieldDefinition]
+			found.HashesPassword = found.HashesPassword || policy.HashesPassword
+			if !s.mutates && policy.RateLimits != nil {
+				found.RatedQueries = append(found.RatedQueries, RootField{policy.RateLimits, f})
+			}
 		}
 		if !e.planner.knows(s.text) {
 			found.PlanningCost = fieldPlanningCost*m.fields + callPlanningCost*m.calls*m.calls
@@ -86,7 +92,7 @@ func (e *Engine) measure(ctx context.Context, operation *graphql.OperationContex
 	if err != nil {
 		return measured{}, err
 	}
-	if err := budget.Spend(ctx, int(r.cost)*parsedValueBytes); err != nil {
+	if err := budget.Spend(ctx, int(r.values)*parsedValueBytes); err != nil {
 		return measured{}, err
 	}
 	m := measured{steps: steps, meter: r.meter}
@@ -104,7 +110,7 @@ type meter struct {
 
 // price cannot overflow: a field's parent was within the limit, and one level multiplies by a list's
 // size at most.
-type price struct{ cost, items int64 }
+type price struct{ cost, values, items int64 }
 
 func (m *meter) countRoots(roots int) error {
 	if roots > m.limits.RootFields {
@@ -113,9 +119,10 @@ func (m *meter) countRoots(roots int) error {
 	return nil
 }
 
-func (m *meter) countField(where position) error {
+func (m *meter) countField(where position, weight int) error {
 	m.fields++
-	m.cost += where.times
+	m.cost += where.times * int64(1+weight)
+	m.values += where.times
 	switch {
 	case where.depth > m.limits.Depth:
 		return fault.TooCostly("--max-depth", "the operation is more than %d fields deep", m.limits.Depth)

@@ -103,7 +103,7 @@ func (r *reprinter) reprint() ([]*step, error) {
 func (r *reprinter) expand(parent *field, on *ast.Definition, selections []selected, where position) ([]output, error) {
 	outputs := make([]output, len(selections))
 	for i, selection := range selections {
-		if err := r.countField(where); err != nil {
+		if err := r.countField(where, r.super.Policies[on.Fields.ForName(selection.Name)].Cost); err != nil {
 			return nil, err
 		}
 		if selection.Name == typenameField {
@@ -151,7 +151,7 @@ func (r *reprinter) descend(parent *field, selections ast.SelectionSet, where po
 			return nil, err
 		}
 		outputs = append(outputs, own...)
-		dearest = price{cost: max(dearest.cost, r.cost), items: max(dearest.items, r.items)}
+		dearest = price{cost: max(dearest.cost, r.cost), values: max(dearest.values, r.values), items: max(dearest.items, r.items)}
 	}
 	r.price = dearest
 	return outputs, nil
