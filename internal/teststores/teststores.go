@@ -1,6 +1,6 @@
 // Package teststores gives a test real, empty stores: the embedded ones, or a private namespace on
-// the servers that MADANG_TEST_MYSQL, MADANG_TEST_REDIS, MADANG_TEST_NATS and
-// MADANG_TEST_CASSANDRA name.
+// the servers that MADANG_TEST_MYSQL, MADANG_TEST_REDIS, MADANG_TEST_NATS,
+// MADANG_TEST_CASSANDRA and MADANG_TEST_OPENSEARCH name.
 package teststores
 
 import (
@@ -24,6 +24,8 @@ type Stores struct {
 	MySQL, Redis, NATS string
 	// Cassandra is a host and port.
 	Cassandra string
+	// OpenSearch is a URL.
+	OpenSearch string
 	// Lot starts the names of the keyspaces, if MySQL is Vitess.
 	Lot string
 }
@@ -45,6 +47,8 @@ func New(t testing.TB) Stores {
 		Redis:     os.Getenv("MADANG_TEST_REDIS"),
 		NATS:      os.Getenv("MADANG_TEST_NATS"),
 		Cassandra: os.Getenv("MADANG_TEST_CASSANDRA"),
+
+		OpenSearch: os.Getenv("MADANG_TEST_OPENSEARCH"),
 	}
 	if lots := strings.Fields(os.Getenv("MADANG_TEST_VITESS_LOTS")); len(lots) > 0 {
 		s.Lot = borrowLot(t, s.MySQL, lots)
@@ -65,6 +69,9 @@ func New(t testing.TB) Stores {
 		}
 		if s.Cassandra != "" {
 			s.dropKeyspaces(ctx, t)
+		}
+		if s.OpenSearch != "" {
+			s.DropIndexes(t)
 		}
 	})
 	return s
