@@ -56,7 +56,7 @@ linters:
           list-mode: lax
           files:
             - ${config-path}/subgraphs/*/**
-            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,moderation,read,timeline,view}/**"
+            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,moderation,read,search,timeline,view}/**"
           deny:
             - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
         account:
@@ -99,6 +99,11 @@ linters:
           list-mode: lax
           files: ["${config-path}/subgraphs/read/**"]
           allow: [madang/subgraphs/read, madang/subgraphs/internal, madang/graph, madang/contract, madang/internal]
+          deny: *the-rest
+        search:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/search/**"]
+          allow: [madang/subgraphs/search, madang/subgraphs/internal, madang/graph, madang/contract, madang/internal]
           deny: *the-rest
         timeline:
           list-mode: lax

@@ -1,4 +1,4 @@
-# Madang as separate services, on MySQL, Redis, NATS and Cassandra. Set three secrets, in the
+# Madang as separate services, on MySQL, Redis, NATS, Cassandra and OpenSearch. Set three secrets, in the
 # environment or in .env:
 #
 #   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... MADANG_SECRET=$(openssl rand -hex 32)
@@ -26,6 +26,7 @@ x-stores: &stores
   MADANG_MYSQL: madang:${MADANG_MYSQL_PASSWORD:?choose one}@tcp(mysql:3306)/
   MADANG_NATS: nats://nats:4222
   MADANG_CASSANDRA: cassandra:9042
+  MADANG_OPENSEARCH: http://opensearch:9200
 
 x-service: &service
   build: .
@@ -72,6 +73,7 @@ services:
   follow: { <<: *service, command: [serve, follow] }
   moderation: { <<: *service, command: [serve, moderation] }
   read: { <<: *service, command: [serve, read] }
+  search: { <<: *service, command: [serve, search] }
 
   timeline:
     <<: *service
@@ -142,6 +144,21 @@ services:
       # The port for clients is the last thing that it opens.
       test: [CMD, bash, -c, ": </dev/tcp/127.0.0.1/9042"]
 
+  opensearch:
+    image: opensearchproject/opensearch:3.5.0
+    restart: unless-stopped
+    environment:
+      discovery.type: single-node
+      DISABLE_SECURITY_PLUGIN: "true"
+      DISABLE_INSTALL_DEMO_CONFIG: "true"
+      OPENSEARCH_JAVA_OPTS: -Xms512m -Xmx512m
+    volumes: ["opensearch:/usr/share/opensearch/data"]
+    networks: [private]
+    stop_grace_period: 1m
+    healthcheck:
+      <<: *health
+      test: [CMD, curl, -fso, /dev/null, "http://127.0.0.1:9200/_cluster/health"]
+
 configs:
   mysql-grant:
     content: |
@@ -157,10 +174,11 @@ configs:
       }
 
 networks:
-  # Redis, NATS and Cassandra have no password, so only Madang is on their network.
+  # Redis, NATS, Cassandra and OpenSearch have no password, so only Madang is on their network.
   private: { internal: true }
 
 volumes:
   mysql:
   nats:
   cassandra:
+  opensearch:

@@ -60,6 +60,11 @@ func (f *Fleet) variablesOf(p *Process) (variables []string) {
 		switch {
 		case name == "MADANG_PEERS":
 			value = f.peers(value)
+		case name == "MADANG_OPENSEARCH":
+			require.Contains(f.t, f.compose, address[1], "%s of %s", name, p.Service)
+			if value = f.Stores.OpenSearch; value == "" {
+				name, value = "MADANG_SEARCH_FOLDER", filepath.Join(f.Stores.Folder, "search")
+			}
 		case address == nil:
 		case address[1] == "0.0.0.0":
 			value = p.address(address[2])

@@ -70,6 +70,7 @@ func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ..
 		// No test may depend on how busy the machine is.
 		"--read-your-writes", Patience.String(), "--slow=1h", "--max-running=10000", "--max-large-operations=100",
 	}
+	s.flags = append(s.flags, searchFlags(stores)...)
 	if stores.Redis != "" {
 		s.Redis = stores.OpenRedis(t)
 	}

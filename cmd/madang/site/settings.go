@@ -16,6 +16,7 @@ import (
 	"madang/internal/mail"
 	"madang/internal/text"
 	"madang/subgraphs/account"
+	"madang/subgraphs/search"
 	"madang/subgraphs/timeline/cassandra"
 )
 
@@ -48,7 +49,7 @@ type Settings struct {
 	RedisConnections int           `group:"Connections" default:"64" placeholder:"N" help:"The size of the pool for each Redis node (${default})."`
 	RedisTimeout     time.Duration `group:"Connections" default:"2s" placeholder:"DURATION" help:"How long Redis may take to connect or to answer (${default})."`
 	NATSTimeout      time.Duration `group:"Connections" name:"nats-timeout" default:"5s" placeholder:"DURATION" help:"How long NATS may take to connect or to confirm an event (${default})."`
-	TLSCA            string        `group:"Connections" name:"tls-ca" placeholder:"FILE" help:"For MySQL, Redis, NATS and peers: trust these PEM certificates instead of the system's."`
+	TLSCA            string        `group:"Connections" name:"tls-ca" placeholder:"FILE" help:"For MySQL, Redis, NATS, OpenSearch and peers: trust these PEM certificates instead of the system's."`
 	TLSCert          string        `group:"Connections" name:"tls-cert" placeholder:"FILE" help:"A PEM client certificate for them."`
 	TLSKey           string        `group:"Connections" name:"tls-key" placeholder:"FILE" help:"The client certificate's PEM key."`
 
@@ -76,6 +77,8 @@ type Settings struct {
 	TimelineDays    int `group:"Timelines" default:"365" placeholder:"N" help:"How far back home timelines reach (${default})."`
 
 	Cassandra cassandra.Settings `embed:""`
+
+	Search search.Settings `embed:""`
 }
 
 const (
@@ -111,6 +114,7 @@ func (s Settings) check() error {
 	}
 	err := cmp.Or(
 		s.Limits.Check(),
+		s.Search.Check(),
 		s.checkTLS(),
 		s.Mail.Check(),
 		flagcheck.Positive("--session-recheck", s.SessionRecheck),

@@ -15,6 +15,7 @@ import (
 	"madang/subgraphs/moderation"
 	moderationapi "madang/subgraphs/moderation/api"
 	readapi "madang/subgraphs/read/api"
+	searchapi "madang/subgraphs/search/api"
 	"madang/subgraphs/timeline"
 	timelineapi "madang/subgraphs/timeline/api"
 	viewapi "madang/subgraphs/view/api"
@@ -38,6 +39,7 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		followapi.Subgraph(),
 		timelineapi.Subgraph(s.timelines()),
 		moderationapi.Subgraph(moderation.Settings{TimeZone: s.TimeZone.Location}),
+		searchapi.Subgraph(s.search()),
 	}
 }
 

@@ -39,7 +39,7 @@ func (s Settings) secure(config *tls.Config) error {
 	return nil
 }
 
-const howToUseTLS = "turn TLS on with ?tls=true for MySQL, rediss://, tls:// for NATS or https:// for peers; Cassandra has --cassandra-tls flags of its own"
+const howToUseTLS = "turn TLS on with ?tls=true for MySQL, rediss://, tls:// for NATS or https:// for OpenSearch and peers; Cassandra has --cassandra-tls flags of its own"
 
 // checkTLS refuses certificates that no connection would use, as whoever gave them believes that the
 // connections are protected.
@@ -78,7 +78,7 @@ func (s Settings) tlsConfigs() (configs []*tls.Config, isMalformed bool) {
 		}
 		configs = append(configs, config)
 	}
-	if strings.Contains(s.NATS, "tls://") || strings.Contains(strings.ToLower(strings.Join(s.Peers, ",")), "https://") {
+	if strings.Contains(s.NATS, "tls://") || strings.Contains(strings.ToLower(strings.Join(s.Peers, ",")+s.Search.OpenSearch), "https://") {
 		configs = append(configs, &tls.Config{MinVersion: tls.VersionTLS12})
 	}
 	return configs, false

@@ -1,0 +1,126 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"madang/contract/call"
+	"madang/contract/event"
+	"madang/contract/viewer"
+	"madang/contract/visibility"
+	"madang/graph"
+	"madang/internal/batch"
+	"madang/internal/ids"
+	"madang/subgraphs/search/analysis"
+	"madang/subgraphs/search/index"
+)
+
+// Request is a search, as a client words it.
+type Request struct {
+	Query string
+	// Board and Author are nil for all, and zero for an ID that names nothing.
+	Board, Author *ids.ID
+	Kind          index.Kind
+	Order         index.Order
+}
+
+// Hit is a post that the viewer may read, and that matches now.
+type Hit struct {
+	Post event.PostRef
+	analysis.Shown
+}
+
+// Find returns a page of hits. The site must be searchable.
+//
+// It goes on until the page is full, the list ends or the time is up. graph.Fill would stop sooner, with a cursor
+// past the posts that were left out, and so tell the viewer that those match.
+func (s *Service) Find(ctx context.Context, by viewer.Viewer, asked Request, slice graph.Slice) (page graph.Stretch[Hit], err error) {
+	query, err := analysis.Parse(asked.Query)
+	if len(query.Words) == 0 || err != nil {
+		return page, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	if err := s.turns.take(ctx); err != nil {
+		return page, err
+	}
+	defer s.turns.giveBack()
+	request, err := s.narrow(ctx, by, asked, query)
+	if request == nil || err != nil {
+		return page, err
+	}
+	at := parsePosition(slice.After)
+	proposals := proposals{index: s.index, request: *request}
+	if err := proposals.start(ctx, at, slice.Limit()); err != nil {
+		return page, err
+	}
+	for count := min(slice.Limit(), call.MaxTexts); len(page.Items) < slice.Limit(); count = call.MaxTexts {
+		posts, err := proposals.next(ctx, count)
+		if len(posts) == 0 || err != nil {
+			return page, err
+		}
+		hits, err := s.judge(ctx, by, request, posts, slice.Limit()-len(page.Items))
+		if err != nil {
+			return page, err
+		}
+		for _, hit := range hits {
+			at = position{post: hit.Post, shown: at.shown + 1}
+			page.Add(at.String(), batch.Result[Hit]{Value: hit})
+		}
+	}
+	return page, nil
+}
+
+// narrow is nil if a filter names nothing. A deleted user is nobody at once, while their posts still have them
+// for an author.
+func (s *Service) narrow(ctx context.Context, by viewer.Viewer, asked Request, query index.Query) (_ *index.Request, err error) {
+	request := &index.Request{Query: query, Kind: asked.Kind, Order: asked.Order}
+	if asked.Board != nil {
+		if request.Board = *asked.Board; request.Board == 0 {
+			return nil, nil
+		}
+	}
+	if asked.Author != nil {
+		request.Author = *asked.Author
+		if exists, err := call.UserExists.Do(ctx, s.peers, request.Author); !exists || err != nil {
+			return nil, err
+		}
+	}
+	request.ExceptBoards, err = s.closedTo(ctx, by)
+	return request, err
+}
+
+// judge keeps the first of the posts that are hits as their owners now have them, up to most.
+func (s *Service) judge(ctx context.Context, by viewer.Viewer, request *index.Request, posts []event.PostRef, most int) (hits []*Hit, err error) {
+	texts, err := s.texts(ctx, posts)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.index.entries(ctx, posts)
+	if err != nil {
+		return nil, err
+	}
+	texts = slices.DeleteFunc(texts, func(text *call.Text) bool {
+		// An edited post waits for the index, even if it still matches. Its rank, or its absence from a search
+		// that excludes a word, would tell what it said before.
+		return text == nil || text.State != visibility.Live || text.Version != versionOf(stored[text.Post]) ||
+			request.Author != 0 && text.Author != request.Author
+	})
+	articles := batch.Distinct(batch.Map(texts, func(text *call.Text) event.ArticleRef { return text.Article }))
+	states, err := call.ArticleStates(ctx, s.peers, articles)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range texts {
+		if len(hits) == most || ctx.Err() != nil {
+			break
+		}
+		if !states[slices.Index(articles, text.Article)].IsListed(by, request.Board) {
+			continue
+		}
+		if shown, matches := analysis.Show(request.Query, titleOf(text), text.Body); matches {
+			hits = append(hits, &Hit{Post: text.Post, Shown: shown})
+		}
+	}
+	return hits, ctx.Err()
+}

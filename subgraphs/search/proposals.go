@@ -1,0 +1,69 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"madang/contract/event"
+	"madang/internal/batch"
+	"madang/subgraphs/search/index"
+)
+
+// topUp is how many more posts the engine is asked for, when some that it proposed were left out.
+const topUp = 500
+
+// proposals is the engine's hits for one search, read as they are needed.
+type proposals struct {
+	index   *store
+	request index.Request
+	unread  []index.Hit
+	ended   bool
+	// given keeps a post from coming twice, when the ranking changes between two reads.
+	given map[event.PostRef]bool
+}
+
+// start reads the first hits after a position.
+func (p *proposals) start(ctx context.Context, after position, limit int) error {
+	p.given = map[event.PostRef]bool{}
+	if after.shown == 0 || p.request.Order == index.Newest {
+		p.request.After.Post = after.post
+		return p.read(ctx, limit)
+	}
+	if err := p.read(ctx, index.MaxRanked); err != nil {
+		return err
+	}
+	passed := 1 + slices.IndexFunc(p.unread, func(hit index.Hit) bool { return hit.Post == after.post })
+	if passed == 0 {
+		passed = min(after.shown-1, len(p.unread)) // The post has left the list, and the next has its place.
+	}
+	p.unread, p.ended = p.unread[passed:], true
+	return nil
+}
+
+func (p *proposals) read(ctx context.Context, limit int) (err error) {
+	p.request.Limit = limit
+	if p.unread, err = p.index.search(ctx, p.request); err != nil {
+		return err
+	}
+	if p.ended = len(p.unread) < limit; !p.ended {
+		p.request.After = p.unread[limit-1]
+	}
+	p.unread = slices.DeleteFunc(p.unread, func(hit index.Hit) bool { return p.given[hit.Post] })
+	return nil
+}
+
+// next gives up to count posts, and none at the end.
+func (p *proposals) next(ctx context.Context, count int) ([]event.PostRef, error) {
+	for len(p.unread) == 0 && !p.ended {
+		if err := p.read(ctx, topUp); err != nil {
+			return nil, err
+		}
+	}
+	count = min(count, len(p.unread))
+	posts := batch.Map(p.unread[:count], func(hit index.Hit) event.PostRef { return hit.Post })
+	p.unread = p.unread[count:]
+	for _, post := range posts {
+		p.given[post] = true
+	}
+	return posts, nil
+}
