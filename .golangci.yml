@@ -56,7 +56,7 @@ linters:
           list-mode: lax
           files:
             - ${config-path}/subgraphs/*/**
-            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,moderation,read,search,timeline,view}/**"
+            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,media,moderation,read,search,timeline,view}/**"
           deny:
             - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
         account:
@@ -89,6 +89,11 @@ linters:
           list-mode: lax
           files: ["${config-path}/subgraphs/like/**"]
           allow: [madang/subgraphs/like, madang/subgraphs/internal, madang/ent/likedb, madang/graph, madang/contract, madang/internal]
+          deny: *the-rest
+        media:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/media/**"]
+          allow: [madang/subgraphs/media, madang/subgraphs/internal, madang/ent/mediadb, madang/graph, madang/contract, madang/internal]
           deny: *the-rest
         moderation:
           list-mode: lax

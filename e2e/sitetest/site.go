@@ -71,6 +71,7 @@ func StartOn(t testing.TB, stores teststores.Stores, now *clock.Manual, flags ..
 		"--read-your-writes", Patience.String(), "--slow=1h", "--max-running=10000", "--max-large-operations=100",
 	}
 	s.flags = append(s.flags, searchFlags(stores)...)
+	s.flags = append(s.flags, imageFlags(stores)...)
 	if stores.Redis != "" {
 		s.Redis = stores.OpenRedis(t)
 	}

@@ -14,6 +14,7 @@ type Rates struct {
 	RatePosts         ratelimit.Rate `group:"Rate limits" default:"30/5m" placeholder:"RATE" help:"New articles by one user (${default})."`
 	RateComments      ratelimit.Rate `group:"Rate limits" default:"60/2m" placeholder:"RATE" help:"New comments by one user (${default})."`
 	RateLikes         ratelimit.Rate `group:"Rate limits" default:"120/1m" placeholder:"RATE" help:"Likes and unlikes by one user (${default})."`
+	RateUploads       ratelimit.Rate `group:"Rate limits" default:"60/10m" placeholder:"RATE" help:"Uploads by one user (${default})."`
 	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows and unfollows by one user (${default})."`
 	RateSearches      ratelimit.Rate `group:"Rate limits" default:"60/1m" placeholder:"RATE" help:"Searches by one user, or by the guests at one address (${default})."`
 	RateReports       ratelimit.Rate `group:"Rate limits" default:"10/1h" placeholder:"RATE" help:"Reports by one user (${default})."`
@@ -35,6 +36,7 @@ func (r Rates) named() []gateway.Rate {
 		{Name: "posts", Limit: r.RatePosts, Problem: "too many posts"},
 		{Name: "comments", Limit: r.RateComments, Problem: "too many comments"},
 		{Name: "likes", Limit: r.RateLikes, Problem: "too many likes"},
+		{Name: "uploads", Limit: r.RateUploads, Problem: "too many uploads"},
 		{Name: "follows", Limit: r.RateFollows, Problem: "too many follows"},
 		{Name: "searches", Limit: r.RateSearches, Problem: "too many searches"},
 		{Name: "reports", Limit: r.RateReports, Problem: "too many reports"},

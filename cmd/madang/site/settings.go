@@ -66,6 +66,8 @@ type Settings struct {
 	RequestTimeout  time.Duration  `group:"Limits" default:"20s" placeholder:"DURATION" help:"How long a client may take to send a request (${default})."`
 	ResponseTimeout time.Duration  `group:"Limits" default:"1m" placeholder:"DURATION" help:"How long from a request's headers until the client must have read the response (${default})."`
 
+	Images Images `embed:""`
+
 	Slow time.Duration `group:"Monitoring" default:"1s" placeholder:"DURATION" help:"Log each operation and SQL query that takes longer (${default})."`
 
 	HotLikeWeight    int `group:"Hot articles" default:"3" placeholder:"N" help:"What a like adds to a score (${default})."`
@@ -116,6 +118,7 @@ func (s Settings) check() error {
 		s.Limits.Check(),
 		s.Search.Check(),
 		s.checkTLS(),
+		s.Images.check(),
 		s.Mail.Check(),
 		flagcheck.Positive("--session-recheck", s.SessionRecheck),
 		flagcheck.Positive("--request-timeout", s.RequestTimeout),

@@ -12,6 +12,7 @@ import (
 	"madang/subgraphs/hot"
 	hotapi "madang/subgraphs/hot/api"
 	likeapi "madang/subgraphs/like/api"
+	mediaapi "madang/subgraphs/media/api"
 	"madang/subgraphs/moderation"
 	moderationapi "madang/subgraphs/moderation/api"
 	readapi "madang/subgraphs/read/api"
@@ -38,6 +39,7 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		}),
 		followapi.Subgraph(),
 		timelineapi.Subgraph(s.timelines()),
+		mediaapi.Subgraph(s.media()),
 		moderationapi.Subgraph(moderation.Settings{TimeZone: s.TimeZone.Location}),
 		searchapi.Subgraph(s.search()),
 	}

@@ -20,10 +20,13 @@ import (
 // Call asks the subgraph what another subgraph would.
 func Call[Request, Response any](h *Host, call rpc.Call[Request, Response], request Request) Response {
 	h.t.Helper()
-	response, err := call.Do(h.t.Context(), rpc.NewClient(&h.transport, key), request)
+	response, err := call.Do(h.t.Context(), h.Caller(), request)
 	assert.NoError(h.t, err)
 	return response
 }
+
+// Caller reaches the subgraph as another would.
+func (h *Host) Caller() *rpc.Client { return rpc.NewClient(&h.transport, key) }
 
 // Peer is the test's side of one call that the subgraph makes.
 type Peer[Request any] struct {
