@@ -1,5 +1,5 @@
-# Madang as separate services, on MySQL, Redis, NATS, Cassandra and OpenSearch. Set three secrets, in the
-# environment or in .env:
+# Madang as separate services, on MySQL, Redis, NATS, Cassandra, OpenSearch and SeaweedFS. Set three
+# secrets, in the environment or in .env:
 #
 #   MADANG_MYSQL_PASSWORD=... MADANG_ADMIN_PASSWORD=... MADANG_SECRET=$(openssl rand -hex 32)
 #   docker compose up --build --wait
@@ -27,6 +27,7 @@ x-stores: &stores
   MADANG_NATS: nats://nats:4222
   MADANG_CASSANDRA: cassandra:9042
   MADANG_OPENSEARCH: http://opensearch:9200
+  MADANG_S3: http://seaweedfs:8333/madang
 
 x-service: &service
   build: .
@@ -75,12 +76,19 @@ services:
   read: { <<: *service, command: [serve, read] }
   search: { <<: *service, command: [serve, search] }
 
+  media:
+    <<: *service
+    command: [serve, media]
+    # An upload waits in a temporary file until it is decoded.
+    volumes: [/tmp]
+
   timeline:
     <<: *service
     command: [serve, timeline]
     depends_on:
       <<: *after-stores
       cassandra: { condition: service_healthy }
+      seaweedfs: { condition: service_healthy }
 
   mysql:
     image: mysql:8.4.2
@@ -159,6 +167,16 @@ services:
       <<: *health
       test: [CMD, curl, -fso, /dev/null, "http://127.0.0.1:9200/_cluster/health"]
 
+  seaweedfs:
+    image: chrislusf/seaweedfs:4.18
+    restart: unless-stopped
+    command: [server, -dir=/data, -ip=seaweedfs, -ip.bind=0.0.0.0, -s3, -master.telemetry=false, -master.volumeSizeLimitMB=1024, -volume.max=0]
+    volumes: ["seaweedfs:/data"]
+    networks: [private]
+    healthcheck:
+      <<: *health
+      test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8333/healthz"]
+
 configs:
   mysql-grant:
     content: |
@@ -174,7 +192,7 @@ configs:
       }
 
 networks:
-  # Redis, NATS, Cassandra and OpenSearch have no password, so only Madang is on their network.
+  # Redis, NATS, Cassandra, OpenSearch and SeaweedFS have no password, so only Madang is on their network.
   private: { internal: true }
 
 volumes:
@@ -182,3 +200,4 @@ volumes:
   nats:
   cassandra:
   opensearch:
+  seaweedfs:

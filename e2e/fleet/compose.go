@@ -60,6 +60,11 @@ func (f *Fleet) variablesOf(p *Process) (variables []string) {
 		switch {
 		case name == "MADANG_PEERS":
 			value = f.peers(value)
+		case name == "MADANG_S3":
+			require.Contains(f.t, f.compose, address[1], "%s of %s", name, p.Service)
+			if value = os.Getenv("MADANG_TEST_S3"); value == "" {
+				name, value = "MADANG_IMAGES_FOLDER", filepath.Join(f.Stores.Folder, "images")
+			}
 		case name == "MADANG_OPENSEARCH":
 			require.Contains(f.t, f.compose, address[1], "%s of %s", name, p.Service)
 			if value = f.Stores.OpenSearch; value == "" {

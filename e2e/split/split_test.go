@@ -27,7 +27,8 @@ func TestComposeFileRunsEachServiceAndPublishesOnlyTheGateway(t *testing.T) {
 		assert.Equal(t, name == "gateway", len(service.Ports) > 0, "the ports of %s", name)
 		assert.NotEmpty(t, service.Healthcheck.Test, name)
 		if service.Build == "" {
-			assert.Regexp(t, `:\d+\.\d+\.\d+`, service.Image, "%s is pinned", name)
+			// The releases of SeaweedFS have two numbers.
+			assert.Regexp(t, `:\d+\.\d+\.\d+|seaweedfs:\d+\.\d+`, service.Image, "%s is pinned", name)
 		}
 	}
 }
@@ -58,6 +59,13 @@ func TestServicesStartInAnyOrderAndMakeOneSite(t *testing.T) {
 	st.Eventually(t, func(t *assert.CollectT) {
 		assert.JSONEq(t, `{"homeTimeline":{"nodes":[{"body":"hello","viewerHasLiked":true,"author":{"followerCount":1}}]},"hotArticles":{"nodes":[{"score":6}]}}`,
 			reader.Send(`{ homeTimeline { nodes { body viewerHasLiked author { followerCount } } } hotArticles { nodes { score } } }`, nil).Get("data").Raw)
+	})
+	image := front.Upload(author)
+	author.Comment(article, "", "![]("+image+")")
+	st.Eventually(t, func(t *assert.CollectT) {
+		served := f.Front(1).Download(reader, image)
+		assert.Contains(t, served.Header.Get("Cache-Control"), "public")
+		assert.Contains(t, served.Text, "PNG")
 	})
 	for _, p := range f.All() {
 		p.Stop()
