@@ -13,6 +13,9 @@ var Identify = rpc.NewCall[string, viewer.Viewer]("identify", "account")
 // UserExists says whether an ID names a user.
 var UserExists = rpc.NewCall[ids.ID, bool]("user_exists", "account")
 
+// ScanDeletedUsers lists the accounts that have ended, for checks that nothing of them is left.
+var ScanDeletedUsers = rpc.NewCall[Scan, []ids.ID]("scan_deleted_users", "account")
+
 // PasswordReset is the operator's order to replace a user's password.
 type PasswordReset struct {
 	Handle   string `json:"handle"`

@@ -79,6 +79,8 @@ func postOwner(subgraph string) PostOwner {
 type Like struct {
 	ID      ids.ID `json:"id"`
 	Article ids.ID `json:"article"`
+	// Board is the article's shard key. A like of a comment has none.
+	Board ids.ID `json:"board,omitempty"`
 	// Comment is zero if the post is the article.
 	Comment ids.ID           `json:"comment,omitempty"`
 	Marks   visibility.Marks `json:"marks,omitempty"`

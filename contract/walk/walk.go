@@ -19,6 +19,13 @@ func Users(peers *rpc.Client) verify.Walk[ids.ID] {
 	})
 }
 
+// DeletedUsers walks every account that has ended.
+func DeletedUsers(peers *rpc.Client) verify.Walk[ids.ID] {
+	return verify.Keyset(verify.Itself, func(ctx context.Context, last ids.ID) ([]ids.ID, error) {
+		return call.ScanDeletedUsers.Do(ctx, peers, call.Scan{After: last, Limit: verify.PageSize})
+	})
+}
+
 // Slugs walks every board's slug.
 func Slugs(peers *rpc.Client) verify.Walk[string] {
 	return verify.Keys(boards(peers), slugOf)

@@ -508,6 +508,24 @@ type (
 	}
 )
 
+// SetAuthorID sets the "author_id" field.
+func (u *ArticleUpsert) SetAuthorID(v ids.ID) *ArticleUpsert {
+	u.Set(article.FieldAuthorID, v)
+	return u
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateAuthorID() *ArticleUpsert {
+	u.SetExcluded(article.FieldAuthorID)
+	return u
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *ArticleUpsert) AddAuthorID(v ids.ID) *ArticleUpsert {
+	u.Add(article.FieldAuthorID, v)
+	return u
+}
+
 // SetVersion sets the "version" field.
 func (u *ArticleUpsert) SetVersion(v int) *ArticleUpsert {
 	u.Set(article.FieldVersion, v)
@@ -762,9 +780,6 @@ func (u *ArticleUpsertOne) UpdateNewValues() *ArticleUpsertOne {
 		if _, exists := u.create.mutation.BoardID(); exists {
 			s.SetIgnore(article.FieldBoardID)
 		}
-		if _, exists := u.create.mutation.AuthorID(); exists {
-			s.SetIgnore(article.FieldAuthorID)
-		}
 	}))
 	return u
 }
@@ -794,6 +809,27 @@ func (u *ArticleUpsertOne) Update(set func(*ArticleUpsert)) *ArticleUpsertOne {
 		set(&ArticleUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetAuthorID sets the "author_id" field.
+func (u *ArticleUpsertOne) SetAuthorID(v ids.ID) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetAuthorID(v)
+	})
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *ArticleUpsertOne) AddAuthorID(v ids.ID) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddAuthorID(v)
+	})
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateAuthorID() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateAuthorID()
+	})
 }
 
 // SetVersion sets the "version" field.
@@ -1254,9 +1290,6 @@ func (u *ArticleUpsertBulk) UpdateNewValues() *ArticleUpsertBulk {
 			if _, exists := b.mutation.BoardID(); exists {
 				s.SetIgnore(article.FieldBoardID)
 			}
-			if _, exists := b.mutation.AuthorID(); exists {
-				s.SetIgnore(article.FieldAuthorID)
-			}
 		}
 	}))
 	return u
@@ -1287,6 +1320,27 @@ func (u *ArticleUpsertBulk) Update(set func(*ArticleUpsert)) *ArticleUpsertBulk 
 		set(&ArticleUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetAuthorID sets the "author_id" field.
+func (u *ArticleUpsertBulk) SetAuthorID(v ids.ID) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetAuthorID(v)
+	})
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *ArticleUpsertBulk) AddAuthorID(v ids.ID) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.AddAuthorID(v)
+	})
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateAuthorID() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateAuthorID()
+	})
 }
 
 // SetVersion sets the "version" field.

@@ -32,6 +32,27 @@ func (_u *ArticleUpdate) Where(ps ...predicate.Article) *ArticleUpdate {
 	return _u
 }
 
+// SetAuthorID sets the "author_id" field.
+func (_u *ArticleUpdate) SetAuthorID(v ids.ID) *ArticleUpdate {
+	_u.mutation.ResetAuthorID()
+	_u.mutation.SetAuthorID(v)
+	return _u
+}
+
+// SetNillableAuthorID sets the "author_id" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableAuthorID(v *ids.ID) *ArticleUpdate {
+	if v != nil {
+		_u.SetAuthorID(*v)
+	}
+	return _u
+}
+
+// AddAuthorID adds value to the "author_id" field.
+func (_u *ArticleUpdate) AddAuthorID(v ids.ID) *ArticleUpdate {
+	_u.mutation.AddAuthorID(v)
+	return _u
+}
+
 // SetVersion sets the "version" field.
 func (_u *ArticleUpdate) SetVersion(v int) *ArticleUpdate {
 	_u.mutation.ResetVersion()
@@ -339,6 +360,12 @@ func (_u *ArticleUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.AuthorID(); ok {
+		_spec.SetField(article.FieldAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAuthorID(); ok {
+		_spec.AddField(article.FieldAuthorID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(article.FieldVersion, field.TypeInt, value)
 	}
@@ -436,6 +463,27 @@ type ArticleUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *ArticleMutation
+}
+
+// SetAuthorID sets the "author_id" field.
+func (_u *ArticleUpdateOne) SetAuthorID(v ids.ID) *ArticleUpdateOne {
+	_u.mutation.ResetAuthorID()
+	_u.mutation.SetAuthorID(v)
+	return _u
+}
+
+// SetNillableAuthorID sets the "author_id" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableAuthorID(v *ids.ID) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetAuthorID(*v)
+	}
+	return _u
+}
+
+// AddAuthorID adds value to the "author_id" field.
+func (_u *ArticleUpdateOne) AddAuthorID(v ids.ID) *ArticleUpdateOne {
+	_u.mutation.AddAuthorID(v)
+	return _u
 }
 
 // SetVersion sets the "version" field.
@@ -774,6 +822,12 @@ func (_u *ArticleUpdateOne) sqlSave(ctx context.Context) (_node *Article, err er
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.AuthorID(); ok {
+		_spec.SetField(article.FieldAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAuthorID(); ok {
+		_spec.AddField(article.FieldAuthorID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.Version(); ok {
 		_spec.SetField(article.FieldVersion, field.TypeInt, value)

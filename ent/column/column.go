@@ -46,6 +46,9 @@ func ChangingID(name string) ent.Field {
 	return field.Int64(name).GoType(ids.ID(0)).Default(0)
 }
 
+// Author is a post's. It is zero once that account has ended.
+func Author() ent.Field { return field.Int64("author_id").GoType(ids.ID(0)) }
+
 // Audience is a visibility.Audience, as its number.
 func Audience(name string) ent.Field {
 	return field.Int8(name).GoType(visibility.Audience(0)).Default(int8(visibility.Everyone))

@@ -415,6 +415,24 @@ type (
 	}
 )
 
+// SetAuthorID sets the "author_id" field.
+func (u *CommentUpsert) SetAuthorID(v ids.ID) *CommentUpsert {
+	u.Set(comment.FieldAuthorID, v)
+	return u
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateAuthorID() *CommentUpsert {
+	u.SetExcluded(comment.FieldAuthorID)
+	return u
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *CommentUpsert) AddAuthorID(v ids.ID) *CommentUpsert {
+	u.Add(comment.FieldAuthorID, v)
+	return u
+}
+
 // SetPath sets the "path" field.
 func (u *CommentUpsert) SetPath(v string) *CommentUpsert {
 	u.Set(comment.FieldPath, v)
@@ -606,9 +624,6 @@ func (u *CommentUpsertOne) UpdateNewValues() *CommentUpsertOne {
 		if _, exists := u.create.mutation.ParentID(); exists {
 			s.SetIgnore(comment.FieldParentID)
 		}
-		if _, exists := u.create.mutation.AuthorID(); exists {
-			s.SetIgnore(comment.FieldAuthorID)
-		}
 	}))
 	return u
 }
@@ -638,6 +653,27 @@ func (u *CommentUpsertOne) Update(set func(*CommentUpsert)) *CommentUpsertOne {
 		set(&CommentUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetAuthorID sets the "author_id" field.
+func (u *CommentUpsertOne) SetAuthorID(v ids.ID) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAuthorID(v)
+	})
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *CommentUpsertOne) AddAuthorID(v ids.ID) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddAuthorID(v)
+	})
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateAuthorID() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAuthorID()
+	})
 }
 
 // SetPath sets the "path" field.
@@ -1024,9 +1060,6 @@ func (u *CommentUpsertBulk) UpdateNewValues() *CommentUpsertBulk {
 			if _, exists := b.mutation.ParentID(); exists {
 				s.SetIgnore(comment.FieldParentID)
 			}
-			if _, exists := b.mutation.AuthorID(); exists {
-				s.SetIgnore(comment.FieldAuthorID)
-			}
 		}
 	}))
 	return u
@@ -1057,6 +1090,27 @@ func (u *CommentUpsertBulk) Update(set func(*CommentUpsert)) *CommentUpsertBulk 
 		set(&CommentUpsert{UpdateSet: update})
 	}))
 	return u
+}
+
+// SetAuthorID sets the "author_id" field.
+func (u *CommentUpsertBulk) SetAuthorID(v ids.ID) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAuthorID(v)
+	})
+}
+
+// AddAuthorID adds v to the "author_id" field.
+func (u *CommentUpsertBulk) AddAuthorID(v ids.ID) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.AddAuthorID(v)
+	})
+}
+
+// UpdateAuthorID sets the "author_id" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateAuthorID() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAuthorID()
+	})
 }
 
 // SetPath sets the "path" field.

@@ -9,6 +9,7 @@ import (
 	"madang/contract/visibility"
 	"madang/ent/commentdb/comment"
 	"madang/ent/commentdb/predicate"
+	"madang/internal/ids"
 	"time"
 
 	"entgo.io/ent/dialect/sql"
@@ -27,6 +28,27 @@ type CommentUpdate struct {
 // Where appends a list predicates to the CommentUpdate builder.
 func (_u *CommentUpdate) Where(ps ...predicate.Comment) *CommentUpdate {
 	_u.mutation.Where(ps...)
+	return _u
+}
+
+// SetAuthorID sets the "author_id" field.
+func (_u *CommentUpdate) SetAuthorID(v ids.ID) *CommentUpdate {
+	_u.mutation.ResetAuthorID()
+	_u.mutation.SetAuthorID(v)
+	return _u
+}
+
+// SetNillableAuthorID sets the "author_id" field if the given value is not nil.
+func (_u *CommentUpdate) SetNillableAuthorID(v *ids.ID) *CommentUpdate {
+	if v != nil {
+		_u.SetAuthorID(*v)
+	}
+	return _u
+}
+
+// AddAuthorID adds value to the "author_id" field.
+func (_u *CommentUpdate) AddAuthorID(v ids.ID) *CommentUpdate {
+	_u.mutation.AddAuthorID(v)
 	return _u
 }
 
@@ -262,6 +284,12 @@ func (_u *CommentUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 			}
 		}
 	}
+	if value, ok := _u.mutation.AuthorID(); ok {
+		_spec.SetField(comment.FieldAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAuthorID(); ok {
+		_spec.AddField(comment.FieldAuthorID, field.TypeInt64, value)
+	}
 	if value, ok := _u.mutation.Path(); ok {
 		_spec.SetField(comment.FieldPath, field.TypeString, value)
 	}
@@ -336,6 +364,27 @@ type CommentUpdateOne struct {
 	fields   []string
 	hooks    []Hook
 	mutation *CommentMutation
+}
+
+// SetAuthorID sets the "author_id" field.
+func (_u *CommentUpdateOne) SetAuthorID(v ids.ID) *CommentUpdateOne {
+	_u.mutation.ResetAuthorID()
+	_u.mutation.SetAuthorID(v)
+	return _u
+}
+
+// SetNillableAuthorID sets the "author_id" field if the given value is not nil.
+func (_u *CommentUpdateOne) SetNillableAuthorID(v *ids.ID) *CommentUpdateOne {
+	if v != nil {
+		_u.SetAuthorID(*v)
+	}
+	return _u
+}
+
+// AddAuthorID adds value to the "author_id" field.
+func (_u *CommentUpdateOne) AddAuthorID(v ids.ID) *CommentUpdateOne {
+	_u.mutation.AddAuthorID(v)
+	return _u
 }
 
 // SetPath sets the "path" field.
@@ -599,6 +648,12 @@ func (_u *CommentUpdateOne) sqlSave(ctx context.Context) (_node *Comment, err er
 				ps[i](selector)
 			}
 		}
+	}
+	if value, ok := _u.mutation.AuthorID(); ok {
+		_spec.SetField(comment.FieldAuthorID, field.TypeInt64, value)
+	}
+	if value, ok := _u.mutation.AddedAuthorID(); ok {
+		_spec.AddField(comment.FieldAuthorID, field.TypeInt64, value)
 	}
 	if value, ok := _u.mutation.Path(); ok {
 		_spec.SetField(comment.FieldPath, field.TypeString, value)

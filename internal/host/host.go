@@ -30,6 +30,8 @@ type Host struct {
 	Workers *worker.Group
 	// Routes takes a handler for the pattern of each of the subgraph's routes.
 	Routes *http.ServeMux
+	// Scrub leaves no deleted text in the files of any embedded database, whichever subgraph has it.
+	Scrub func(context.Context) error
 	// OtherStores is where the subgraph names stores of its own, with a way to ping each.
 	OtherStores map[string]func(context.Context) error
 	// Checks is what the subgraph has given to AddChecks.

@@ -21,7 +21,7 @@ import (
 type Record struct {
 	ID      ids.ID `json:"id"`
 	Board   ids.ID `json:"board"`
-	Author  ids.ID `json:"author"`
+	Author  ids.ID `json:"author,omitempty"`
 	Version int    `json:"version"`
 	// Changes counts the changes that were no edits.
 	Changes int `json:"changes,omitempty"`

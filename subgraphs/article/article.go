@@ -29,6 +29,7 @@ import (
 	"madang/internal/cache/window"
 	"madang/internal/clock"
 	"madang/internal/coalesce"
+	"madang/internal/events/stream"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/rpc"
@@ -45,6 +46,8 @@ var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).relistArticle),
 	host.On(event.ThreadChanged, (*Service).followThread),
 	host.Job(relistBoard, (*Service).relistSome),
+	host.On(event.AccountDeleted, (*Service).startErasing),
+	host.Job(erase, (*Service).eraseSome),
 }
 
 // Service holds the use cases.
@@ -52,6 +55,7 @@ type Service struct {
 	db              *store.Store[*articledb.Client]
 	now             clock.Clock
 	peers           *rpc.Client
+	bus             *stream.Bus
 	unsavedExcerpts chan remadeExcerpt
 
 	posts  *coalesce.Queue[ids.ID, post, posted]
@@ -64,7 +68,7 @@ type transaction = store.Tx[*articledb.Client]
 
 // New starts the service.
 func New(ctx context.Context, h *host.Host) (*Service, error) {
-	s := &Service{db: store.New(h.Database, articledb.Connect), now: h.Now, peers: h.Peers, unsavedExcerpts: make(chan remadeExcerpt, maxUnsavedExcerpts)}
+	s := &Service{db: store.New(h.Database, articledb.Connect), now: h.Now, peers: h.Peers, bus: h.Bus, unsavedExcerpts: make(chan remadeExcerpt, maxUnsavedExcerpts)}
 	s.posts = coalesce.New(s.createAll)
 	s.recent = window.New(h.Cache, "recent", recentSize, s.loadRecent)
 	s.toPlace, s.toDate = derivedTogether(s, s.placements()), derivedTogether(s, s.activity())

@@ -29,7 +29,7 @@ func (s *Service) relistArticle(ctx context.Context, change event.ArticleChange)
 }
 
 func (s *Service) followThread(ctx context.Context, change event.ThreadChange) error {
-	if change.Kind == event.Edited {
+	if change.Kind == event.Edited || change.Kind == event.Disowned {
 		return nil
 	}
 	return s.toDate(ctx, change.Article)

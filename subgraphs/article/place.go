@@ -66,7 +66,7 @@ func (s *Service) alterAll(ctx context.Context, actor ids.ID, refs []event.Artic
 	})
 }
 
-// alter is the one way to another board or state, for locked rows whose counts are locked too. It keeps the list of
+// alter is the one way to another board, state or author, for locked rows whose counts are locked too. It keeps the list of
 // the board that each was posted to exact, and all other lists follow from the events. It returns those, and
 // has none for an article that is gone for good, or that readers see as they did.
 func alter(ctx context.Context, tx *transaction, actor ids.ID, how alteration, rows ...*articledb.Article) (changes []*event.ArticleChange, err error) {
@@ -74,7 +74,7 @@ func alter(ctx context.Context, tx *transaction, actor ids.ID, how alteration, r
 	for _, old := range rows {
 		row, before := new(*old), placeOf(old)
 		how(row)
-		isSeen := before != placeOf(row) || old.Locked != row.Locked
+		isSeen := before != placeOf(row) || old.Locked != row.Locked || old.AuthorID != row.AuthorID
 		if before.State.IsFinal() || !isSeen && old.Held == row.Held && slices.Equal(old.Marks, row.Marks) {
 			continue
 		}
@@ -121,13 +121,15 @@ func countAtHome(ctx context.Context, tx *transaction, gain int, changes []*even
 func saveState(ctx context.Context, tx *transaction, row *articledb.Article) error {
 	update := tx.DB.Article.Update().Where(article.ID(row.ID), article.BoardID(row.BoardID)).
 		SetVersion(row.Version).SetChanges(row.Changes).SetMovedTo(row.MovedTo).SetDeleted(row.Deleted).SetLocked(row.Locked).
-		SetHeld(row.Held).SetWithheld(isWithheld(row)).SetUnlisted(isUnlisted(row))
+		SetHeld(row.Held).SetWithheld(isWithheld(row)).SetUnlisted(isUnlisted(row)).SetAuthorID(row.AuthorID)
 	if len(row.Marks) > 0 {
 		update.SetMarks(row.Marks)
 	}
 	if row.Deleted {
 		row.Title, row.Body, row.Excerpt, row.BodyImage, row.Attachments = "", "", "", "", nil
 		update.SetTitle("").SetBody("").SetExcerpt("").SetBodyImage("").ClearAttachments()
+	}
+	if row.Deleted || row.AuthorID == 0 {
 		if err := dropRevisions(ctx, tx, refOf(row), row.Version); err != nil {
 			return err
 		}

@@ -41,7 +41,7 @@ func (r *ThreadRecord) RowID() ids.ID { return r.Article }
 type Record struct {
 	ID      ids.ID    `json:"id"`
 	Article ids.ID    `json:"article"`
-	Author  ids.ID    `json:"author"`
+	Author  ids.ID    `json:"author,omitempty"`
 	Path    path.Path `json:"path"`
 	// RepliesIssued counts the paths that were ever handed out directly below it.
 	RepliesIssued int64            `json:"repliesIssued,omitempty"`
@@ -79,7 +79,7 @@ func (r *RevisionRecord) RowID() ids.ID { return r.ID }
 type TombstoneRecord struct {
 	ID      ids.ID `json:"id"`
 	Article ids.ID `json:"article"`
-	Author  ids.ID `json:"author"`
+	Author  ids.ID `json:"author,omitempty"`
 }
 
 // RecordType implements archive.Record.

@@ -32,6 +32,8 @@ var Schema string
 var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).purgeIfDeleted),
 	host.Job(purge.Job, (*Service).continuePurge),
+	host.On(event.AccountDeleted, (*Service).startErasing),
+	host.Job(erase, (*Service).eraseSome),
 }
 
 // Service holds the use cases.

@@ -66,7 +66,9 @@ func alterInThread(ctx context.Context, tx *transaction, actor ids.ID, article *
 		}
 		row, err := findBare(ctx, tx, ref)
 		if err == nil && !row.Deleted {
-			err = alter(ctx, tx, actor, article, locked, row, how)
+			if err = alter(ctx, tx, actor, article, locked, row, how); err == nil {
+				err = prune(ctx, tx, row)
+			}
 		}
 		if commentdb.MaskNotFound(err) != nil {
 			return err

@@ -16,7 +16,7 @@ import (
 // alteration changes a comment's row in any way but an edit.
 type alteration func(*commentdb.Comment)
 
-// alter is the one way to another state, for a comment that is not deleted and whose thread is locked. It keeps
+// alter is the one way to another state or author, for a comment that is not deleted and whose thread is locked. It keeps
 // the thread's count, pages and placeholders exact.
 func alter(
 	ctx context.Context, tx *transaction, actor ids.ID, article *call.ArticleState, thread *commentdb.Thread, row *commentdb.Comment, how alteration,
@@ -24,10 +24,11 @@ func alter(
 	old := *row
 	how(row)
 	before, after := stateOf(&old), stateOf(row)
-	if before == after && old.Held == row.Held && slices.Equal(old.Marks, row.Marks) {
+	isSeen := before != after || old.AuthorID != row.AuthorID
+	if !isSeen && old.Held == row.Held && slices.Equal(old.Marks, row.Marks) {
 		return nil
 	}
-	if err := saveState(ctx, tx, row); err != nil || before == after {
+	if err := saveState(ctx, tx, row); err != nil || !isSeen {
 		return err
 	}
 	moved, err := settle(ctx, tx, thread, row)
@@ -42,6 +43,12 @@ func alter(
 		change.Affected = batch.Distinct(append([]ids.ID{row.ID}, moved...))
 	}
 	switch {
+	case before == after:
+		change.Kind = event.Disowned
+		if !after.IsListed() {
+			change.Affected = nil // A placeholder shows no author.
+		}
+		return saveThread(ctx, tx, thread, change)
 	case after.IsFinal():
 		change.Kind = event.Deleted
 	case after.IsListed():
@@ -57,13 +64,15 @@ func alter(
 
 func saveState(ctx context.Context, tx *transaction, row *commentdb.Comment) error {
 	update := tx.DB.Comment.Update().Where(matchingRef(refOf(row))).
-		SetVersion(row.Version).SetDeleted(row.Deleted).SetHeld(row.Held).SetWithheld(isWithheld(row))
+		SetVersion(row.Version).SetDeleted(row.Deleted).SetHeld(row.Held).SetWithheld(isWithheld(row)).SetAuthorID(row.AuthorID)
 	if len(row.Marks) > 0 {
 		update.SetMarks(row.Marks)
 	}
 	if row.Deleted {
 		row.Body = ""
 		update.SetBody("")
+	}
+	if row.Deleted || row.AuthorID == 0 {
 		if err := dropRevisions(ctx, tx, refOf(row), row.Version); err != nil {
 			return err
 		}

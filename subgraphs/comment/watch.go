@@ -23,7 +23,7 @@ const loadTimeout = 5 * time.Second
 var errMissedChanges = fault.New(fault.Interrupted, "some comments may have been missed; subscribe and read the thread again")
 
 // sentAs keeps subscribers from learning more of moderation than the thread shows.
-var sentAs = map[event.ChangeKind]event.ChangeKind{event.Withheld: event.Deleted, event.Restored: event.Created}
+var sentAs = map[event.ChangeKind]event.ChangeKind{event.Withheld: event.Deleted, event.Restored: event.Created, event.Disowned: event.Edited}
 
 type feed = live.Feed[event.ArticleRef, *Change]
 

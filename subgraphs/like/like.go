@@ -27,6 +27,8 @@ var Consumers = host.Consumers[*Service]{
 	host.Job(purge.Job, (*Service).continuePurge),
 	host.On(event.ThreadChanged, (*Service).purgeDeletedComment),
 	host.Job(commentPurge.Job, (*Service).continueCommentPurge),
+	host.On(event.AccountDeleted, (*Service).startErasing),
+	host.Job(erase, (*Service).eraseSome),
 }
 
 // Service holds the use cases.

@@ -27,8 +27,16 @@ func (s *Service) listLikes(ctx context.Context, wanted call.LikerRange) ([]call
 		}), err
 	}
 	rows, err := s.db.Read.Like.Query().Where(like.UserID(wanted.User), like.ArticleIDGT(wanted.After)).Order(like.ByArticleID()).Limit(wanted.Limit).All(ctx)
+	if len(rows) == 0 || err != nil {
+		return nil, err
+	}
+	counts, err := s.db.Read.LikeCount.Query().Where(likecount.IDIn(batch.Map(rows, func(row *likedb.Like) ids.ID { return row.ArticleID })...)).All(ctx)
+	boards := map[ids.ID]ids.ID{}
+	for _, count := range counts {
+		boards[count.ID] = count.BoardID
+	}
 	return batch.Map(rows, func(row *likedb.Like) call.Like {
-		return call.Like{ID: row.ID, Article: row.ArticleID, Marks: row.Marks}
+		return call.Like{ID: row.ID, Article: row.ArticleID, Board: boards[row.ArticleID], Marks: row.Marks}
 	}), err
 }
 

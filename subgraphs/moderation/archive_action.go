@@ -45,7 +45,7 @@ type PostRecord struct {
 	ID          ids.ID `json:"id"`
 	Shard       ids.ID `json:"shard"`
 	IsComment   bool   `json:"isComment,omitempty"`
-	Author      ids.ID `json:"author"`
+	Author      ids.ID `json:"author,omitempty"`
 	HeldVersion int    `json:"heldVersion,omitempty"`
 }
 

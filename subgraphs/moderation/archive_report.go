@@ -22,7 +22,7 @@ type ReportRecord struct {
 	// Shard is the board that an article was posted to, or a comment's article.
 	Shard     ids.ID    `json:"shard"`
 	IsComment bool      `json:"isComment,omitempty"`
-	Author    ids.ID    `json:"author"`
+	Author    ids.ID    `json:"author,omitempty"`
 	Reporter  ids.ID    `json:"reporter"`
 	Reason    string    `json:"reason"`
 	Note      string    `json:"note,omitempty"`

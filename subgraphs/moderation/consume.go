@@ -50,7 +50,7 @@ func (s *Service) followThread(ctx context.Context, change event.ThreadChange) e
 			return err
 		}
 	}
-	if change.Kind == event.Edited {
+	if change.Kind == event.Edited || change.Kind == event.Disowned {
 		return nil
 	}
 	_, err := s.toRequeue.Do(ctx, struct{}{}, comment.Post())

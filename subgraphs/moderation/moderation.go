@@ -8,7 +8,8 @@
 // survives a kill, needs no broker, and travels in an archive.
 //
 // It consumes StaffActed for the log. It consumes the events of posts and likes to keep the queue, and to catch
-// whatever raced a ban. It publishes StaffRuled, and no other subgraph asks it anything.
+// whatever raced a ban, and AccountDeleted to drop that user's reports. It publishes StaffRuled, and no other
+// subgraph asks it anything.
 package moderation
 
 import (
@@ -38,6 +39,7 @@ var Consumers = host.Consumers[*Service]{
 	host.On(event.ArticleChanged, (*Service).followArticle),
 	host.On(event.ThreadChanged, (*Service).followThread),
 	host.On(event.LikesChanged, (*Service).followLikes),
+	host.On(event.AccountDeleted, (*Service).dropReports),
 }
 
 // Settings is what the operator chooses.

@@ -8,6 +8,7 @@ import (
 	"madang/contract/event"
 	"madang/contract/viewer"
 	"madang/ent/moderationdb"
+	"madang/ent/moderationdb/predicate"
 	"madang/ent/moderationdb/report"
 	"madang/ent/moderationdb/stored"
 	"madang/internal/ids"
@@ -54,9 +55,7 @@ func (s *Service) Dismiss(ctx context.Context, by viewer.Viewer, post event.Post
 	}
 	return store.Write(ctx, s.db, func(tx *transaction) (*Action, error) {
 		err := sqldb.Drain(func(limit int) (int, error) {
-			return store.DeleteFound(ctx, tx.DB.Report.Query().Where(report.Post(keyOf(post))).Limit(limit).IDs, func(found []ids.ID) (int, error) {
-				return tx.DB.Report.Delete().Where(report.IDIn(found...)).Exec(ctx)
-			})
+			return deleteReports(ctx, tx, report.Post(keyOf(post)), limit)
 		})
 		if err != nil {
 			return nil, err
@@ -80,4 +79,17 @@ func (s *Service) findReported(ctx context.Context, by viewer.Viewer, post event
 		return stored.Post{}, err
 	}
 	return named(post, seen[0].Author), nil
+}
+
+// dropReports erases what a user who has left wrote to staff. The log keeps only that user's ID.
+func (s *Service) dropReports(ctx context.Context, ended event.Deletion) error {
+	return store.Drain(ctx, s.db, func(tx *transaction, limit int) (int, error) {
+		return deleteReports(ctx, tx, report.ReporterID(ended.User), limit)
+	})
+}
+
+func deleteReports(ctx context.Context, tx *transaction, which predicate.Report, limit int) (int, error) {
+	return store.DeleteFound(ctx, tx.DB.Report.Query().Where(which).Limit(limit).IDs, func(found []ids.ID) (int, error) {
+		return tx.DB.Report.Delete().Where(report.IDIn(found...)).Exec(ctx)
+	})
 }

@@ -51,7 +51,8 @@ func (s *Service) keepLive(ctx context.Context, entries []rows.Entry) ([]rows.En
 func (s *Service) keepIf(ctx context.Context, entries []rows.Entry, wanted func(*call.ArticleState) bool) (kept []rows.Entry, err error) {
 	states, err := call.ArticleStates(ctx, s.peers, batch.Map(entries, func(e rows.Entry) event.ArticleRef { return e.Article }))
 	for i, state := range states {
-		if wanted(state) {
+		// An article whose author has left is in nobody's list.
+		if wanted(state) && state.Author != 0 {
 			kept = append(kept, entries[i])
 		}
 	}

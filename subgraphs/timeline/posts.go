@@ -49,7 +49,9 @@ func (s *Service) addPosts(ctx context.Context, entries ...rows.Entry) error {
 func (s *Service) areListed(ctx context.Context, entries []rows.Entry) ([]bool, error) {
 	byAuthor := map[ids.ID][]rows.Entry{}
 	for _, entry := range entries {
-		byAuthor[entry.Author] = append(byAuthor[entry.Author], entry)
+		if entry.Author != 0 { // An article with no author lacks no entry.
+			byAuthor[entry.Author] = append(byAuthor[entry.Author], entry)
+		}
 	}
 	missing, err := verify.Gather(ctx, slices.Sorted(maps.Keys(byAuthor)), func(ctx context.Context, author ids.ID) ([]rows.Entry, error) {
 		return s.missingFromList(ctx, author, byAuthor[author])

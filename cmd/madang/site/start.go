@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -49,6 +50,7 @@ func (s *Site) startSubgraph(ctx context.Context, subgraph host.Subgraph) error 
 		Calls:   rpc.NewServer(s.key, log),
 		Workers: worker.NewGroup(log),
 		Routes:  http.NewServeMux(),
+		Scrub:   s.scrub,
 
 		OtherStores: map[string]func(context.Context) error{},
 	}
@@ -89,5 +91,18 @@ func (s *Site) startDatabase(ctx context.Context, h *host.Host, db *sqldb.DB) (e
 		defer cancel()
 		_ = h.Database.Leave(ctx) // Otherwise the others notice in a few seconds.
 	})
+	return nil
+}
+
+// scrub reaches every embedded database, as a site that has one is a single process.
+func (s *Site) scrub(ctx context.Context) error {
+	for _, subgraph := range s.share.local {
+		if subgraph.Database == nil {
+			continue
+		}
+		if err := s.database(subgraph.Name).sql.Scrub(ctx); err != nil {
+			return fmt.Errorf("scrub the database of %s: %w", subgraph.Name, err)
+		}
+	}
 	return nil
 }

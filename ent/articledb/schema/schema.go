@@ -61,7 +61,7 @@ func (Article) Fields() []ent.Field {
 	return []ent.Field{
 		column.PrimaryID(),
 		column.ID("board_id"),
-		column.ID("author_id"),
+		column.Author(),
 		field.Int("version").Default(1),
 		field.Bool("deleted").Default(false),
 		column.OptionalTime("edited_at"),

@@ -33,7 +33,7 @@ func (Comment) Fields() []ent.Field {
 		column.PrimaryID(),
 		column.ID("article_id"),
 		column.ID("parent_id"),
-		column.ID("author_id"),
+		column.Author(),
 		column.Key("path", 250),
 		field.Int64("replies_issued").Default(0).Comment("Paths handed out directly below this one."),
 		field.Int("version").Default(1),

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"madang/internal/fault"
 )
 
 const (
@@ -70,29 +73,56 @@ func (b *Bus) ReviewParked(ctx context.Context, verdict Verdict, numbers []uint6
 			return fmt.Errorf("no parked event has the number %d", number)
 		}
 	}
-	// Stop at the event that is last now. A replayed one that fails again is parked after it, and would
-	// otherwise be replayed for ever.
-	for next, last := uint64(1), stream.CachedInfo().State.LastSeq; ; {
-		message, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(b.subject(parked, ">")))
-		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && message.Sequence > last {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		next = message.Sequence + 1
+	return b.eachParked(ctx, stream, ">", func(message *jetstream.RawStreamMsg) (err error) {
 		if len(numbers) > 0 && !slices.Contains(numbers, message.Sequence) {
-			continue
+			return nil
 		}
 		if verdict == Replay {
 			_, err = b.js().Publish(ctx, message.Header.Get(subjectHeader), message.Data)
 		}
 		if verdict != Keep && err == nil {
-			err = stream.DeleteMsg(ctx, message.Sequence)
+			err = stream.SecureDeleteMsg(ctx, message.Sequence)
 		}
 		if err != nil {
 			return fmt.Errorf("%s event %d: %w", verdict, message.Sequence, err)
 		}
 		topic, consumer, _ := strings.Cut(strings.TrimPrefix(message.Subject, b.subject(parked, "")), ".")
 		done(ParkedEvent{Number: message.Sequence, At: message.Time, Topic: topic, Consumer: consumer, Error: message.Header.Get(errorHeader)})
+		return nil
+	})
+}
+
+// EraseParked overwrites the parked events of a topic that hold what must not be kept.
+func EraseParked[T any](ctx context.Context, b *Bus, topic Topic[T], mustGo func(T) bool) error {
+	stream, err := b.js().Stream(ctx, b.streamName(parked))
+	if err == nil {
+		err = b.eachParked(ctx, stream, topic.Name+".*", func(message *jetstream.RawStreamMsg) error {
+			var event T
+			if isReadable := json.Unmarshal(message.Data, &event) == nil; !isReadable || !mustGo(event) {
+				return nil
+			}
+			return stream.SecureDeleteMsg(ctx, message.Sequence)
+		})
+	}
+	if err != nil {
+		return fault.Outage("the event broker", err)
+	}
+	return nil
+}
+
+// eachParked stops at the event that is last now. A replayed one that fails again is parked after it, and would
+// otherwise be replayed for ever.
+func (b *Bus) eachParked(ctx context.Context, stream jetstream.Stream, subjects string, visit func(*jetstream.RawStreamMsg) error) error {
+	for next, last := uint64(1), stream.CachedInfo().State.LastSeq; ; {
+		message, err := stream.GetMsg(ctx, next, jetstream.WithGetMsgSubject(b.subject(parked, subjects)))
+		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && message.Sequence > last {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		next = message.Sequence + 1
+		if err := visit(message); err != nil {
+			return err
+		}
 	}
 }

@@ -17,7 +17,7 @@ const sqliteReaders = 8
 // OpenSQLite opens or creates the database in a file, and migrates it.
 func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
 	// SQLite takes one writer at a time. Queueing for one connection is fairer than polling its lock.
-	writers, err := sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)")
+	writers, err := sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(1)")
 	if err != nil {
 		return nil, err
 	}

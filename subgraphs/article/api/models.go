@@ -58,7 +58,7 @@ func articlePayload(saved *article.Saved) *ArticlePayload {
 	a := &saved.Article
 	return &ArticlePayload{Article: &Article{
 		ArticleFields: present.Article(a), Body: saved.Body, Pinned: saved.Pinned, author: a.Author,
-		Board: &Board{present.Board(&event.Board{ID: a.CurrentBoard()})}, Author: &User{ID: graph.UserID(a.Author)},
+		Board: &Board{present.Board(&event.Board{ID: a.CurrentBoard()})}, Author: userOf(a.Author),
 	}}
 }
 
@@ -74,4 +74,12 @@ func (Board) IsEntity() {}
 
 func boardPayload(b *event.Board) *BoardPayload {
 	return &BoardPayload{Board: &Board{present.Board(b)}}
+}
+
+// userOf is nil for a post that has no author.
+func userOf(id ids.ID) *User {
+	if id == 0 {
+		return nil
+	}
+	return &User{ID: graph.UserID(id)}
 }

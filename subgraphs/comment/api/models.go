@@ -12,6 +12,7 @@ import (
 	"madang/graph"
 	"madang/graph/present"
 	"madang/internal/batch"
+	"madang/internal/ids"
 	"madang/subgraphs/comment"
 	"madang/subgraphs/comment/path"
 )
@@ -110,7 +111,7 @@ func (p presenter) one(c *comment.Comment) *Comment {
 		shown.ParentID = new(graph.CommentID(event.CommentRef{ID: c.ParentID, Article: c.ArticleID}))
 	}
 	if !shown.Deleted {
-		shown.Author = &User{ID: graph.UserID(c.AuthorID)}
+		shown.Author = userOf(c.AuthorID)
 	} else if !c.Deleted {
 		shown.Version++ // As after a delete, from which a hide must not differ.
 	}
@@ -140,4 +141,12 @@ func presentChange(change *comment.Change) *CommentChange {
 func (c *CommentChange) Comment(ctx context.Context) (*Comment, error) {
 	current, err := c.source.Comment(ctx)
 	return graph.Present(current, err, presenterOf(ctx).one)
+}
+
+// userOf is nil for a post that has no author.
+func userOf(id ids.ID) *User {
+	if id == 0 {
+		return nil
+	}
+	return &User{ID: graph.UserID(id)}
 }

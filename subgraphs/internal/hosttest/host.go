@@ -118,6 +118,7 @@ func (h *Host) startService() {
 	offered := &host.Host{
 		Name: h.name, Log: log, Now: h.Clock.Now, Database: h.database, Cache: h.emptyCache(), Bus: h.bus,
 		Peers: h.peerClient(), Calls: rpc.NewServer(key, log), Workers: workers, Routes: http.NewServeMux(),
+		Scrub:       func(context.Context) error { return nil },
 		OtherStores: map[string]func(context.Context) error{},
 	}
 	h.stop = sync.OnceFunc(workers.Stop)

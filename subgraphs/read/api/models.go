@@ -7,6 +7,7 @@ import (
 	"madang/contract/viewer"
 	"madang/graph"
 	"madang/graph/present"
+	"madang/internal/ids"
 	"madang/subgraphs/read"
 )
 
@@ -28,7 +29,7 @@ type Article struct {
 }
 
 func presentArticle(a *read.Article) *Article {
-	return &Article{ArticleFields: present.Article(a.Article), Author: &User{ID: graph.UserID(a.Author)}, source: a}
+	return &Article{ArticleFields: present.Article(a.Article), Author: userOf(a.Author), source: a}
 }
 
 func (Article) IsEntity()                                         {}
@@ -104,4 +105,12 @@ func (c *ArticleCounts) show(tally read.Tally) (*int, error) {
 		return nil, nil
 	}
 	return &tally.Value, tally.Err
+}
+
+// userOf is nil for a post that has no author.
+func userOf(id ids.ID) *User {
+	if id == 0 {
+		return nil
+	}
+	return &User{ID: graph.UserID(id)}
 }

@@ -1,0 +1,75 @@
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"entgo.io/ent/dialect"
+
+	"madang/internal/fault"
+	"madang/internal/worker"
+)
+
+const (
+	pagesPerScrub = 256
+	// From this page number on, the first byte of an overflow page could pass for that of a b-tree page.
+	maxScrubbedPages = 2 << 24
+)
+
+// Scrub leaves no deleted text in an embedded database's files. A server's files are its operator's to look after.
+func (db *DB) Scrub(ctx context.Context) error {
+	if db.dialect != dialect.SQLite {
+		return nil
+	}
+	return ScrubSQLite(ctx, db.writers)
+}
+
+// ScrubSQLite zeroes the unused bytes of a database, a few pages at a time, and then empties its write-ahead log.
+//
+// The pragma secure_delete is not enough: when SQLite moves a row, it leaves a copy in the old page's unused space.
+// VACUUM would be, but it stops all writes for as long as it takes to copy the database.
+func ScrubSQLite(ctx context.Context, writers *sql.DB) error {
+	// Page 1 holds only the header and the schema.
+	for first, more := uint32(2), true; more; first += pagesPerScrub {
+		began := time.Now()
+		var err error
+		if more, err = scrubPages(ctx, writers, first); err != nil {
+			return err
+		}
+		if more {
+			worker.Sleep(ctx, time.Since(began)) // Other writers get half of the time.
+		}
+	}
+	var isBusy bool
+	err := writers.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&isBusy, new(int), new(int))
+	if isBusy {
+		return fault.Outage("the database", errors.New("a reader keeps its log from being emptied"))
+	}
+	return err
+}
+
+func scrubPages(ctx context.Context, writers *sql.DB, first uint32) (more bool, err error) {
+	tx, err := writers.BeginTx(ctx, nil)
+	if err != nil {
+		return false, err
+	}
+	defer tx.Rollback() //nolint:errcheck // It is moot after a commit, and the first error matters more.
+	var last uint32
+	if err := tx.QueryRowContext(ctx, "PRAGMA page_count").Scan(&last); err != nil {
+		return false, err
+	}
+	if last >= maxScrubbedPages {
+		return false, errors.New("the database is too large to scrub; stop the site and VACUUM it")
+	}
+	file, end := pageFile{tx}, min(first+pagesPerScrub, last+1)
+	free, err := file.freePages(ctx, first, end)
+	for number := first; number < end && err == nil; number++ {
+		err = file.scrub(ctx, number, free)
+	}
+	if err != nil {
+		return false, err
+	}
+	return end <= last, tx.Commit()
+}
