@@ -14,6 +14,7 @@ import (
 
 	"madang/ent/accountdb/allowance"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/deletion"
 	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/letter"
@@ -36,6 +37,8 @@ type Client struct {
 	Allowance *AllowanceClient
 	// Ban is the client for interacting with the Ban builders.
 	Ban *BanClient
+	// Deletion is the client for interacting with the Deletion builders.
+	Deletion *DeletionClient
 	// Email is the client for interacting with the Email builders.
 	Email *EmailClient
 	// Invite is the client for interacting with the Invite builders.
@@ -63,6 +66,7 @@ func (c *Client) init() {
 	c.Schema = migrate.NewSchema(c.driver)
 	c.Allowance = NewAllowanceClient(c.config)
 	c.Ban = NewBanClient(c.config)
+	c.Deletion = NewDeletionClient(c.config)
 	c.Email = NewEmailClient(c.config)
 	c.Invite = NewInviteClient(c.config)
 	c.Letter = NewLetterClient(c.config)
@@ -164,6 +168,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		config:    cfg,
 		Allowance: NewAllowanceClient(cfg),
 		Ban:       NewBanClient(cfg),
+		Deletion:  NewDeletionClient(cfg),
 		Email:     NewEmailClient(cfg),
 		Invite:    NewInviteClient(cfg),
 		Letter:    NewLetterClient(cfg),
@@ -192,6 +197,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		config:    cfg,
 		Allowance: NewAllowanceClient(cfg),
 		Ban:       NewBanClient(cfg),
+		Deletion:  NewDeletionClient(cfg),
 		Email:     NewEmailClient(cfg),
 		Invite:    NewInviteClient(cfg),
 		Letter:    NewLetterClient(cfg),
@@ -228,8 +234,8 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Allowance, c.Ban, c.Email, c.Invite, c.Letter, c.Link, c.Session, c.Site,
-		c.User,
+		c.Allowance, c.Ban, c.Deletion, c.Email, c.Invite, c.Letter, c.Link, c.Session,
+		c.Site, c.User,
 	} {
 		n.Use(hooks...)
 	}
@@ -239,8 +245,8 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Allowance, c.Ban, c.Email, c.Invite, c.Letter, c.Link, c.Session, c.Site,
-		c.User,
+		c.Allowance, c.Ban, c.Deletion, c.Email, c.Invite, c.Letter, c.Link, c.Session,
+		c.Site, c.User,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -253,6 +259,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.Allowance.mutate(ctx, m)
 	case *BanMutation:
 		return c.Ban.mutate(ctx, m)
+	case *DeletionMutation:
+		return c.Deletion.mutate(ctx, m)
 	case *EmailMutation:
 		return c.Email.mutate(ctx, m)
 	case *InviteMutation:
@@ -535,6 +543,139 @@ func (c *BanClient) mutate(ctx context.Context, m *BanMutation) (Value, error) {
 		return (&BanDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
 	default:
 		return nil, fmt.Errorf("accountdb: unknown Ban mutation op: %q", m.Op())
+	}
+}
+
+// DeletionClient is a client for the Deletion schema.
+type DeletionClient struct {
+	config
+}
+
+// NewDeletionClient returns a client for the Deletion from the given config.
+func NewDeletionClient(c config) *DeletionClient {
+	return &DeletionClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `deletion.Hooks(f(g(h())))`.
+func (c *DeletionClient) Use(hooks ...Hook) {
+	c.hooks.Deletion = append(c.hooks.Deletion, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `deletion.Intercept(f(g(h())))`.
+func (c *DeletionClient) Intercept(interceptors ...Interceptor) {
+	c.inters.Deletion = append(c.inters.Deletion, interceptors...)
+}
+
+// Create returns a builder for creating a Deletion entity.
+func (c *DeletionClient) Create() *DeletionCreate {
+	mutation := newDeletionMutation(c.config, OpCreate)
+	return &DeletionCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of Deletion entities.
+func (c *DeletionClient) CreateBulk(builders ...*DeletionCreate) *DeletionCreateBulk {
+	return &DeletionCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *DeletionClient) MapCreateBulk(slice any, setFunc func(*DeletionCreate, int)) *DeletionCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &DeletionCreateBulk{err: fmt.Errorf("calling to DeletionClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*DeletionCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &DeletionCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for Deletion.
+func (c *DeletionClient) Update() *DeletionUpdate {
+	mutation := newDeletionMutation(c.config, OpUpdate)
+	return &DeletionUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *DeletionClient) UpdateOne(_m *Deletion) *DeletionUpdateOne {
+	mutation := newDeletionMutation(c.config, OpUpdateOne, withDeletion(_m))
+	return &DeletionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *DeletionClient) UpdateOneID(id ids.ID) *DeletionUpdateOne {
+	mutation := newDeletionMutation(c.config, OpUpdateOne, withDeletionID(id))
+	return &DeletionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for Deletion.
+func (c *DeletionClient) Delete() *DeletionDelete {
+	mutation := newDeletionMutation(c.config, OpDelete)
+	return &DeletionDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *DeletionClient) DeleteOne(_m *Deletion) *DeletionDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *DeletionClient) DeleteOneID(id ids.ID) *DeletionDeleteOne {
+	builder := c.Delete().Where(deletion.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &DeletionDeleteOne{builder}
+}
+
+// Query returns a query builder for Deletion.
+func (c *DeletionClient) Query() *DeletionQuery {
+	return &DeletionQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeDeletion},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a Deletion entity by its id.
+func (c *DeletionClient) Get(ctx context.Context, id ids.ID) (*Deletion, error) {
+	return c.Query().Where(deletion.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *DeletionClient) GetX(ctx context.Context, id ids.ID) *Deletion {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *DeletionClient) Hooks() []Hook {
+	return c.hooks.Deletion
+}
+
+// Interceptors returns the client interceptors.
+func (c *DeletionClient) Interceptors() []Interceptor {
+	return c.inters.Deletion
+}
+
+func (c *DeletionClient) mutate(ctx context.Context, m *DeletionMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&DeletionCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&DeletionUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&DeletionUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&DeletionDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("accountdb: unknown Deletion mutation op: %q", m.Op())
 	}
 }
 
@@ -1472,10 +1613,11 @@ func (c *UserClient) mutate(ctx context.Context, m *UserMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Allowance, Ban, Email, Invite, Letter, Link, Session, Site, User []ent.Hook
+		Allowance, Ban, Deletion, Email, Invite, Letter, Link, Session, Site,
+		User []ent.Hook
 	}
 	inters struct {
-		Allowance, Ban, Email, Invite, Letter, Link, Session, Site,
+		Allowance, Ban, Deletion, Email, Invite, Letter, Link, Session, Site,
 		User []ent.Interceptor
 	}
 )

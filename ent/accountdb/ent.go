@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/accountdb/allowance"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/deletion"
 	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/letter"
@@ -83,6 +84,7 @@ func checkColumn(t, c string) error {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
 			allowance.Table: allowance.ValidColumn,
 			ban.Table:       ban.ValidColumn,
+			deletion.Table:  deletion.ValidColumn,
 			email.Table:     email.ValidColumn,
 			invite.Table:    invite.ValidColumn,
 			letter.Table:    letter.ValidColumn,

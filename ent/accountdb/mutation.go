@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"madang/ent/accountdb/allowance"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/deletion"
 	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/letter"
@@ -36,6 +37,7 @@ const (
 	// Node types.
 	TypeAllowance = "Allowance"
 	TypeBan       = "Ban"
+	TypeDeletion  = "Deletion"
 	TypeEmail     = "Email"
 	TypeInvite    = "Invite"
 	TypeLetter    = "Letter"
@@ -1155,6 +1157,576 @@ func (m *BanMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *BanMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Ban edge %s", name)
+}
+
+// DeletionMutation represents an operation that mutates the Deletion nodes in the graph.
+type DeletionMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *ids.ID
+	handle_hash   *string
+	deletes_posts *bool
+	ended_at      *time.Time
+	sent_at       *time.Time
+	due_at        *time.Time
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*Deletion, error)
+	predicates    []predicate.Deletion
+}
+
+var _ ent.Mutation = (*DeletionMutation)(nil)
+
+// deletionOption allows management of the mutation configuration using functional options.
+type deletionOption func(*DeletionMutation)
+
+// newDeletionMutation creates new mutation for the Deletion entity.
+func newDeletionMutation(c config, op Op, opts ...deletionOption) *DeletionMutation {
+	m := &DeletionMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeDeletion,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withDeletionID sets the ID field of the mutation.
+func withDeletionID(id ids.ID) deletionOption {
+	return func(m *DeletionMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *Deletion
+		)
+		m.oldValue = func(ctx context.Context) (*Deletion, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().Deletion.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withDeletion sets the old Deletion of the mutation.
+func withDeletion(node *Deletion) deletionOption {
+	return func(m *DeletionMutation) {
+		m.oldValue = func(context.Context) (*Deletion, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m DeletionMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m DeletionMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("accountdb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of Deletion entities.
+func (m *DeletionMutation) SetID(id ids.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *DeletionMutation) ID() (id ids.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *DeletionMutation) IDs(ctx context.Context) ([]ids.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []ids.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().Deletion.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetHandleHash sets the "handle_hash" field.
+func (m *DeletionMutation) SetHandleHash(s string) {
+	m.handle_hash = &s
+}
+
+// HandleHash returns the value of the "handle_hash" field in the mutation.
+func (m *DeletionMutation) HandleHash() (r string, exists bool) {
+	v := m.handle_hash
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldHandleHash returns the old "handle_hash" field's value of the Deletion entity.
+// If the Deletion object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeletionMutation) OldHandleHash(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldHandleHash is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldHandleHash requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldHandleHash: %w", err)
+	}
+	return oldValue.HandleHash, nil
+}
+
+// ResetHandleHash resets all changes to the "handle_hash" field.
+func (m *DeletionMutation) ResetHandleHash() {
+	m.handle_hash = nil
+}
+
+// SetDeletesPosts sets the "deletes_posts" field.
+func (m *DeletionMutation) SetDeletesPosts(b bool) {
+	m.deletes_posts = &b
+}
+
+// DeletesPosts returns the value of the "deletes_posts" field in the mutation.
+func (m *DeletionMutation) DeletesPosts() (r bool, exists bool) {
+	v := m.deletes_posts
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDeletesPosts returns the old "deletes_posts" field's value of the Deletion entity.
+// If the Deletion object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeletionMutation) OldDeletesPosts(ctx context.Context) (v bool, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDeletesPosts is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDeletesPosts requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDeletesPosts: %w", err)
+	}
+	return oldValue.DeletesPosts, nil
+}
+
+// ResetDeletesPosts resets all changes to the "deletes_posts" field.
+func (m *DeletionMutation) ResetDeletesPosts() {
+	m.deletes_posts = nil
+}
+
+// SetEndedAt sets the "ended_at" field.
+func (m *DeletionMutation) SetEndedAt(t time.Time) {
+	m.ended_at = &t
+}
+
+// EndedAt returns the value of the "ended_at" field in the mutation.
+func (m *DeletionMutation) EndedAt() (r time.Time, exists bool) {
+	v := m.ended_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldEndedAt returns the old "ended_at" field's value of the Deletion entity.
+// If the Deletion object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeletionMutation) OldEndedAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldEndedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldEndedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldEndedAt: %w", err)
+	}
+	return oldValue.EndedAt, nil
+}
+
+// ResetEndedAt resets all changes to the "ended_at" field.
+func (m *DeletionMutation) ResetEndedAt() {
+	m.ended_at = nil
+}
+
+// SetSentAt sets the "sent_at" field.
+func (m *DeletionMutation) SetSentAt(t time.Time) {
+	m.sent_at = &t
+}
+
+// SentAt returns the value of the "sent_at" field in the mutation.
+func (m *DeletionMutation) SentAt() (r time.Time, exists bool) {
+	v := m.sent_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldSentAt returns the old "sent_at" field's value of the Deletion entity.
+// If the Deletion object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeletionMutation) OldSentAt(ctx context.Context) (v time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldSentAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldSentAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldSentAt: %w", err)
+	}
+	return oldValue.SentAt, nil
+}
+
+// ResetSentAt resets all changes to the "sent_at" field.
+func (m *DeletionMutation) ResetSentAt() {
+	m.sent_at = nil
+}
+
+// SetDueAt sets the "due_at" field.
+func (m *DeletionMutation) SetDueAt(t time.Time) {
+	m.due_at = &t
+}
+
+// DueAt returns the value of the "due_at" field in the mutation.
+func (m *DeletionMutation) DueAt() (r time.Time, exists bool) {
+	v := m.due_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldDueAt returns the old "due_at" field's value of the Deletion entity.
+// If the Deletion object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *DeletionMutation) OldDueAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldDueAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldDueAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldDueAt: %w", err)
+	}
+	return oldValue.DueAt, nil
+}
+
+// ClearDueAt clears the value of the "due_at" field.
+func (m *DeletionMutation) ClearDueAt() {
+	m.due_at = nil
+	m.clearedFields[deletion.FieldDueAt] = struct{}{}
+}
+
+// DueAtCleared returns if the "due_at" field was cleared in this mutation.
+func (m *DeletionMutation) DueAtCleared() bool {
+	_, ok := m.clearedFields[deletion.FieldDueAt]
+	return ok
+}
+
+// ResetDueAt resets all changes to the "due_at" field.
+func (m *DeletionMutation) ResetDueAt() {
+	m.due_at = nil
+	delete(m.clearedFields, deletion.FieldDueAt)
+}
+
+// Where appends a list predicates to the DeletionMutation builder.
+func (m *DeletionMutation) Where(ps ...predicate.Deletion) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the DeletionMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *DeletionMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.Deletion, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *DeletionMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *DeletionMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (Deletion).
+func (m *DeletionMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *DeletionMutation) Fields() []string {
+	fields := make([]string, 0, 5)
+	if m.handle_hash != nil {
+		fields = append(fields, deletion.FieldHandleHash)
+	}
+	if m.deletes_posts != nil {
+		fields = append(fields, deletion.FieldDeletesPosts)
+	}
+	if m.ended_at != nil {
+		fields = append(fields, deletion.FieldEndedAt)
+	}
+	if m.sent_at != nil {
+		fields = append(fields, deletion.FieldSentAt)
+	}
+	if m.due_at != nil {
+		fields = append(fields, deletion.FieldDueAt)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *DeletionMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case deletion.FieldHandleHash:
+		return m.HandleHash()
+	case deletion.FieldDeletesPosts:
+		return m.DeletesPosts()
+	case deletion.FieldEndedAt:
+		return m.EndedAt()
+	case deletion.FieldSentAt:
+		return m.SentAt()
+	case deletion.FieldDueAt:
+		return m.DueAt()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *DeletionMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case deletion.FieldHandleHash:
+		return m.OldHandleHash(ctx)
+	case deletion.FieldDeletesPosts:
+		return m.OldDeletesPosts(ctx)
+	case deletion.FieldEndedAt:
+		return m.OldEndedAt(ctx)
+	case deletion.FieldSentAt:
+		return m.OldSentAt(ctx)
+	case deletion.FieldDueAt:
+		return m.OldDueAt(ctx)
+	}
+	return nil, fmt.Errorf("unknown Deletion field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DeletionMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case deletion.FieldHandleHash:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetHandleHash(v)
+		return nil
+	case deletion.FieldDeletesPosts:
+		v, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDeletesPosts(v)
+		return nil
+	case deletion.FieldEndedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetEndedAt(v)
+		return nil
+	case deletion.FieldSentAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetSentAt(v)
+		return nil
+	case deletion.FieldDueAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetDueAt(v)
+		return nil
+	}
+	return fmt.Errorf("unknown Deletion field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *DeletionMutation) AddedFields() []string {
+	return nil
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *DeletionMutation) AddedField(name string) (ent.Value, bool) {
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *DeletionMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	}
+	return fmt.Errorf("unknown Deletion numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *DeletionMutation) ClearedFields() []string {
+	var fields []string
+	if m.FieldCleared(deletion.FieldDueAt) {
+		fields = append(fields, deletion.FieldDueAt)
+	}
+	return fields
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *DeletionMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *DeletionMutation) ClearField(name string) error {
+	switch name {
+	case deletion.FieldDueAt:
+		m.ClearDueAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Deletion nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *DeletionMutation) ResetField(name string) error {
+	switch name {
+	case deletion.FieldHandleHash:
+		m.ResetHandleHash()
+		return nil
+	case deletion.FieldDeletesPosts:
+		m.ResetDeletesPosts()
+		return nil
+	case deletion.FieldEndedAt:
+		m.ResetEndedAt()
+		return nil
+	case deletion.FieldSentAt:
+		m.ResetSentAt()
+		return nil
+	case deletion.FieldDueAt:
+		m.ResetDueAt()
+		return nil
+	}
+	return fmt.Errorf("unknown Deletion field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *DeletionMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *DeletionMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *DeletionMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *DeletionMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *DeletionMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *DeletionMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *DeletionMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown Deletion unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *DeletionMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown Deletion edge %s", name)
 }
 
 // EmailMutation represents an operation that mutates the Email nodes in the graph.

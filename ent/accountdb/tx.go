@@ -16,6 +16,8 @@ type Tx struct {
 	Allowance *AllowanceClient
 	// Ban is the client for interacting with the Ban builders.
 	Ban *BanClient
+	// Deletion is the client for interacting with the Deletion builders.
+	Deletion *DeletionClient
 	// Email is the client for interacting with the Email builders.
 	Email *EmailClient
 	// Invite is the client for interacting with the Invite builders.
@@ -163,6 +165,7 @@ func (tx *Tx) Client() *Client {
 func (tx *Tx) init() {
 	tx.Allowance = NewAllowanceClient(tx.config)
 	tx.Ban = NewBanClient(tx.config)
+	tx.Deletion = NewDeletionClient(tx.config)
 	tx.Email = NewEmailClient(tx.config)
 	tx.Invite = NewInviteClient(tx.config)
 	tx.Letter = NewLetterClient(tx.config)

@@ -2,7 +2,7 @@
 //
 // It publishes UserChanged, and consumes it too, to keep its cache of profiles current. The gateway
 // asks it who holds a token, and the owners of posts ask it which must wait for review. It publishes
-// StaffActed for the roles and bans that it sets by itself.
+// StaffActed for the roles and bans that it sets by itself, and AccountDeleted.
 package account
 
 import (
@@ -12,15 +12,19 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/ent/accountdb"
 	"madang/internal/cache"
 	"madang/internal/clock"
 	"madang/internal/coalesce"
+	"madang/internal/events/stream"
 	"madang/internal/host"
 	"madang/internal/ids"
 	"madang/internal/mail"
+	"madang/internal/rpc"
 	"madang/internal/store"
 	"madang/subgraphs/account/password"
 )
@@ -56,6 +60,10 @@ type Service struct {
 	passwords *password.Hasher
 	now       clock.Clock
 	log       *slog.Logger
+	peers     *rpc.Client
+	bus       *stream.Bus
+	scrub     func(context.Context) error
+	exports   *semaphore.Weighted
 
 	// mail is nil if the site sends none.
 	mail        *mail.Sender
@@ -80,6 +88,10 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 		passwords:   password.NewHasher(),
 		now:         h.Now,
 		log:         h.Log,
+		peers:       h.Peers,
+		bus:         h.Bus,
+		scrub:       h.Scrub,
+		exports:     semaphore.NewWeighted(exportsAtOnce),
 		mail:        sender,
 		mailboxRate: settings.MailboxRate,
 		defaultName: settings.SiteName,
@@ -92,7 +104,7 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 		return nil, err
 	}
 	users := cache.NewTable(h.Cache, "user", ids.ID.String)
-	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadUsers)
+	s.profiles = cache.NewPart(users, "profile", func(u *event.User) int { return u.Version }, s.loadProfiles)
 	call.Identify.Serve(h.Calls, coalesce.NewReads(s.findHolders).Do)
 	call.UserExists.Serve(h.Calls, s.userExists)
 	call.Logo.Serve(h.Calls, s.currentLogo)
@@ -106,7 +118,9 @@ func New(ctx context.Context, h *host.Host, settings Settings) (*Service, error)
 	call.Screen.Serve(h.Calls, s.screen)
 	call.EndProbation.Serve(h.Calls, s.endProbation)
 	call.IsUnused(h.Name).Serve(h.Calls, s.isUnused)
+	h.Routes.HandleFunc(ExportRoute.Pattern, s.serveExport)
 	Consumers.Start(h, s)
+	h.Workers.Go(s.followErasures)
 	h.Workers.Every(time.Hour, "sweep expired sessions", s.sweepSessions)
 	h.Workers.Every(time.Hour, "sweep expired invites", s.sweepInvites)
 	h.Workers.Every(time.Hour, "sweep expired links", s.sweepLinks)

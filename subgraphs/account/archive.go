@@ -13,6 +13,7 @@ import (
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/ban"
+	"madang/ent/accountdb/deletion"
 	"madang/ent/accountdb/email"
 	"madang/ent/accountdb/invite"
 	"madang/ent/accountdb/session"
@@ -27,8 +28,8 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &EmailRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}},
-	Tables:   []string{user.Table, session.Table, email.Table, ban.Table, invite.Table, site.Table},
+	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &EmailRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}, &DeletionRecord{}},
+	Tables:   []string{user.Table, session.Table, email.Table, ban.Table, invite.Table, site.Table, deletion.Table},
 	IsUnused: hasOnlyFirstAdmin,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -82,7 +83,7 @@ func hasOnlyFirstAdmin(ctx context.Context, driver dialect.Driver) (bool, error)
 
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 	db := accountdb.Connect(driver)
-	for _, export := range []func(context.Context, *accountdb.Client, *archive.Writer) error{exportUsers, exportSessions, exportEmails, exportBans, exportInvites, exportSite} {
+	for _, export := range []func(context.Context, *accountdb.Client, *archive.Writer) error{exportUsers, exportSessions, exportEmails, exportBans, exportInvites, exportSite, exportDeletions} {
 		if err := export(ctx, db, to); err != nil {
 			return err
 		}
@@ -116,6 +117,7 @@ func exportSessions(ctx context.Context, db *accountdb.Client, to *archive.Write
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	users, sessions, emails := into.Table(user.Table), into.Table(session.Table), into.Table(email.Table)
 	bans, invites, sites := into.Table(ban.Table), into.Table(invite.Table), into.Table(site.Table)
+	deletions := into.Table(deletion.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
 		case *UserRecord:
@@ -147,6 +149,8 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 			return r.addTo(bans)
 		case *InviteRecord:
 			return r.addTo(invites)
+		case *DeletionRecord:
+			return r.addTo(deletions)
 		case *SiteRecord:
 			return r.addTo(sites)
 		case *SessionRecord:

@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -47,7 +48,9 @@ func (s *Service) SetBanned(ctx context.Context, by viewer.Viewer, id ids.ID, ba
 func (s *Service) setBan(ctx context.Context, order call.BanOrder) (ids.ID, error) {
 	return store.Write(ctx, s.db, func(tx *transaction) (ids.ID, error) {
 		target, err := lockUser(ctx, tx, order.User)
-		if err != nil {
+		if errors.Is(err, call.ErrNoUser) {
+			return ids.Max, nil // The account has ended, and the order's work must still come to an end.
+		} else if err != nil {
 			return 0, err
 		}
 		row, err := saveBan(ctx, tx, order)

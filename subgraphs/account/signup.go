@@ -107,7 +107,11 @@ type newUser struct {
 func insertUser(ctx context.Context, tx *transaction, u newUser) (*accountdb.User, error) {
 	row, err := tx.DB.User.Create().SetID(tx.NewID()).SetHandle(u.name.Display).SetHandleKey(u.name.Key).
 		SetPasswordHash(u.passwordHash).SetRole(string(u.role)).SetOnProbation(u.onProbation).SetDisplayName("").SetBio("").Save(ctx)
-	if accountdb.IsConstraintError(err) {
+	isTaken := accountdb.IsConstraintError(err)
+	if err == nil {
+		isTaken, err = wasDeleted(ctx, tx.DB, u.name)
+	}
+	if isTaken {
 		return nil, fault.New(fault.Taken, "the handle %q is taken", u.name.Display)
 	}
 	return row, err

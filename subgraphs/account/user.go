@@ -23,7 +23,13 @@ const operator ids.ID = 0
 
 // Users reads profiles through the cache, since every page shows its authors.
 func (s *Service) Users(ctx context.Context, users []ids.ID) []batch.Result[event.User] {
-	return s.profiles.Get(ctx, users)
+	found := s.profiles.Get(ctx, users)
+	for i, profile := range found {
+		if profile.Value != nil && profile.Value.Deleted {
+			found[i].Value = nil
+		}
+	}
+	return found
 }
 
 // Self is the viewer's own profile, or nil for a guest.
@@ -32,7 +38,7 @@ func (s *Service) Self(ctx context.Context, by viewer.Viewer) (*event.User, erro
 		return nil, nil
 	}
 	s.followLanguage(ctx, by)
-	return s.profiles.One(ctx, by.User)
+	return s.Users(ctx, []ids.ID{by.User})[0].Unpack()
 }
 
 // ByHandle finds a user, or returns nil.
@@ -64,7 +70,7 @@ func (s *Service) requireHandle(ctx context.Context, typed string) (*accountdb.U
 }
 
 func (s *Service) userExists(ctx context.Context, id ids.ID) (bool, error) {
-	found, err := s.profiles.One(ctx, id)
+	found, err := s.Users(ctx, []ids.ID{id})[0].Unpack()
 	return found != nil, err
 }
 

@@ -19,13 +19,14 @@ import (
 
 func (s *Service) declareChecks(h *host.Host) {
 	call.ScanUsers.Serve(h.Calls, s.scanUsers)
+	call.ScanDeletedUsers.Serve(h.Calls, s.scanDeleted)
 	summaries := verify.Table[ids.ID, banSummary]{
 		What: "summary of bans", Stage: verify.Owned, Walk: walk.Users(h.Peers), ID: graph.UserID,
 		Want: s.wantedSummaries, Have: s.storedSummaries, Store: s.repairSummaries,
 	}.Check()
 	summaries.Fill = s.fillSummaries
 	h.AddChecks(s.emailKeyCheck(h))
-	h.AddChecks(summaries, verify.Part[ids.ID, event.User]{What: "cached profile", Part: s.profiles, Walk: walk.Users(h.Peers), ID: graph.UserID}.Check())
+	h.AddChecks(summaries, s.erasures(), verify.Part[ids.ID, event.User]{What: "cached profile", Part: s.profiles, Walk: walk.Users(h.Peers), ID: graph.UserID}.Check())
 }
 
 func (s *Service) scanUsers(ctx context.Context, scan call.Scan) ([]ids.ID, error) {

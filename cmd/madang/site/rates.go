@@ -17,6 +17,7 @@ type Rates struct {
 	RateUploads       ratelimit.Rate `group:"Rate limits" default:"60/10m" placeholder:"RATE" help:"Uploads by one user (${default})."`
 	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows and unfollows by one user (${default})."`
 	RateSearches      ratelimit.Rate `group:"Rate limits" default:"60/1m" placeholder:"RATE" help:"Searches by one user, or by the guests at one address (${default})."`
+	RateExports       ratelimit.Rate `group:"Rate limits" default:"5/1h" placeholder:"RATE" help:"Downloads of their own data by one user (${default})."`
 	RateReports       ratelimit.Rate `group:"Rate limits" default:"10/1h" placeholder:"RATE" help:"Reports by one user (${default})."`
 
 	RateMailRequests ratelimit.Rate `group:"Rate limits" default:"30/1h" placeholder:"RATE" help:"Requests for a mailed link from one address, or by one user (${default})."`
@@ -39,6 +40,7 @@ func (r Rates) named() []gateway.Rate {
 		{Name: "uploads", Limit: r.RateUploads, Problem: "too many uploads"},
 		{Name: "follows", Limit: r.RateFollows, Problem: "too many follows"},
 		{Name: "searches", Limit: r.RateSearches, Problem: "too many searches"},
+		{Name: "exports", Limit: r.RateExports, Problem: "too many downloads of your data"},
 		{Name: "reports", Limit: r.RateReports, Problem: "too many reports"},
 		{Name: "first-day-posts", Limit: r.RateFirstDayPosts, Problem: "too many posts for an account's first day"},
 		{Name: "first-day-comments", Limit: r.RateFirstDayComments, Problem: "too many comments for an account's first day"},

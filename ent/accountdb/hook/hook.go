@@ -32,6 +32,18 @@ func (f BanFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Va
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.BanMutation", m)
 }
 
+// The DeletionFunc type is an adapter to allow the use of ordinary
+// function as Deletion mutator.
+type DeletionFunc func(context.Context, *accountdb.DeletionMutation) (accountdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f DeletionFunc) Mutate(ctx context.Context, m accountdb.Mutation) (accountdb.Value, error) {
+	if mv, ok := m.(*accountdb.DeletionMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *accountdb.DeletionMutation", m)
+}
+
 // The EmailFunc type is an adapter to allow the use of ordinary
 // function as Email mutator.
 type EmailFunc func(context.Context, *accountdb.EmailMutation) (accountdb.Value, error)

@@ -50,6 +50,33 @@ var (
 			},
 		},
 	}
+	// DeletionsColumns holds the columns for the "deletions" table.
+	DeletionsColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "handle_hash", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(64)"}},
+		{Name: "deletes_posts", Type: field.TypeBool},
+		{Name: "ended_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "sent_at", Type: field.TypeTime, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "due_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+	}
+	// DeletionsTable holds the schema information for the "deletions" table.
+	DeletionsTable = &schema.Table{
+		Name:       "deletions",
+		Columns:    DeletionsColumns,
+		PrimaryKey: []*schema.Column{DeletionsColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "deletion_handle_hash",
+				Unique:  true,
+				Columns: []*schema.Column{DeletionsColumns[1]},
+			},
+			{
+				Name:    "deletion_due_at",
+				Unique:  false,
+				Columns: []*schema.Column{DeletionsColumns[5]},
+			},
+		},
+	}
 	// EmailsColumns holds the columns for the "emails" table.
 	EmailsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -251,6 +278,7 @@ var (
 	Tables = []*schema.Table{
 		AllowancesTable,
 		BansTable,
+		DeletionsTable,
 		EmailsTable,
 		InvitesTable,
 		LettersTable,

@@ -12,6 +12,9 @@ type Allowance func(*sql.Selector)
 // Ban is the predicate function for ban builders.
 type Ban func(*sql.Selector)
 
+// Deletion is the predicate function for deletion builders.
+type Deletion func(*sql.Selector)
+
 // Email is the predicate function for email builders.
 type Email func(*sql.Selector)
 

@@ -21,6 +21,7 @@ func Subgraph(settings account.Settings) host.Subgraph {
 		Database: accountdb.Definition,
 		Archive:  account.Archive,
 		Consumes: account.Consumers.Topics(),
+		Routes:   []host.Route{account.ExportRoute},
 		Start: func(ctx context.Context, h *host.Host) (graphql.ExecutableSchema, error) {
 			service, err := account.New(ctx, h, settings)
 			return NewExecutableSchema(Config{Resolvers: root{resolver{service}}}), err

@@ -41,6 +41,14 @@ func (r resolver) EndSession(ctx context.Context, id string) (*DeletePayload, er
 	return &DeletePayload{DeletedID: id}, nil
 }
 
+func (r resolver) DeleteAccount(ctx context.Context, password string, deletePosts bool) (*DeletePayload, error) {
+	by := viewer.From(ctx)
+	if err := r.accounts.Delete(ctx, by, password, deletePosts); err != nil {
+		return nil, err
+	}
+	return &DeletePayload{DeletedID: graph.UserID(by.User)}, nil
+}
+
 func (r resolver) Email(ctx context.Context, user *User) (*string, error) {
 	if !user.showsEmail {
 		return nil, nil

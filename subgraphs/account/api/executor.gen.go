@@ -64,6 +64,7 @@ type MutationResolver interface {
 	ResetPassword(ctx context.Context, token string, newPassword string) (*SessionPayload, error)
 	CreateAPIToken(ctx context.Context, input account.APITokenRequest) (*APITokenPayload, error)
 	EndSession(ctx context.Context, id string) (*DeletePayload, error)
+	DeleteAccount(ctx context.Context, password string, deletePosts bool) (*DeletePayload, error)
 	UpdateProfile(ctx context.Context, input account.ProfileUpdate) (*UserPayload, error)
 	SetUserRole(ctx context.Context, userID string, role Role) (*UserPayload, error)
 	SetUserBanned(ctx context.Context, userID string, banned bool) (*UserPayload, error)
@@ -433,6 +434,18 @@ type Mutation {
     "One of ` + "`" + `sessions` + "`" + `. Any other is NOT_FOUND."
     id: ID!
   ): DeletePayload
+  """
+  Ends the viewer's account for good, with its sessions, profile and address. Its likes, follows, blocks,
+  notifications and unused uploads are erased in the background. Nobody can take its handle afterwards.
+
+  Access: anyone who is signed in, also a banned user. For the last admin it is FORBIDDEN.
+  """
+  deleteAccount(
+    "The viewer's. A wrong one is BAD_USER_INPUT."
+    password: String!
+    "If false, the viewer's posts stay, without their author and their earlier versions."
+    deletePosts: Boolean!
+  ): DeletePayload @hashesPassword @rateLimit(name: "sign-ins", perAddress: true) @rateLimit(name: "handle-sign-ins")
   """
   Changes the viewer's own profile.
 
@@ -1325,6 +1338,28 @@ func (ec *executionContext) field_Mutation_createPasswordReset_args(ctx context.
 		return nil, err
 	}
 	args["userId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_deleteAccount_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "password",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["password"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "deletePosts",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["deletePosts"] = arg1
 	return args, nil
 }
 
@@ -2587,6 +2622,50 @@ func (ec *executionContext) fieldContext_Mutation_endSession(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_endSession_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_deleteAccount(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_deleteAccount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().DeleteAccount(ctx, fc.Args["password"].(string), fc.Args["deletePosts"].(bool))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *DeletePayload) graphql.Marshaler {
+			return ec.marshalODeletePayload2ᚖmadangᚋsubgraphsᚋaccountᚋapiᚐDeletePayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_deleteAccount(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_DeletePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_deleteAccount_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -6429,6 +6508,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "endSession":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_endSession(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "deleteAccount":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_deleteAccount(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
