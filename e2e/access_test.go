@@ -32,7 +32,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 	anyone, members := [6]string{}, [6]string{in, ok, ok, no, ok, ok}
 	authors, authorsAndStaff := [6]string{in, no, ok, no, no, no}, [6]string{in, no, ok, no, ok, ok}
 	staff, admins := [6]string{in, no, no, no, ok, ok}, [6]string{in, no, no, no, no, ok}
-	const bad, unknown = "BAD_USER_INPUT token", "NOT_FOUND"
+	const bad, wrong, unknown = "BAD_USER_INPUT token", "BAD_USER_INPUT password", "NOT_FOUND"
 	needsLink := [6]string{bad, bad, bad, bad, bad, bad}
 	cases := []struct {
 		call string
@@ -79,6 +79,7 @@ func TestEveryMutationByEveryKindOfViewer(t *testing.T) {
 		{`updateSite(input: {description: "Ours"})`, admins},
 		{`createInvite`, staff},
 		{`revokeInvite(code: "INVITE")`, staff},
+		{`deleteAccount(password: "not the password", deletePosts: true)`, [6]string{in, wrong, wrong, wrong, wrong, wrong}},
 		{`signOut`, [6]string{in, ok, ok, ok, ok, ok}},
 	}
 

@@ -15,6 +15,9 @@ import (
 	"madang/internal/teststores"
 )
 
+// Settings is what the site's flags came to.
+func (s *Site) Settings() site.Settings { return s.settings }
+
 // Database opens a subgraph's database, for what the API cannot show: that a row is gone, say.
 func (s *Site) Database(subgraph string) *sql.DB {
 	driver, source := "mysql", s.Stores.DSN(subgraph)
