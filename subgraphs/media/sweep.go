@@ -25,7 +25,8 @@ const (
 	sweepPoll  = time.Second
 	// sweepLease is how soon images are taken up again after a step has failed, or their process was killed.
 	sweepLease = time.Minute
-	sweepSize  = 100
+	// sweepSize is how many images share one reading of their uploader's posts.
+	sweepSize = 500
 )
 
 // sweep is the work on some images of one uploader.

@@ -52,7 +52,8 @@ func (f Folder) put(path string, data []byte) error {
 	if err := os.Rename(path+partial, path); err != nil {
 		return err
 	}
-	// A name survives a power cut only if its folder is synced, and the subfolder may be new too.
+	// A name survives a power cut only if its folder is synced, and the two folders above the file may be new too.
+	_ = syncFolder(filepath.Dir(string(f))) // If this user cannot open that one, someone else made ours.
 	return cmp.Or(syncFolder(filepath.Dir(path)), syncFolder(string(f)))
 }
 
