@@ -89,3 +89,8 @@ export function useIsGone(): (id: string) => boolean {
   const ids = useStore(gone);
   return (id) => ids.has(id);
 }
+
+/** Whether an answer with no error has said that the field is null. In any other, a null may only mean "unknown". */
+export function useIsKnownNull(id: string, field: string): boolean {
+  return useSyncExternalStore(changes.subscribe, () => entities.get(id)?.values[field] === null);
+}

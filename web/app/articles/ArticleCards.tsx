@@ -4,7 +4,8 @@ import { useCurrent, useIsGone } from "../api/facts";
 import { BoardName } from "../boards/boards";
 import { useText } from "../i18n";
 import { PostMenu } from "../moderation/menus";
-import { Avatar, UserLink } from "../people/person";
+import { Author } from "../people/Author";
+import { Avatar } from "../people/person";
 import { Count } from "../ui/Count";
 import { Images } from "../ui/Images";
 import { LikeButton } from "../ui/LikeButton";
@@ -32,7 +33,7 @@ function Card({ article: given }: { article: WholeArticle }): ReactNode {
     <article className="card" data-place={article.id}>
       <Avatar user={article.author} />
       <header className="meta">
-        <UserLink user={article.author} />
+        <Author post={article} isLink />
         <Link to={path}><Time at={article.createdAt} /></Link>
       </header>
       <div className="stack close">

@@ -4,7 +4,8 @@ import { Link } from "react-router";
 import { useCurrent, useIsGone } from "../api/facts";
 import { BoardName } from "../boards/boards";
 import { useText } from "../i18n";
-import { Avatar, Name } from "../people/person";
+import { Author } from "../people/Author";
+import { Avatar } from "../people/person";
 import { Count } from "../ui/Count";
 import { Time } from "../ui/Time";
 import { excerptOf } from "./excerpt";
@@ -45,7 +46,7 @@ function Row({ article: given, showBoard }: { article: ArticleRow; showBoard?: b
       </div>
       <span className="meta byline">
         {showBoard && article.board && <BoardName board={article.board} />}
-        <Name user={article.author} />
+        <Author post={article} />
       </span>
       <span className="meta counts">
         <Count of="comments" value={article.commentCount} />

@@ -8,7 +8,8 @@ import { useText } from "../i18n";
 import { PostMenu } from "../moderation/menus";
 import { WithheldNotice } from "../moderation/notices";
 import { isWithheld } from "../moderation/post";
-import { Avatar, Name, UserLink } from "../people/person";
+import { Author } from "../people/Author";
+import { Avatar } from "../people/person";
 import { useRights } from "../session/rights";
 import { confirm } from "../ui/Dialog";
 import { LikeButton } from "../ui/LikeButton";
@@ -65,7 +66,7 @@ export function CommentItem({ comment: given, parent, isLinked, isApart }: Props
       {isDeleted ? <p className="meta placeholder">{t.deletedComment}</p> : (
         <header className="meta">
           <Avatar user={author} />
-          <UserLink user={author} />
+          <Author post={comment} isLink />
           <Link to={`/c/${id}`} title={t.permalink}><Time at={comment.createdAt} /></Link>
           {comment.editedAt && <span>{t.edited}</span>}
         </header>
@@ -105,7 +106,7 @@ function Answered({ id, parent: given }: { id: string; parent?: Comment }): Reac
   const parent = useCurrent(given ?? data?.comment);
   return (
     <Link className="meta answered" to={`/c/${id}`}>
-      <CornerDownRight />{t.replyTo} {parent && (parent.deleted ? t.aDeletedComment : <Name user={parent.author} />)}
+      <CornerDownRight />{t.replyTo} {parent && (parent.deleted ? t.aDeletedComment : <Author post={parent} />)}
     </Link>
   );
 }

@@ -5,6 +5,7 @@ import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
 import { useText } from "../i18n";
 import { PageLinks } from "../lists/PageLinks";
+import type { Person } from "../people/person";
 import { useRights, useSignInPath } from "../session/rights";
 import { useSession } from "../session/session";
 import { Empty, Gaps, Notice, Pending } from "../ui/states";
@@ -17,6 +18,7 @@ import { useWithheld } from "./useWithheld";
 
 interface Props {
   article: string;
+  author: Person | null;
   title?: string;
   count?: number | null;
   maxDepth: number;
@@ -28,7 +30,7 @@ interface Props {
 
 const commentOf = (editor: string): string => editor.slice(editor.indexOf(":") + 1);
 
-export function Thread({ article, title, count, maxDepth, isDeleted, closure, viewerCanComment }: Props): ReactNode {
+export function Thread({ article, author, title, count, maxDepth, isDeleted, closure, viewerCanComment }: Props): ReactNode {
   const t = useText();
   const { writer } = useSession();
   const { mayWrite, isInvited } = useRights();
@@ -43,6 +45,7 @@ export function Thread({ article, title, count, maxDepth, isDeleted, closure, vi
   const mayComment = mayWrite && viewerCanComment;
   const tools: ThreadTools = {
     maxDepth, boxes, mayComment,
+    people: [author, ...rows.map((row) => row.author).reverse()],
     takesLikes: !closure || closure === "LOCKED",
     obstacle: isDeleted ? t.articleWasDeleted : mayComment ? undefined : closure && t.errors[closure],
     setBox: (editor, isOpen) => { setBoxes((open) => [...open.filter((other) => other !== editor), ...(isOpen ? [editor] : [])]); },

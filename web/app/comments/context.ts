@@ -1,5 +1,6 @@
 import { createContext, use } from "react";
 import type { Draft, Home } from "../drafts/store";
+import type { Person } from "../people/person";
 
 /** Why an article takes no comments, as the API's reason. Staff can comment on one that is locked. */
 export type Closure = "WITHHELD" | "ARCHIVED" | "LOCKED";
@@ -9,6 +10,8 @@ export interface ThreadTools {
   maxDepth: number;
   mayComment: boolean;
   takesLikes: boolean;
+  /** The article's author, and then those of this page's comments, the last first. */
+  people: (Person | null)[];
   /** Why nothing can be written here. */
   obstacle?: string;
   /** The editors that are open, such as `reply:ID`. */

@@ -7,6 +7,7 @@ import { conflictsOf, mayPostTwice, overrule, type Saved } from "../drafts/sendi
 import type { Draft, Fields, Home } from "../drafts/store";
 import { useDraft } from "../drafts/useDraft";
 import { useText } from "../i18n";
+import { Mentions } from "../mentions/Mentions";
 import { stillHere } from "../place/visit";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
@@ -94,6 +95,7 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
   const writing = (
     <div className="stack">
       <TextArea label={label} hideLabel placeholder={isArticle ? t.markdownHint : label} required autoFocus={autoFocus} ref={box} onKeyDown={handleShortcut} {...bind("body")} />
+      <Mentions box={box} text={values.body} />
       {isArticle && <TextArea label={t.images} hint={t.imagesHint} rows={2} dir="ltr" {...bind("images")} />}
       {isArticle && <TriedImages images={values.images ?? ""} />}
     </div>

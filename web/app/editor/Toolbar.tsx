@@ -7,7 +7,7 @@ import { isComposing } from "../ui/Form";
 type Box = HTMLTextAreaElement;
 
 /** Replaces a range as typing would, so that undo takes it back. */
-function replace(box: Box, start: number, end: number, text: string): void {
+export function replace(box: Box, start: number, end: number, text: string): void {
   box.setSelectionRange(start, end);
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- nothing else keeps the undo history
   document.execCommand("insertText", false, text);

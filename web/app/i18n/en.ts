@@ -22,6 +22,7 @@ export const en = {
   notFoundHint: "It may have been deleted, or the address may be wrong.",
   toFrontPage: "Go to the front page",
   unknown: "unknown",
+  deletedAccount: "Deleted account",
   justNow: "just now",
   save: "Save",
   saved: "Saved.",
@@ -119,6 +120,8 @@ export const en = {
   savedText: "The saved text",
   replaceSaved: "Replace the saved text",
   posted: "Posted.",
+  peopleToMention: "People to mention",
+  mentionHint: "Choose a person with the arrow keys and Enter, or press Escape.",
 
   drafts: "Drafts",
   draftsHint: "What you type is kept in this browser until you send it or discard it.",

@@ -24,6 +24,7 @@ export const ko: Messages = {
   notFoundHint: "삭제되었거나 주소가 잘못되었을 수 있습니다.",
   toFrontPage: "첫 화면으로",
   unknown: "알 수 없음",
+  deletedAccount: "탈퇴한 회원",
   justNow: "방금 전",
   save: "저장",
   saved: "저장했습니다.",
@@ -121,6 +122,8 @@ export const ko: Messages = {
   savedText: "저장된 내용",
   replaceSaved: "저장된 내용 덮어쓰기",
   posted: "등록했습니다.",
+  peopleToMention: "언급할 사람",
+  mentionHint: "화살표 키와 Enter로 고르거나 Esc로 닫으세요.",
 
   drafts: "임시 보관함",
   draftsHint: "쓰던 내용은 등록하거나 버릴 때까지 이 브라우저에 보관됩니다.",

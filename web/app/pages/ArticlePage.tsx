@@ -19,7 +19,8 @@ import { useText } from "../i18n";
 import { PostMenu } from "../moderation/menus";
 import { WithheldNotice } from "../moderation/notices";
 import { isWithheld } from "../moderation/post";
-import { Avatar, UserLink } from "../people/person";
+import { Author } from "../people/Author";
+import { Avatar } from "../people/person";
 import { stillHere } from "../place/visit";
 import { useRights } from "../session/rights";
 import { useSession } from "../session/session";
@@ -89,7 +90,7 @@ function ArticleAndThread({ id }: { id: string }): ReactNode {
       {/* It is read beside the article, and shown after it, so that it is not pushed down. */}
       <div hidden={article === undefined && !query.error}>
         <Thread
-          article={id} title={title} count={article?.commentCount} maxDepth={article?.board?.maxCommentDepth ?? Infinity} isDeleted={article === null}
+          article={id} author={article?.author ?? null} title={title} count={article?.commentCount} maxDepth={article?.board?.maxCommentDepth ?? Infinity} isDeleted={article === null}
           closure={article ? closureOf(article) : undefined} viewerCanComment={article?.viewerCanComment !== false}
         />
       </div>
@@ -132,7 +133,7 @@ function Article({ article }: { article: OpenArticle }): ReactNode {
         <div className="author">
           <Avatar user={author} />
           <div className="meta">
-            <UserLink user={author} />
+            <Author post={article} isLink />
             <Time at={article.createdAt} />
             {article.editedAt && <span>{t.edited}</span>}
           </div>

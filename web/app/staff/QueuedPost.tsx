@@ -8,7 +8,8 @@ import { CommentQuery } from "../comments/operations";
 import { useText } from "../i18n";
 import { showHistory } from "../moderation/tasks";
 import { postPath } from "../moderation/post";
-import { Avatar, Name, UserLink } from "../people/person";
+import { Author } from "../people/Author";
+import { Avatar } from "../people/person";
 import { Button } from "../ui/Button";
 import { Images } from "../ui/Images";
 import { Time } from "../ui/Time";
@@ -25,7 +26,7 @@ export function QueuedPost({ post }: { post: NonNullable<QueueItem["post"]> }): 
     <>
       <header className="meta lead">
         <Avatar user={post.author} />
-        <UserLink user={post.author} />
+        <Author post={post} isLink />
         {board && <Link to={`/b/${board.slug}`}><BoardName board={board} /></Link>}
         <Time at={post.createdAt} />
         {post.state !== "LIVE" && <span className="tag accent">{s.states[post.state]}</span>}
@@ -53,7 +54,7 @@ function Parent({ id }: { id: string }): ReactNode {
   const parent = useRead(CommentQuery, { id }).data?.comment;
   return parent && (
     <blockquote className="parent">
-      <p className="meta">{t.replyTo} {parent.deleted ? t.aDeletedComment : <Name user={parent.author} />}</p>
+      <p className="meta">{t.replyTo} {parent.deleted ? t.aDeletedComment : <Author post={parent} />}</p>
       <Opening html={parent.bodyHtml ?? ""} path={postPath(id)} />
     </blockquote>
   );

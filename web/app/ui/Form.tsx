@@ -9,9 +9,10 @@ import { Problem } from "./states";
 /** The keyCode of a key that an input method took. Safari gives no other sign of it. */
 const inputMethodKey = 229;
 
-export function isComposing(event: KeyboardEvent): boolean {
+export function isComposing(event: KeyboardEvent | globalThis.KeyboardEvent): boolean {
+  const native = "nativeEvent" in event ? event.nativeEvent : event;
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- see inputMethodKey
-  return event.nativeEvent.isComposing || event.keyCode === inputMethodKey;
+  return native.isComposing || native.keyCode === inputMethodKey;
 }
 
 function handleEnter(event: KeyboardEvent<HTMLFormElement>): void {

@@ -1,0 +1,16 @@
+import type { ReactNode } from "react";
+import { useIsKnownNull } from "../api/facts";
+import { useText } from "../i18n";
+import { Name, type Person, UserLink } from "./person";
+
+export interface Authored {
+  id: string;
+  author: Person | null;
+}
+
+/** Who wrote a post. Its author is null once they have deleted their account, but also while accounts are down. */
+export function Author({ post, isLink }: { post: Authored; isLink?: boolean }): ReactNode {
+  const t = useText();
+  if (useIsKnownNull(post.id, "author")) return <span className="name">{t.deletedAccount}</span>;
+  return isLink ? <UserLink user={post.author} /> : <Name user={post.author} />;
+}
