@@ -26,6 +26,7 @@ type commands struct {
 	Role    roleCommand    `cmd:"" help:"Give a user a role."`
 	Export  exportCommand  `cmd:"" help:"Write the whole site to an archive. The site may be running."`
 	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive."`
+	Version versionCommand `cmd:"" help:"Print this build's version."`
 }
 
 func main() {

@@ -15,6 +15,7 @@ import (
 
 	"madang/cmd/madang/demo"
 	"madang/cmd/madang/site"
+	"madang/internal/release"
 )
 
 type serveCommand struct {
@@ -105,7 +106,7 @@ func (p ports) serve(ctx context.Context, s *site.Site) error {
 			return nil
 		}
 	})
-	fmt.Println("Madang is running.")
+	fmt.Printf("Madang is running.\n  Version     %s\n", release.Version())
 	if p.metrics != nil {
 		servers.Go(func() error { return s.ServeMetrics(ctx, p.metrics) })
 		fmt.Printf("  Metrics     http://%s/metrics\n", p.metrics.Addr())

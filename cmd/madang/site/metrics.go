@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"madang/internal/panics"
+	"madang/internal/release"
 )
 
 const (
@@ -20,6 +21,7 @@ const (
 )
 
 var (
+	buildInfo   = gauge("madang_build_info", "Always 1. Its label is this process's version.", "version")
 	poolInUse   = gauge("madang_pool_in_use", "Connections that are in use.", "store", "service")
 	poolSize    = gauge("madang_pool_size", "The most connections that a pool may hold.", "store", "service")
 	outboxDepth = gauge("madang_outbox_depth", "Events that the broker may not have yet.", "subgraph")
@@ -54,6 +56,7 @@ func (s *Site) measure(metrics chan<- prometheus.Metric) {
 	set := func(gauge *prometheus.Desc, value float64, labels ...string) {
 		metrics <- prometheus.MustNewConstMetric(gauge, prometheus.GaugeValue, value, labels...)
 	}
+	set(buildInfo, 1, release.Version())
 	var asking sync.WaitGroup
 	defer asking.Wait()
 	ask := func(question func()) {
