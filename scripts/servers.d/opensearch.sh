@@ -23,9 +23,9 @@ opensearch_run() {
   mkdir -p config modules plugins tmp
   opensearch_config >config/opensearch.yml
   printf '%s\n' appender.out.type=Console appender.out.name=out rootLogger.level=warn rootLogger.appenderRef.out.ref=out >config/log4j2.properties
-  # Madang needs no module but HTTP, and each one slows the start.
+  # Madang needs only these modules, and each one slows the start.
   cp -R "$package"/{agent,lib} .
-  cp -R "$package/modules/transport-netty4" modules
+  cp -R "$package"/modules/{parent-join,transport-netty4} modules
   # It refuses to run as root, and the other user may not reach the cache.
   if ((EUID == 0)); then
     as=(setpriv --reuid=nobody --regid=nogroup --clear-groups)

@@ -2,35 +2,18 @@ package search
 
 import (
 	"context"
-	"crypto/rand"
 
 	"madang/contract/event"
-	"madang/internal/admin/identity"
-	"madang/internal/fault"
 )
-
-// gapStamp changes whenever the site has run without its index, which must then be filled again.
-const gapStamp = "search_gap"
 
 // ifIndexed drops the events of a site that has no index. The broker would otherwise keep them for ever.
 func ifIndexed[T any](apply func(*Service, context.Context, T) error) func(*Service, context.Context, T) error {
 	return func(s *Service, ctx context.Context, change T) error {
-		if s.index == nil {
-			return s.noteGap(ctx)
+		if err := s.claimEvents(ctx); err != nil || s.index == nil {
+			return err
 		}
 		return apply(s, ctx, change)
 	}
-}
-
-func (s *Service) noteGap(ctx context.Context) error {
-	if s.gapNoted.Load() {
-		return nil
-	}
-	if err := identity.Set(ctx, s.stamps, gapStamp, rand.Text()); err != nil {
-		return fault.Outage("the event broker", err)
-	}
-	s.gapNoted.Store(true)
-	return nil
 }
 
 func (s *Service) applyArticle(ctx context.Context, change event.ArticleChange) error {

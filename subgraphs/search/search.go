@@ -49,14 +49,16 @@ type Service struct {
 	restricted *cache.Part[struct{}, []restriction]
 	// erasureDue wakes the worker that erases.
 	erasureDue chan struct{}
-	gapNoted   atomic.Bool
+	// place is the kind of engine, as tenureStamp has it.
+	place      string
+	hasClaimed atomic.Bool
 }
 
 // New starts the service, also if its engine is down.
 func New(h *host.Host, settings Settings) *Service {
 	s := &Service{
 		peers: h.Peers, stamps: h.Bus, log: h.Log, timeout: settings.SearchTimeout, turns: newTurns(settings.MaxSearches),
-		erasureDue: make(chan struct{}, 1),
+		erasureDue: make(chan struct{}, 1), place: placeOf(settings),
 	}
 	if s.index = newStore(settings, h.Bus); s.index != nil {
 		s.changed = coalesce.WithoutResults(func(ctx context.Context, _ struct{}, posts []event.PostRef) error { return s.reindex(ctx, posts, nil) }).Paced()

@@ -1,7 +1,9 @@
 package search
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"sync"
 
 	"madang/contract/event"
@@ -25,11 +27,14 @@ type store struct {
 func newStore(settings Settings, broker identity.Stamps) *store {
 	switch {
 	case settings.OpenSearch != "":
-		return &store{open: func(context.Context) (index.Engine, error) {
-			return opensearch.New(opensearch.Config{
-				URL: settings.OpenSearch, Secure: settings.Secure, Name: settings.Namespace + "_search", Version: analysis.Version,
-				Site: func(ctx context.Context) (string, error) { return identity.SiteID(ctx, broker) },
-			})
+		return &store{open: func(ctx context.Context) (index.Engine, error) {
+			site, err := identity.SiteID(ctx, broker)
+			if site == "" {
+				return nil, cmp.Or(err, errors.New("the site has yet to finish its first start"))
+			}
+			// With the ID in the name, two sites that share a namespace cannot repair away each other's posts.
+			name := settings.Namespace + "_search_" + site
+			return opensearch.New(opensearch.Config{URL: settings.OpenSearch, Secure: settings.Secure, Name: name, Version: analysis.Version})
 		}}
 	case settings.SearchFolder != "":
 		return &store{open: func(ctx context.Context) (index.Engine, error) {

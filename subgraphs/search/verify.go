@@ -41,11 +41,11 @@ func (s *Service) storeID(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	gap, err := s.stamps.Stamp(ctx, gapStamp)
+	tenure, err := s.tenure(ctx)
 	if err != nil {
 		return ""
 	}
-	return id + gap
+	return id + " " + tenure
 }
 
 // walkIndex walks the posts whose entries match.

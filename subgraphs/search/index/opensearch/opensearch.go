@@ -4,13 +4,12 @@
 // of its article in a join field, so one write moves or hides a whole thread. A post's revision is its external
 // version, by which the server ignores a late write.
 //
-// It speaks plain HTTP. It needs nine endpoints, and a client library would bring the types of several hundred.
+// It speaks plain HTTP. It needs about ten endpoints, and a client library would bring the types of several hundred.
 package opensearch
 
 import (
 	"context"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
@@ -28,15 +27,13 @@ type Config struct {
 	Name string
 	// Version is that of the terms. An index of another version is replaced.
 	Version int
-	// Site names the site. An index of another site is left alone, and nothing works until it is gone.
-	Site func(context.Context) (string, error)
 }
 
 // Index is an index.Engine.
 type Index struct {
 	config Config
 	client *client
-	// isReady means that the index was there, and ours, when it was last asked for.
+	// isReady means that the index was there, at this version, when it was last asked for.
 	isReady atomic.Bool
 }
 
@@ -73,36 +70,20 @@ func (x *Index) noteLoss(err error) error {
 	return err
 }
 
-// label is what an index says of itself.
-type label struct {
-	Site    string `json:"site"`
-	Version int    `json:"version"`
-}
-
 // ID implements index.Engine. It also makes the index, or replaces one of another version.
 func (x *Index) ID(ctx context.Context) (string, error) {
-	site, err := x.config.Site(ctx)
-	if err != nil {
-		return "", err
-	} else if site == "" {
-		return "", errors.New("the site has yet to finish its first start")
-	}
-	ours, path := label{Site: site, Version: x.config.Version}, "/"+x.config.Name
+	path := "/" + x.config.Name
 	// It may have to delete the index, make it, and then read it. Another process may be doing the same.
 	for range 4 {
-		id, found, err := x.describe(ctx)
-		isOurs := err == nil && found == ours
-		x.isReady.Store(isOurs || x.isReady.Load() && err != nil && !isRefusal(err, indexMissing))
+		id, version, err := x.describe(ctx)
 		switch {
-		case isOurs:
+		case err == nil && version == x.config.Version:
+			x.isReady.Store(true)
 			return id, nil
-		case isRefusal(err, indexMissing):
-			err = x.client.ask(ctx, http.MethodPut, path, x.definition(ours), nil)
-		case err != nil:
-		case found.Site != site:
-			err = fmt.Errorf("the OpenSearch index %s belongs to another site; give each its own --namespace, or if no other site uses it, delete it", x.config.Name)
-		default:
+		case err == nil:
 			err = x.client.ask(ctx, http.MethodDelete, path+"?ignore_unavailable=true", nil, nil)
+		case isRefusal(err, indexMissing):
+			err = x.client.ask(ctx, http.MethodPut, path, x.definition(), nil)
 		}
 		if err != nil && !isRefusal(err, "resource_already_exists_exception") {
 			return "", err
@@ -111,18 +92,18 @@ func (x *Index) ID(ctx context.Context) (string, error) {
 	return "", fmt.Errorf("the OpenSearch index %s keeps being replaced", x.config.Name)
 }
 
-func (x *Index) describe(ctx context.Context) (id string, found label, err error) {
+func (x *Index) describe(ctx context.Context) (id string, version int, err error) {
 	var answer map[string]struct {
 		Mappings struct {
-			Label label `json:"_meta"`
+			Meta struct{ Version int } `json:"_meta"`
 		}
 		Settings struct{ Index struct{ UUID string } }
 	}
 	err = x.client.ask(ctx, http.MethodGet, "/"+x.config.Name+"?filter_path=*.mappings._meta,*.settings.index.uuid", nil, &answer)
-	return answer[x.config.Name].Settings.Index.UUID, answer[x.config.Name].Mappings.Label, err
+	return answer[x.config.Name].Settings.Index.UUID, answer[x.config.Name].Mappings.Meta.Version, err
 }
 
-func (x *Index) definition(ours label) object {
+func (x *Index) definition() object {
 	terms, name := object{"type": "text", "analyzer": "whitespace"}, object{"type": "keyword", "doc_values": false}
 	return object{
 		"aliases": object{x.alias(): object{}},
@@ -137,7 +118,7 @@ func (x *Index) definition(ours label) object {
 			"soft_deletes.retention_lease.period":  "10m",
 		},
 		"mappings": object{
-			"_meta":   ours,
+			"_meta":   object{"version": x.config.Version},
 			"dynamic": false,
 			"_source": object{"excludes": []string{titleField, bodyField}},
 			"properties": object{

@@ -43,10 +43,8 @@ func onServer(t *testing.T) teststores.Stores {
 	return stores
 }
 
-func open(t *testing.T, stores teststores.Stores, site string, version int) refreshing {
-	x, err := New(Config{
-		URL: stores.OpenSearch, Name: stores.Namespace + "_search", Version: version, Site: func(context.Context) (string, error) { return site, nil },
-	})
+func open(t *testing.T, stores teststores.Stores, version int) refreshing {
+	x, err := New(Config{URL: stores.OpenSearch, Name: stores.Namespace + "_search", Version: version})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, x.Close()) })
 	return refreshing{x}
@@ -61,12 +59,12 @@ func idOf(t *testing.T, x refreshing) string {
 func TestEngine(t *testing.T) {
 	t.Parallel()
 	onServer(t)
-	indextest.Run(t, func(t *testing.T) index.Engine { return open(t, onServer(t), "ours", 1) })
+	indextest.Run(t, func(t *testing.T) index.Engine { return open(t, onServer(t), 1) })
 }
 
 func TestErasedTextLeavesTheServersFiles(t *testing.T) {
 	t.Parallel()
-	x, data := open(t, onServer(t), "ours", 1), os.Getenv("MADANG_TEST_OPENSEARCH_DATA")
+	x, data := open(t, onServer(t), 1), os.Getenv("MADANG_TEST_OPENSEARCH_DATA")
 	if data == "" {
 		t.Skip("MADANG_TEST_OPENSEARCH_DATA is not set")
 	}
@@ -93,9 +91,9 @@ func TestErasedTextLeavesTheServersFiles(t *testing.T) {
 func TestLostIndexIsMadeAgainUnderAnotherID(t *testing.T) {
 	t.Parallel()
 	stores := onServer(t)
-	x := open(t, stores, "ours", 1)
+	x := open(t, stores, 1)
 	first, s := idOf(t, x), indextest.NewSite(t, x)
-	assert.Equal(t, first, idOf(t, open(t, stores, "ours", 1)))
+	assert.Equal(t, first, idOf(t, open(t, stores, 1)))
 
 	stores.DropIndexes(t)
 	article := s.Article("", "word")
@@ -105,18 +103,15 @@ func TestLostIndexIsMadeAgainUnderAnotherID(t *testing.T) {
 	assert.NotEqual(t, first, idOf(t, x))
 }
 
-func TestIndexOfAnotherVersionIsReplacedAndOneOfAnotherSiteIsLeftAlone(t *testing.T) {
+func TestIndexOfAnotherVersionIsReplaced(t *testing.T) {
 	t.Parallel()
 	stores := onServer(t)
-	s := indextest.NewSite(t, open(t, stores, "ours", 1))
+	s := indextest.NewSite(t, open(t, stores, 1))
 	article := s.Article("", "word")
 	s.Put(article)
-
-	err := open(t, stores, "theirs", 2).Forget(t.Context(), indextest.Posts(article))
-	require.ErrorContains(t, err, "belongs to another site")
 	assert.Len(t, s.Find("word"), 1)
 
-	assert.Empty(t, indextest.NewSite(t, open(t, stores, "ours", 2)).Find("word"))
+	assert.Empty(t, indextest.NewSite(t, open(t, stores, 2)).Find("word"))
 }
 
 func TestPasswordGoesOnlyToTheServer(t *testing.T) {
@@ -126,7 +121,7 @@ func TestPasswordGoesOnlyToTheServer(t *testing.T) {
 		assert.Equal(t, "ann hunter@2 /behind/ours_search", user+" "+password+" "+r.URL.Path)
 		http.Redirect(w, r, "/elsewhere", http.StatusFound)
 	}))
-	x := open(t, teststores.Stores{Namespace: "ours", OpenSearch: strings.Replace(server.URL, "//", "//ann:hunter%402@", 1) + "/behind/"}, "ours", 1)
+	x := open(t, teststores.Stores{Namespace: "ours", OpenSearch: strings.Replace(server.URL, "//", "//ann:hunter%402@", 1) + "/behind/"}, 1)
 
 	_, err := x.ID(t.Context())
 	require.EqualError(t, err, "OpenSearch answers 302 Found")
@@ -134,4 +129,21 @@ func TestPasswordGoesOnlyToTheServer(t *testing.T) {
 	_, err = x.ID(t.Context())
 	require.ErrorContains(t, err, "cannot reach OpenSearch")
 	assert.NotContains(t, err.Error(), "hunter")
+}
+
+func TestLongestQueriesAreWithinTheServersLimits(t *testing.T) {
+	t.Parallel()
+	x := open(t, onServer(t), 1)
+	s := indextest.NewSite(t, x)
+	for _, typed := range []string{
+		"running flies carried making tested leaves boxes stopped tries hoping saved dying planned cities knives lying moved passes tied using",
+		strings.Repeat("학교에서는 ", 20), strings.Repeat("가나", 100),
+	} {
+		s.Put(s.Article("", typed))
+		request := s.Request(typed)
+		request.Order = index.Relevance
+		hits, err := x.Search(t.Context(), request)
+		require.NoError(t, err, typed)
+		assert.Len(t, hits, 1, typed)
+	}
 }
