@@ -29,6 +29,18 @@ x-stores: &stores
   MADANG_OPENSEARCH: http://opensearch:9200
   MADANG_S3: http://seaweedfs:8333/madang
 
+# For the services that send mail: see docs/mail.md.
+x-mail: &mail
+  MADANG_SMTP: ${MADANG_SMTP:-}
+  MADANG_MAIL_FROM: ${MADANG_MAIL_FROM:-}
+  MADANG_PUBLIC_URL: ${MADANG_PUBLIC_URL:-}
+  # Trusted besides the image's authorities. It is empty unless the profile mailpit has run.
+  SSL_CERT_DIR: /mailpit/certificate
+
+x-sender: &sender
+  networks: [private, mail]
+  volumes: ["mailpit-certificate:/mailpit/certificate:ro"]
+
 x-service: &service
   build: .
   restart: unless-stopped
@@ -59,10 +71,10 @@ services:
       redis: { condition: service_healthy }
 
   account:
-    <<: *service
+    <<: [*sender, *service]
     command: [serve, account]
     environment:
-      <<: *stores
+      <<: [*stores, *mail]
       MADANG_SITE_NAME: ${MADANG_SITE_NAME:-Madang}
       MADANG_ADMIN_PASSWORD: ${MADANG_ADMIN_PASSWORD:?choose one}
 
@@ -177,6 +189,35 @@ services:
       <<: *health
       test: [CMD, wget, -qO, /dev/null, "http://127.0.0.1:8333/healthz"]
 
+  # Shows the site's mail on 127.0.0.1:8025, and passes none on.
+  mailpit:
+    image: axllent/mailpit:v1.30.1
+    profiles: [mailpit]
+    restart: unless-stopped
+    command:
+      - --disable-version-check
+      - --smtp-tls-cert=/mailpit/certificate/mailpit.pem
+      - --smtp-tls-key=/mailpit/key/mailpit.pem
+    ports: ["127.0.0.1:8025:8025"]
+    networks: [mail]
+    volumes: &mailpit-volumes ["mailpit-certificate:/mailpit/certificate", "mailpit-key:/mailpit/key"]
+    depends_on:
+      mailpit-certificate: { condition: service_completed_successfully }
+
+  # Madang sends no mail to another host without TLS. MySQL's image is here anyway, and has openssl.
+  mailpit-certificate:
+    image: mysql:8.4.2
+    profiles: [mailpit]
+    entrypoint: [sh, -c]
+    command:
+      - >-
+        test -s /mailpit/certificate/mailpit.pem ||
+        openssl req -x509 -newkey rsa:2048 -nodes -days 3650 -subj /CN=mailpit -config /dev/null
+        -addext subjectAltName=DNS:mailpit -addext basicConstraints=critical,CA:FALSE
+        -keyout /mailpit/key/mailpit.pem -out /mailpit/certificate/mailpit.pem
+    network_mode: none
+    volumes: *mailpit-volumes
+
 configs:
   mysql-grant:
     content: |
@@ -194,6 +235,8 @@ configs:
 networks:
   # Redis, NATS, Cassandra, OpenSearch and SeaweedFS have no password, so only Madang is on their network.
   private: { internal: true }
+  # The way out to a mail server.
+  mail:
 
 volumes:
   mysql:
@@ -201,3 +244,5 @@ volumes:
   cassandra:
   opensearch:
   seaweedfs:
+  mailpit-certificate:
+  mailpit-key:

@@ -125,9 +125,20 @@ func TestLostRightsHoldOnEveryGatewayAndEndSubscriptions(t *testing.T) {
 			first.SignIn("changes_password").Ask(`mutation($old: String!) {
 				changePassword(currentPassword: $old, newPassword: "another password") { __typename } }`, st.Vars{"old": st.Password})
 		}, "UNAUTHENTICATED", "null"},
+		"ends_session": {func(*st.Client) {
+			other := first.SignIn("ends_session")
+			other.Ask(`mutation($id: ID!) { endSession(id: $id) { __typename } }`, st.Vars{"id": other.Ask(`{ sessions { id } }`, nil).Get("sessions.1.id").Str})
+		}, "UNAUTHENTICATED", "null"},
+		"api_token": {func(program *st.Client) {
+			token := admin.Ask(`mutation($id: ID!) { createPasswordReset(userId: $id) { token } }`, st.Vars{"id": program.ID}).Get("createPasswordReset.token").Str
+			first.Guest().Ask(st.ResetPassword, st.Vars{"token": token, "new": "another password"})
+		}, "UNAUTHENTICATED", "null"},
 		"is_banned": {func(user *st.Client) { admin.Ask(st.SetUserBanned, st.Vars{"id": user.ID, "banned": true}) }, "FORBIDDEN", `{"banned":true}`},
 	} {
 		user := first.SignUp(handle)
+		if handle == "api_token" {
+			user = first.APIToken(user, false)
+		}
 		elsewhere := user.On(second)
 		require.True(t, elsewhere.Ask(`{ viewer { banned } }`, nil).Get("viewer").IsObject())
 		counts := elsewhere.Subscribe(liveCounts, st.Vars{"ids": []string{article}})

@@ -20,7 +20,7 @@ const (
 // holds it for life.
 type client struct{ languages, userAgent string }
 
-func clientOf(r *http.Request) client {
+func readClient(r *http.Request) client {
 	// A list that is cut inside an item would not parse.
 	languages := strings.SplitN(r.Header.Get("Accept-Language"), ",", maxLanguages+1)
 	return client{

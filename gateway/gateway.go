@@ -111,7 +111,7 @@ func New(config Config) (*Gateway, error) {
 
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	token := browser.Token(r.Header.Get("Authorization"))
-	r = r.WithContext(withClient(withAddress(withToken(r.Context(), token), g.addresses.of(r)), clientOf(r)))
+	r = r.WithContext(withClient(withAddress(withToken(r.Context(), token), g.addresses.of(r)), readClient(r)))
 	switch {
 	case strings.EqualFold(r.Header.Get("Upgrade"), "websocket"):
 		g.serveSocket(w, r)

@@ -9,13 +9,13 @@ import (
 	"golang.org/x/net/idna"
 )
 
-// MaxAddress is the most bytes that SMTP lets an address have.
-const MaxAddress = 254
-
 const (
+	// These two are SMTP's limits, in bytes.
+	maxAddress   = 254
 	maxLocalPart = 64
-	atom         = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
-	label        = `[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
+
+	atom  = "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+	label = `[A-Za-z0-9](?:[A-Za-z0-9-]{0,61}[A-Za-z0-9])?`
 )
 
 var (
@@ -34,7 +34,7 @@ func ParseAddress(typed string) (string, error) {
 		}
 	}
 	address := local + "@" + domain
-	if len(local) > maxLocalPart || len(address) > MaxAddress || !addressPattern.MatchString(address) {
+	if len(local) > maxLocalPart || len(address) > maxAddress || !addressPattern.MatchString(address) {
 		return "", errBadAddress
 	}
 	return address, nil

@@ -100,7 +100,7 @@ func (s *Sender) options(send context.Context) []gomail.Option {
 	policy := gomail.TLSMandatory
 	if s.server.implicitTLS {
 		policy = gomail.NoTLS // That is, no STARTTLS: dial has done the handshake.
-	} else if s.server.isLoopback() {
+	} else if s.server.isLoopback {
 		// Plain text would do here, so a local relay's self-signed certificate must do too.
 		policy, secure.InsecureSkipVerify = gomail.TLSOpportunistic, true
 	}

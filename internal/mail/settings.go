@@ -36,6 +36,7 @@ type server struct {
 	user, password string
 	// implicitTLS means that the connection starts with a handshake, and not with STARTTLS.
 	implicitTLS bool
+	isLoopback  bool
 }
 
 var defaultPorts = map[string]string{"smtp": "587", "smtps": "465"}
@@ -51,12 +52,15 @@ func parseServer(flag string) (server, error) {
 		return server{}, errBadServer
 	}
 	password, _ := parsed.User.Password()
-	return server{host: parsed.Hostname(), port: port, user: parsed.User.Username(), password: password, implicitTLS: parsed.Scheme == "smtps"}, nil
+	return server{
+		host: parsed.Hostname(), port: port, user: parsed.User.Username(), password: password,
+		implicitTLS: parsed.Scheme == "smtps", isLoopback: isLoopback(parsed.Hostname()),
+	}, nil
 }
 
-func (s server) isLoopback() bool {
-	address, err := netip.ParseAddr(s.host)
-	return strings.EqualFold(s.host, "localhost") || err == nil && address.IsLoopback()
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
 
 func parseFrom(flag string) (*netmail.Address, error) {
