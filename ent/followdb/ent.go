@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"madang/ent/followdb/block"
 	"madang/ent/followdb/followcount"
 	"madang/ent/followdb/follower"
 	"madang/ent/followdb/following"
@@ -75,6 +76,7 @@ var (
 func checkColumn(t, c string) error {
 	initCheck.Do(func() {
 		columnCheck = sql.NewColumnCheck(map[string]func(string) bool{
+			block.Table:       block.ValidColumn,
 			followcount.Table: followcount.ValidColumn,
 			follower.Table:    follower.ValidColumn,
 			following.Table:   following.ValidColumn,

@@ -22,7 +22,9 @@ type FollowCount struct {
 	// Following holds the value of the "following" field.
 	Following int `json:"following,omitempty"`
 	// Rises each time that the user follows or unfollows.
-	Version      int `json:"version,omitempty"`
+	Version int `json:"version,omitempty"`
+	// The account has ended.
+	Closed       bool `json:"closed,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -31,6 +33,8 @@ func (*FollowCount) scanValues(columns []string) ([]any, error) {
 	values := make([]any, len(columns))
 	for i := range columns {
 		switch columns[i] {
+		case followcount.FieldClosed:
+			values[i] = new(sql.NullBool)
 		case followcount.FieldID, followcount.FieldFollowers, followcount.FieldFollowing, followcount.FieldVersion:
 			values[i] = new(sql.NullInt64)
 		default:
@@ -71,6 +75,12 @@ func (_m *FollowCount) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field version", values[i])
 			} else if value.Valid {
 				_m.Version = int(value.Int64)
+			}
+		case followcount.FieldClosed:
+			if value, ok := values[i].(*sql.NullBool); !ok {
+				return fmt.Errorf("unexpected type %T for field closed", values[i])
+			} else if value.Valid {
+				_m.Closed = value.Bool
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -116,6 +126,9 @@ func (_m *FollowCount) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("version=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Version))
+	builder.WriteString(", ")
+	builder.WriteString("closed=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -64,6 +64,20 @@ func (_c *FollowCountCreate) SetNillableVersion(v *int) *FollowCountCreate {
 	return _c
 }
 
+// SetClosed sets the "closed" field.
+func (_c *FollowCountCreate) SetClosed(v bool) *FollowCountCreate {
+	_c.mutation.SetClosed(v)
+	return _c
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_c *FollowCountCreate) SetNillableClosed(v *bool) *FollowCountCreate {
+	if v != nil {
+		_c.SetClosed(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *FollowCountCreate) SetID(v ids.ID) *FollowCountCreate {
 	_c.mutation.SetID(v)
@@ -117,6 +131,10 @@ func (_c *FollowCountCreate) defaults() {
 		v := followcount.DefaultVersion
 		_c.mutation.SetVersion(v)
 	}
+	if _, ok := _c.mutation.Closed(); !ok {
+		v := followcount.DefaultClosed
+		_c.mutation.SetClosed(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -129,6 +147,9 @@ func (_c *FollowCountCreate) check() error {
 	}
 	if _, ok := _c.mutation.Version(); !ok {
 		return &ValidationError{Name: "version", err: errors.New(`followdb: missing required field "FollowCount.version"`)}
+	}
+	if _, ok := _c.mutation.Closed(); !ok {
+		return &ValidationError{Name: "closed", err: errors.New(`followdb: missing required field "FollowCount.closed"`)}
 	}
 	return nil
 }
@@ -174,6 +195,10 @@ func (_c *FollowCountCreate) createSpec() (*FollowCount, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Version(); ok {
 		_spec.SetField(followcount.FieldVersion, field.TypeInt, value)
 		_node.Version = value
+	}
+	if value, ok := _c.mutation.Closed(); ok {
+		_spec.SetField(followcount.FieldClosed, field.TypeBool, value)
+		_node.Closed = value
 	}
 	return _node, _spec
 }
@@ -278,6 +303,18 @@ func (u *FollowCountUpsert) UpdateVersion() *FollowCountUpsert {
 // AddVersion adds v to the "version" field.
 func (u *FollowCountUpsert) AddVersion(v int) *FollowCountUpsert {
 	u.Add(followcount.FieldVersion, v)
+	return u
+}
+
+// SetClosed sets the "closed" field.
+func (u *FollowCountUpsert) SetClosed(v bool) *FollowCountUpsert {
+	u.Set(followcount.FieldClosed, v)
+	return u
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *FollowCountUpsert) UpdateClosed() *FollowCountUpsert {
+	u.SetExcluded(followcount.FieldClosed)
 	return u
 }
 
@@ -389,6 +426,20 @@ func (u *FollowCountUpsertOne) AddVersion(v int) *FollowCountUpsertOne {
 func (u *FollowCountUpsertOne) UpdateVersion() *FollowCountUpsertOne {
 	return u.Update(func(s *FollowCountUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetClosed sets the "closed" field.
+func (u *FollowCountUpsertOne) SetClosed(v bool) *FollowCountUpsertOne {
+	return u.Update(func(s *FollowCountUpsert) {
+		s.SetClosed(v)
+	})
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *FollowCountUpsertOne) UpdateClosed() *FollowCountUpsertOne {
+	return u.Update(func(s *FollowCountUpsert) {
+		s.UpdateClosed()
 	})
 }
 
@@ -666,6 +717,20 @@ func (u *FollowCountUpsertBulk) AddVersion(v int) *FollowCountUpsertBulk {
 func (u *FollowCountUpsertBulk) UpdateVersion() *FollowCountUpsertBulk {
 	return u.Update(func(s *FollowCountUpsert) {
 		s.UpdateVersion()
+	})
+}
+
+// SetClosed sets the "closed" field.
+func (u *FollowCountUpsertBulk) SetClosed(v bool) *FollowCountUpsertBulk {
+	return u.Update(func(s *FollowCountUpsert) {
+		s.SetClosed(v)
+	})
+}
+
+// UpdateClosed sets the "closed" field to the value that was provided on create.
+func (u *FollowCountUpsertBulk) UpdateClosed() *FollowCountUpsertBulk {
+	return u.Update(func(s *FollowCountUpsert) {
+		s.UpdateClosed()
 	})
 }
 

@@ -90,6 +90,20 @@ func (_u *FollowCountUpdate) AddVersion(v int) *FollowCountUpdate {
 	return _u
 }
 
+// SetClosed sets the "closed" field.
+func (_u *FollowCountUpdate) SetClosed(v bool) *FollowCountUpdate {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *FollowCountUpdate) SetNillableClosed(v *bool) *FollowCountUpdate {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
+	return _u
+}
+
 // Mutation returns the FollowCountMutation object of the builder.
 func (_u *FollowCountUpdate) Mutation() *FollowCountMutation {
 	return _u.mutation
@@ -148,6 +162,9 @@ func (_u *FollowCountUpdate) sqlSave(ctx context.Context) (_node int, err error)
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(followcount.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(followcount.FieldClosed, field.TypeBool, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -229,6 +246,20 @@ func (_u *FollowCountUpdateOne) SetNillableVersion(v *int) *FollowCountUpdateOne
 // AddVersion adds value to the "version" field.
 func (_u *FollowCountUpdateOne) AddVersion(v int) *FollowCountUpdateOne {
 	_u.mutation.AddVersion(v)
+	return _u
+}
+
+// SetClosed sets the "closed" field.
+func (_u *FollowCountUpdateOne) SetClosed(v bool) *FollowCountUpdateOne {
+	_u.mutation.SetClosed(v)
+	return _u
+}
+
+// SetNillableClosed sets the "closed" field if the given value is not nil.
+func (_u *FollowCountUpdateOne) SetNillableClosed(v *bool) *FollowCountUpdateOne {
+	if v != nil {
+		_u.SetClosed(*v)
+	}
 	return _u
 }
 
@@ -320,6 +351,9 @@ func (_u *FollowCountUpdateOne) sqlSave(ctx context.Context) (_node *FollowCount
 	}
 	if value, ok := _u.mutation.AddedVersion(); ok {
 		_spec.AddField(followcount.FieldVersion, field.TypeInt, value)
+	}
+	if value, ok := _u.mutation.Closed(); ok {
+		_spec.SetField(followcount.FieldClosed, field.TypeBool, value)
 	}
 	_node = &FollowCount{config: _u.config}
 	_spec.Assign = _node.assignValues

@@ -25,4 +25,8 @@ func init() {
 	followcountDescVersion := followcountFields[3].Descriptor()
 	// followcount.DefaultVersion holds the default value on creation for the version field.
 	followcount.DefaultVersion = followcountDescVersion.Default.(int)
+	// followcountDescClosed is the schema descriptor for closed field.
+	followcountDescClosed := followcountFields[4].Descriptor()
+	// followcount.DefaultClosed holds the default value on creation for the closed field.
+	followcount.DefaultClosed = followcountDescClosed.Default.(bool)
 }

@@ -9,12 +9,27 @@ import (
 	"madang/internal/store"
 )
 
-// updateFollowedSide copies a follow or an unfollow to the followed user's shard, unless a newer one is
-// there. Their follower count changes only if the follow begins or ends.
+// updateFollowedSide also ends a follow that raced a block or the end of an account.
 func (s *Service) updateFollowedSide(ctx context.Context, follow event.Follow) error {
+	if err := s.copyFollow(ctx, follow); err != nil {
+		return err
+	}
+	pair := userPair{follow.Follower, follow.Followed}
+	switch closed, err := s.isEitherClosed(ctx, pair.follower, pair.followed); {
+	case closed:
+		return s.erasePairs(ctx, []userPair{pair})
+	case err != nil || follow.Since == 0:
+		return err
+	}
+	return s.endIfBlocked(ctx, pair, follow.Since)
+}
+
+// copyFollow copies a follow or an unfollow to the followed user's shard, unless a newer one is
+// there. Their follower count changes only if the follow begins or ends.
+func (s *Service) copyFollow(ctx context.Context, follow event.Follow) error {
 	return store.Exec(ctx, s.db, func(tx *transaction) error {
 		count, err := lockCount(ctx, tx, follow.Followed)
-		if err != nil {
+		if err != nil || count.Closed {
 			return err
 		}
 		pair := follower.And(follower.UserID(follow.Followed), follower.FollowerID(follow.Follower))

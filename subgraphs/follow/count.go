@@ -6,6 +6,7 @@ import (
 	"madang/ent/followdb"
 	"madang/ent/followdb/followcount"
 	"madang/internal/batch"
+	"madang/internal/fault"
 	"madang/internal/ids"
 )
 
@@ -20,6 +21,15 @@ func lockCount(ctx context.Context, tx *transaction, user ids.ID) (*followdb.Fol
 		return nil, err
 	}
 	return tx.DB.FollowCount.Get(ctx, user)
+}
+
+// lockOpenCount is lockCount for a user's own request, which may have outlasted their account.
+func lockOpenCount(ctx context.Context, tx *transaction, user ids.ID) (*followdb.FollowCount, error) {
+	count, err := lockCount(ctx, tx, user)
+	if err == nil && count.Closed {
+		err = fault.New(fault.SessionEnded, "this account has been deleted")
+	}
+	return count, err
 }
 
 // Counts reads users' counts with one query.

@@ -30,7 +30,7 @@ func start(t *testing.T, n int) (h *hosttest.Host, users []*hosttest.User) {
 		accounts[i] = h.NewID()
 	}
 	hosttest.Answer(h, call.UserExists, func(user ids.ID) bool { return slices.Contains(accounts, user) })
-	h.Start(api.Subgraph(), event.FollowChanged.Name, event.FollowersChanged.Name)
+	h.Start(api.Subgraph(), event.FollowChanged.Name, event.FollowersChanged.Name, event.BlockChanged.Name)
 	return h, batch.Map(accounts, func(user ids.ID) *hosttest.User { return h.As(viewer.Viewer{User: user, Role: viewer.Member}) })
 }
 

@@ -47,6 +47,8 @@ func (s *Service) declareChecks(h *host.Host) {
 		}.Check(),
 		s.followsCheck(),
 		s.unfollowsCheck(),
+		s.blocksCheck(),
+		s.erasuresCheck(),
 	)
 }
 

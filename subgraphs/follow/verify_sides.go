@@ -28,6 +28,8 @@ func (p userPair) followedSide() predicate.Follower {
 	return follower.And(follower.UserID(p.followed), follower.FollowerID(p.follower))
 }
 
+func (p userPair) reversed() userPair { return userPair{p.followed, p.follower} }
+
 func pairOfFollowing(row *followdb.Following) userPair { return userPair{row.UserID, row.FollowedID} }
 
 func pairOfFollower(row *followdb.Follower) userPair { return userPair{row.FollowerID, row.UserID} }

@@ -17,6 +17,8 @@ const (
 	FieldFollowing = "following"
 	// FieldVersion holds the string denoting the version field in the database.
 	FieldVersion = "version"
+	// FieldClosed holds the string denoting the closed field in the database.
+	FieldClosed = "closed"
 	// Table holds the table name of the followcount in the database.
 	Table = "follow_counts"
 )
@@ -27,6 +29,7 @@ var Columns = []string{
 	FieldFollowers,
 	FieldFollowing,
 	FieldVersion,
+	FieldClosed,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -46,6 +49,8 @@ var (
 	DefaultFollowing int
 	// DefaultVersion holds the default value on creation for the "version" field.
 	DefaultVersion int
+	// DefaultClosed holds the default value on creation for the "closed" field.
+	DefaultClosed bool
 )
 
 // OrderOption defines the ordering options for the FollowCount queries.
@@ -69,4 +74,9 @@ func ByFollowing(opts ...sql.OrderTermOption) OrderOption {
 // ByVersion orders the results by the version field.
 func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldVersion, opts...).ToFunc()
+}
+
+// ByClosed orders the results by the closed field.
+func ByClosed(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldClosed, opts...).ToFunc()
 }

@@ -69,6 +69,11 @@ func Version(v int) predicate.FollowCount {
 	return predicate.FollowCount(sql.FieldEQ(FieldVersion, v))
 }
 
+// Closed applies equality check predicate on the "closed" field. It's identical to ClosedEQ.
+func Closed(v bool) predicate.FollowCount {
+	return predicate.FollowCount(sql.FieldEQ(FieldClosed, v))
+}
+
 // FollowersEQ applies the EQ predicate on the "followers" field.
 func FollowersEQ(v int) predicate.FollowCount {
 	return predicate.FollowCount(sql.FieldEQ(FieldFollowers, v))
@@ -187,6 +192,16 @@ func VersionLT(v int) predicate.FollowCount {
 // VersionLTE applies the LTE predicate on the "version" field.
 func VersionLTE(v int) predicate.FollowCount {
 	return predicate.FollowCount(sql.FieldLTE(FieldVersion, v))
+}
+
+// ClosedEQ applies the EQ predicate on the "closed" field.
+func ClosedEQ(v bool) predicate.FollowCount {
+	return predicate.FollowCount(sql.FieldEQ(FieldClosed, v))
+}
+
+// ClosedNEQ applies the NEQ predicate on the "closed" field.
+func ClosedNEQ(v bool) predicate.FollowCount {
+	return predicate.FollowCount(sql.FieldNEQ(FieldClosed, v))
 }
 
 // And groups predicates with the AND operator between them.

@@ -8,6 +8,18 @@ import (
 	"madang/ent/followdb"
 )
 
+// The BlockFunc type is an adapter to allow the use of ordinary
+// function as Block mutator.
+type BlockFunc func(context.Context, *followdb.BlockMutation) (followdb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f BlockFunc) Mutate(ctx context.Context, m followdb.Mutation) (followdb.Value, error) {
+	if mv, ok := m.(*followdb.BlockMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *followdb.BlockMutation", m)
+}
+
 // The FollowCountFunc type is an adapter to allow the use of ordinary
 // function as FollowCount mutator.
 type FollowCountFunc func(context.Context, *followdb.FollowCountMutation) (followdb.Value, error)

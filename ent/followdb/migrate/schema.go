@@ -8,12 +8,42 @@ import (
 )
 
 var (
+	// BlocksColumns holds the columns for the "blocks" table.
+	BlocksColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "user_id", Type: field.TypeInt64},
+		{Name: "blocked_id", Type: field.TypeInt64},
+	}
+	// BlocksTable holds the schema information for the "blocks" table.
+	BlocksTable = &schema.Table{
+		Name:       "blocks",
+		Columns:    BlocksColumns,
+		PrimaryKey: []*schema.Column{BlocksColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "block_user_id_blocked_id",
+				Unique:  true,
+				Columns: []*schema.Column{BlocksColumns[1], BlocksColumns[2]},
+			},
+			{
+				Name:    "block_user_id_id",
+				Unique:  false,
+				Columns: []*schema.Column{BlocksColumns[1], BlocksColumns[0]},
+			},
+			{
+				Name:    "block_blocked_id",
+				Unique:  false,
+				Columns: []*schema.Column{BlocksColumns[2]},
+			},
+		},
+	}
 	// FollowCountsColumns holds the columns for the "follow_counts" table.
 	FollowCountsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
 		{Name: "followers", Type: field.TypeInt, Default: 0},
 		{Name: "following", Type: field.TypeInt, Default: 0},
 		{Name: "version", Type: field.TypeInt, Default: 0},
+		{Name: "closed", Type: field.TypeBool, Default: false},
 	}
 	// FollowCountsTable holds the schema information for the "follow_counts" table.
 	FollowCountsTable = &schema.Table{
@@ -45,6 +75,11 @@ var (
 				Unique:  false,
 				Columns: []*schema.Column{FollowersColumns[1], FollowersColumns[3], FollowersColumns[2]},
 			},
+			{
+				Name:    "follower_follower_id",
+				Unique:  false,
+				Columns: []*schema.Column{FollowersColumns[2]},
+			},
 		},
 	}
 	// FollowingsColumns holds the columns for the "followings" table.
@@ -73,6 +108,7 @@ var (
 	}
 	// Tables holds all the tables in the schema.
 	Tables = []*schema.Table{
+		BlocksTable,
 		FollowCountsTable,
 		FollowersTable,
 		FollowingsTable,

@@ -6,6 +6,9 @@ import (
 	"entgo.io/ent/dialect/sql"
 )
 
+// Block is the predicate function for block builders.
+type Block func(*sql.Selector)
+
 // FollowCount is the predicate function for followcount builders.
 type FollowCount func(*sql.Selector)
 

@@ -1,4 +1,4 @@
-// Package schema models follows. Each is stored twice, once on the shard of each of its two users.
+// Package schema models follows and blocks. A follow is stored twice, once on the shard of each of its two users.
 package schema
 
 import (
@@ -40,7 +40,7 @@ func (Follower) Fields() []ent.Field {
 
 // Indexes of Follower.
 func (Follower) Indexes() []ent.Index {
-	return []ent.Index{index.Fields("user_id", "follower_id").Unique(), index.Fields("user_id", "since", "follower_id")}
+	return []ent.Index{index.Fields("user_id", "follower_id").Unique(), index.Fields("user_id", "since", "follower_id"), index.Fields("follower_id")}
 }
 
 // FollowCount holds both counts of the user with the same ID. Every write locks this row first.
@@ -53,5 +53,19 @@ func (FollowCount) Fields() []ent.Field {
 		field.Int("followers").Default(0),
 		field.Int("following").Default(0),
 		field.Int("version").Default(0).Comment("Rises each time that the user follows or unfollows."),
+		field.Bool("closed").Default(false).Comment("The account has ended."),
 	}
+}
+
+// Block is on the shard of the user who blocks. Its ID says when it began.
+type Block struct{ ent.Schema }
+
+// Fields of Block.
+func (Block) Fields() []ent.Field {
+	return []ent.Field{column.PrimaryID(), column.ID("user_id"), column.ID("blocked_id")}
+}
+
+// Indexes of Block.
+func (Block) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("user_id", "blocked_id").Unique(), index.Fields("user_id", "id"), index.Fields("blocked_id")}
 }

@@ -770,7 +770,7 @@ type SessionPayload {
 }
 
 "What a change to an account returns."
-type UserPayload {
+type UserPayload @shareable {
   "The user, after the change."
   user: User
 }

@@ -19,11 +19,13 @@ func isPlain(object, field string) bool {
 	case "PageLinks":
 		return field == "pages" || field == "hasNextBlock"
 	case "User":
-		return field == "id" || field == "followerCount" || field == "followingCount" || field == "viewerFollows"
+		return field == "id" || field == "followerCount" || field == "followingCount" || field == "viewerFollows" || field == "viewerBlocks"
 	case "UserConnection":
 		return field == "edges" || field == "pageInfo"
 	case "UserEdge":
 		return field == "cursor" || field == "node"
+	case "UserPayload":
+		return field == "user"
 	case "_Service":
 		return field == "sdl"
 	}
@@ -93,6 +95,9 @@ func (ec *executionContext) writeUser(w *direct.Writer, s *direct.Selection, obj
 		case "viewerFollows":
 			v, err := obj.ViewerFollows()
 			return w.Check(err) && v != nil && w.Boolean(*v)
+		case "viewerBlocks":
+			v, err := obj.ViewerBlocks()
+			return w.Check(err) && v != nil && w.Boolean(*v)
 		}
 		panic("the field is not plain")
 	})
@@ -124,6 +129,17 @@ func (ec *executionContext) writeUserEdge(w *direct.Writer, s *direct.Selection,
 		case "node":
 			v, err := obj.Node()
 			return w.Check(err) && v != nil && ec.writeUser(w, &f.Selection, v)
+		}
+		panic("the field is not plain")
+	})
+}
+
+func (ec *executionContext) writeUserPayload(w *direct.Writer, s *direct.Selection, obj *UserPayload) bool {
+	return w.Object(s, userPayloadImplementors, func(f *direct.Field) bool {
+		switch f.Name {
+		case "user":
+			v := obj.User
+			return v != nil && ec.writeUser(w, &f.Selection, v)
 		}
 		panic("the field is not plain")
 	})

@@ -11,3 +11,9 @@ type FollowPayload struct {
 type UserByIDsInput struct {
 	ID string `json:"ID"`
 }
+
+// What a change to an account returns.
+type UserPayload struct {
+	// The user, after the change.
+	User *User `json:"user,omitempty"`
+}

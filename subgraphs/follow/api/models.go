@@ -26,14 +26,16 @@ type User struct {
 	index    int
 	counts   func() ([]*follow.Counts, error)
 	followed func() ([]ids.ID, error)
+	blocked  func() ([]bool, error)
 }
 
 func (r resolver) present(ctx context.Context, users []ids.ID) []*User {
 	counts := sync.OnceValues(func() ([]*follow.Counts, error) { return r.follows.Counts(ctx, users) })
 	followed := sync.OnceValues(func() ([]ids.ID, error) { return r.follows.Followed(ctx, viewer.From(ctx), users) })
+	blocked := sync.OnceValues(func() ([]bool, error) { return r.follows.Blocked(ctx, viewer.From(ctx), users) })
 	shown := make([]*User, len(users))
 	for i, id := range users {
-		shown[i] = &User{ID: graph.UserID(id), id: id, index: i, counts: counts, followed: followed}
+		shown[i] = &User{ID: graph.UserID(id), id: id, index: i, counts: counts, followed: followed, blocked: blocked}
 	}
 	return shown
 }
@@ -58,4 +60,12 @@ func (u *User) FollowingCount() (*int, error) {
 func (u *User) ViewerFollows() (*bool, error) {
 	followed, err := u.followed()
 	return new(slices.Contains(followed, u.id)), err
+}
+
+func (u *User) ViewerBlocks() (*bool, error) {
+	blocked, err := u.blocked()
+	if err != nil {
+		return nil, err
+	}
+	return &blocked[u.index], nil
 }

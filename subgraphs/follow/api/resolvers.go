@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
 	"madang/contract/viewer"
@@ -12,6 +13,7 @@ import (
 
 type resolver struct{ follows *follow.Service }
 
+func (r resolver) Query() QueryResolver       { return r }
 func (r resolver) Mutation() MutationResolver { return r }
 func (r resolver) Entity() EntityResolver     { return r }
 func (r resolver) User() UserResolver         { return r }
@@ -47,5 +49,25 @@ func (r resolver) Following(ctx context.Context, user *User, first int, after *s
 		return nil, err
 	}
 	links, err := r.follows.Following(ctx, user.id, slice)
+	return r.connect(ctx, slice, links), err
+}
+
+func (r resolver) BlockUser(ctx context.Context, userID string) (*UserPayload, error) {
+	user := graph.ParseUserID(userID)
+	return &UserPayload{User: r.present(ctx, []ids.ID{user})[0]}, r.follows.Block(ctx, viewer.From(ctx), user)
+}
+
+func (r resolver) UnblockUser(ctx context.Context, userID string) (*UserPayload, error) {
+	user := graph.ParseUserID(userID)
+	return &UserPayload{User: r.present(ctx, []ids.ID{user})[0]}, r.follows.Unblock(ctx, viewer.From(ctx), user)
+}
+
+func (r resolver) BlockedUsers(ctx context.Context, first int, after *string) (*UserConnection, error) {
+	by := viewer.From(ctx)
+	slice, badSlice := follow.BlockList.Slice(first, after)
+	if err := cmp.Or(by.MustSignIn(), badSlice); err != nil {
+		return nil, err
+	}
+	links, err := r.follows.Blocks(ctx, by.User, slice)
 	return r.connect(ctx, slice, links), err
 }

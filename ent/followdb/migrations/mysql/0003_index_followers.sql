@@ -1,0 +1,2 @@
+-- +goose Up
+ALTER TABLE `followers` ADD INDEX `follower_follower_id` (`follower_id`);

@@ -1,0 +1,2 @@
+-- +goose Up
+CREATE INDEX `follower_follower_id` ON `followers` (`follower_id`);
