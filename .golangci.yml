@@ -56,7 +56,7 @@ linters:
           list-mode: lax
           files:
             - ${config-path}/subgraphs/*/**
-            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,media,moderation,read,search,timeline,view}/**"
+            - "!${config-path}/subgraphs/{account,article,comment,follow,hot,internal,like,media,moderation,notification,read,search,timeline,view}/**"
           deny:
             - { pkg: madang/, desc: give this subgraph a rule in .golangci.yml }
         account:
@@ -99,6 +99,11 @@ linters:
           list-mode: lax
           files: ["${config-path}/subgraphs/moderation/**"]
           allow: [madang/subgraphs/moderation, madang/subgraphs/internal, madang/ent/moderationdb, madang/graph, madang/contract, madang/internal]
+          deny: *the-rest
+        notification:
+          list-mode: lax
+          files: ["${config-path}/subgraphs/notification/**"]
+          allow: [madang/subgraphs/notification, madang/subgraphs/internal, madang/ent/notificationdb, madang/graph, madang/contract, madang/internal]
           deny: *the-rest
         read:
           list-mode: lax

@@ -85,6 +85,7 @@ services:
   hot: { <<: *service, command: [serve, hot] }
   follow: { <<: *service, command: [serve, follow] }
   moderation: { <<: *service, command: [serve, moderation] }
+  notification: { <<: *service, command: [serve, notification] }
   read: { <<: *service, command: [serve, read] }
   search: { <<: *service, command: [serve, search] }
 

@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 
-export const subgraphNames = ["account", "article", "comment", "follow", "hot", "like", "media", "moderation", "read", "search", "timeline", "view"];
+export const subgraphNames = ["account", "article", "comment", "follow", "hot", "like", "media", "moderation", "notification", "read", "search", "timeline", "view"];
 
 const timeoutMs = 10_000;
 const proofLifetimeSeconds = 5 * 60;

@@ -66,6 +66,8 @@ type ThreadChange struct {
 	Uploads []upload.Name `json:"uploads,omitempty"`
 	// HasAtSign says that the text which was created or edited has an @, without which it mentions nobody.
 	HasAtSign bool `json:"hasAtSign,omitempty"`
+	// IsReply is true below a parent, even one that has no author.
+	IsReply bool `json:"isReply,omitempty"`
 	// Approved tells a comment that is restored from a hold from one that was hidden.
 	Approved bool `json:"approved,omitempty"`
 	// Closed marks the last change: the article was deleted.

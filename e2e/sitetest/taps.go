@@ -110,8 +110,8 @@ func (t *Taps) wrap(next http.RoundTripper) http.RoundTripper {
 	})
 }
 
-// onTimer matches the pings, the polls of the relay and of moderation, the sweep of idempotency keys, and the overview.
-var onTimer = regexp.MustCompile("`instances`|^SELECT .* FROM `outbox`|`due_at` <= |^SELECT `receipts`.`id` FROM|`days`|^SELECT COUNT.*`id` >= ")
+// onTimer matches the pings, the polls of the relay and of moderation, the sweeps of idempotency keys and notifications, and the overview.
+var onTimer = regexp.MustCompile("`instances`|^SELECT .* FROM `outbox`|`due_at` <= |`position` <= |^SELECT `receipts`.`id` FROM|`days`|^SELECT COUNT.*`id` >= ")
 
 func (t *Taps) observeSQL(subgraph, statement string) {
 	if text := t.panicOn.Load(); text != nil && strings.Contains(statement, *text) {

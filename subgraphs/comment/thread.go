@@ -64,7 +64,7 @@ func changeOf(ctx context.Context, tx *transaction, actor ids.ID, kind event.Cha
 	if kind == event.Created || kind == event.Edited {
 		change.Uploads = upload.InBody(row.AuthorID, row.Body)
 	}
-	if row.ParentID == 0 {
+	if change.IsReply = row.ParentID != 0; !change.IsReply {
 		return change, nil
 	}
 	parent, err := tx.DB.Comment.Query().Where(matchingRef(parentOf(row))).Select(comment.FieldAuthorID).Only(ctx)

@@ -15,6 +15,8 @@ import (
 	mediaapi "madang/subgraphs/media/api"
 	"madang/subgraphs/moderation"
 	moderationapi "madang/subgraphs/moderation/api"
+	"madang/subgraphs/notification"
+	notificationapi "madang/subgraphs/notification/api"
 	readapi "madang/subgraphs/read/api"
 	searchapi "madang/subgraphs/search/api"
 	"madang/subgraphs/timeline"
@@ -42,6 +44,7 @@ func Subgraphs(s Settings, env Environment) []host.Subgraph {
 		mediaapi.Subgraph(s.media()),
 		moderationapi.Subgraph(moderation.Settings{TimeZone: s.TimeZone.Location}),
 		searchapi.Subgraph(s.search()),
+		notificationapi.Subgraph(notification.Settings{Mail: s.Mail}),
 	}
 }
 
