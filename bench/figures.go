@@ -39,11 +39,13 @@ var measurements = []measurement{
 	{(*bench).timelineMix, []figure{{name: "mixed_rps"}, {name: "mixed_p50_ms"}, {name: "mixed_p99_ms"}}},
 	{(*bench).boardMix, []figure{{name: "boards_rps"}, {name: "boards_p50_ms"}, {name: "boards_p99_ms"}}},
 	{(*bench).likesVsSQL, []figure{{name: "likes_vs_sql", atLeast: 1.5}}},
+	{(*bench).likesUnnotifiedVsNotified, []figure{{name: "likes_unnotified_vs_notified", atMost: 1.2}}},
 	{(*bench).postsVsSQL, []figure{{name: "posts_vs_sql", atLeast: 0.3}}},
 	{(*bench).fanOutVsDriver, []figure{{name: "fanout_vs_driver", atLeast: 0.7}}},
 	{(*bench).celebrityVsOrdinary, []figure{{name: "celebrity_vs_ordinary", atMost: 2}}},
 	{(*bench).drainVsWrites, []figure{{name: "drain_vs_writes", atLeast: 5}, {name: "relay_vs_writes"}}},
 	{(*bench).subscriberDelay, []figure{{name: "subscriber_delay_p50_ms"}, {name: "subscriber_delay_p99_ms"}}},
+	{(*bench).bellDelay, []figure{{name: "bell_delay_p50_ms"}, {name: "bell_delay_p99_ms", atMost: 1000}}},
 	{(*bench).subscriberMemory, []figure{{name: "kb_per_subscriber", atMost: 40}}},
 	{(*bench).scrollLargeVsSmall, []figure{
 		{name: "scroll_12m_vs_120k", atMost: 1.2}, {name: "latest_12m_vs_120k", atMost: 1.2}, {name: "active_12m_vs_120k", atMost: 1.2},

@@ -40,15 +40,19 @@ func (b *bench) likeThroughAPI(ctx context.Context, c *community) (perSecond flo
 	if err != nil {
 		return 0, err
 	}
-	like := askLike(article, 0)
-	run, err := load.Times(ctx, workers, b.size.likes, func(ctx context.Context, member int) error {
-		return c.Do(ctx, load.Request{Token: dataset.Token(member), Body: like.Body, Check: like.Check})
-	})
+	run, err := b.likeByAll(ctx, c, article)
 	if err != nil {
 		return 0, err
 	}
 	// Events that are left would slow the other side's turn.
 	return run.PerSecond(), cmp.Or(b.stores.settle(ctx, c.site.namespace), c.expectLikes(ctx, article, run.Done))
+}
+
+func (b *bench) likeByAll(ctx context.Context, c *community, article string) (load.Run, error) {
+	like := askLike(article, 0)
+	return load.Times(ctx, workers, b.size.likes, func(ctx context.Context, member int) error {
+		return c.Do(ctx, load.Request{Token: dataset.Token(member), Body: like.Body, Check: like.Check})
+	})
 }
 
 func (b *bench) likeInSQL(ctx context.Context) (perSecond float64, err error) {
