@@ -85,7 +85,7 @@ services:
   hot: { <<: *service, command: [serve, hot] }
   follow: { <<: *service, command: [serve, follow] }
   moderation: { <<: *service, command: [serve, moderation] }
-  notification: { <<: *service, command: [serve, notification] }
+  notification: { <<: [*sender, *service], command: [serve, notification], environment: { <<: [*stores, *mail] } }
   read: { <<: *service, command: [serve, read] }
   search: { <<: *service, command: [serve, search] }
 

@@ -102,6 +102,8 @@ func (s *server) wearIn(admin, member string) (w wear) {
 	s.mutate(admin, `followUser(userId: %q) { __typename }`, s.ask(member, `{ viewer { id } }`).Get("viewer.id").Str)
 	s.mutate(admin, `followUser(userId: %q) { __typename }`, w.banned)
 	s.mutate(admin, `unfollowUser(userId: %q) { __typename }`, w.banned)
+	s.mutate(member, `blockUser(userId: %q) { __typename }`, w.banned)
+	s.mutate(member, `setMailedNotifications(kinds: [REPLY, LIKE]) { __typename }`)
 	return w
 }
 
@@ -114,6 +116,8 @@ func (s *server) survey(token string) []string {
 		articles(first: 20) { edges { cursor } nodes { id author { handle } } } } } }`)
 	answers := []string{data.Raw, s.ask(token, `{ homeTimeline { edges { cursor } nodes { id } } hotArticles { nodes { score article { id } } } }`).Raw}
 	answers = append(answers, s.ask(token, `{ latestArticles { nodes { id } } active: latestArticles(order: ACTIVE) { edges { cursor } } }`).Raw)
+	answers = append(answers, s.ask(token, `{ unreadNotificationCount viewer { mailedNotifications } blockedUsers { edges { cursor node { id } } }
+		notifications(first: 100) { pageInfo { endCursor } nodes { id kind actor { id } actorCount post { __typename } action reason read createdAt } } }`).Raw)
 	handles := []string{"admin", "spammer"}
 	for _, article := range data.Get("boards.nodes.#.articles.nodes|@flatten").Array() {
 		handles = append(handles, article.Get("author.handle").Str)
@@ -152,7 +156,7 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	info, err := os.Stat(file)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o600), info.Mode().Perm())
-	for _, part := range []string{`"mergedAuthor":`, `"articleRevision":`, `"commentRevision":`, `"closed":true`, `"undone":true`, `"unfinished":true`} {
+	for _, part := range []string{`"mergedAuthor":`, `"articleRevision":`, `"commentRevision":`, `"closed":true`, `"undone":true`, `"unfinished":true`, `"block":`, `"notifiedLike":`} {
 		assert.Contains(t, string(archive), part)
 	}
 	resume()

@@ -25,8 +25,11 @@ type writing struct {
 func (s *Service) followArticle(ctx context.Context, change event.ArticleChange) error {
 	article := &change.Article
 	w := writing{post: post{article: article.ArticleRef}, author: article.Author, body: change.Body, isNew: change.IsCreate()}
-	if change.Before == nil {
+	switch {
+	case change.Before == nil && change.Actor == article.Author:
 		return s.tellOfWriting(ctx, w, article.State())
+	case change.Before == nil:
+		return nil // Such as a lock, which changes neither its text nor who sees it.
 	}
 	if change.Before.State == visibility.Held && article.State().IsListed() {
 		if err := s.tellOfApproved(ctx, w); err != nil {

@@ -69,7 +69,7 @@ func TestEventsThatNotifyNobodyCostNoQueryAndNoCall(t *testing.T) {
 	bo := w.signUp("bo")
 	statements := w.Statements(func() {
 		w.Deliver(
-			event.ArticleChanged.Event(0, event.ArticleChange{Article: event.Article{ArticleRef: w.article, Version: 1, Author: bo.User}, Body: "No name"}),
+			event.ArticleChanged.Event(0, event.ArticleChange{Article: event.Article{ArticleRef: w.article, Version: 1, Author: bo.User}, Actor: bo.User, Body: "No name"}),
 			event.LikesChanged.Event(0, event.LikeChange{Article: w.article, Author: w.ana.User, Likers: []event.Liker{{User: bo.User}}, At: w.NewID()}),
 			event.FollowChanged.Event(0, event.Follow{Follower: bo.User, Followed: w.ana.User}),
 			w.commented(w.ana, "Under my own article"),
@@ -92,7 +92,7 @@ func TestEventsFromBeforeTheFirstStartNotifyNobody(t *testing.T) {
 	w.Restart()
 	w.Deliver(
 		event.ThreadChanged.Event(0, comment),
-		event.ArticleChanged.Event(0, event.ArticleChange{Article: event.Article{ArticleRef: event.ArticleRef{ID: past}, Version: 1, Author: bo.User}, Body: "@ana"}),
+		event.ArticleChanged.Event(0, event.ArticleChange{Article: event.Article{ArticleRef: event.ArticleRef{ID: past}, Version: 1, Author: bo.User}, Actor: bo.User, Body: "@ana"}),
 		event.LikesChanged.Event(0, event.LikeChange{Article: w.article, Author: w.ana.User, Likers: []event.Liker{{User: bo.User, Liked: true}}}),
 		event.FollowChanged.Event(0, event.Follow{Follower: w.NewID(), Followed: w.ana.User, Since: past}),
 		event.StaffRuled.Event(0, event.Ruling{Action: past, Kind: event.Ban, Subjects: []event.Subject{{User: w.ana.User}}}),

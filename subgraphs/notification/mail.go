@@ -76,18 +76,20 @@ func (s *Service) takeTurn(ctx context.Context, to *notificationdb.Inbox) error 
 	if err != nil {
 		return err
 	}
-	isSent, err := s.send(ctx, to, owed)
-	if errors.Is(err, mail.ErrRefused) {
-		s.log.WarnContext(ctx, "a mail of notifications is dropped", "user", to.ID, "error", err)
-	} else if err != nil {
-		retryAt := s.now().Add(mail.RetryDelay(s.now().Sub(owed[len(owed)-1].Position.Time())))
-		return errors.Join(err, s.db.Autocommit.Inbox.Update().Where(inbox.ID(to.ID), inbox.Closed(false)).SetDueAt(retryAt).Exec(ctx))
+	wasTried, err := s.send(ctx, to, owed)
+	isRefused := errors.Is(err, mail.ErrRefused)
+	if err != nil {
+		s.log.WarnContext(ctx, "a mail was not sent", "user", to.ID, "dropped", isRefused, "error", err)
 	}
-	return s.finishTurn(ctx, to.ID, owed, isSent || err != nil)
+	if err != nil && !isRefused {
+		retryAt := s.now().Add(mail.RetryDelay(s.now().Sub(owed[len(owed)-1].Position.Time())))
+		return s.db.Autocommit.Inbox.Update().Where(inbox.ID(to.ID), inbox.Closed(false)).SetDueAt(retryAt).Exec(ctx)
+	}
+	return s.finishTurn(ctx, to.ID, owed, wasTried)
 }
 
 // send reports false if nothing was left to say, or there is nowhere to say it.
-func (s *Service) send(ctx context.Context, to *notificationdb.Inbox, owed []*Notification) (isSent bool, err error) {
+func (s *Service) send(ctx context.Context, to *notificationdb.Inbox, owed []*Notification) (wasTried bool, err error) {
 	stale := ids.FirstAt(s.now().Add(-mail.GiveUpAfter))
 	owed = slices.DeleteFunc(slices.Clone(owed), func(n *Notification) bool { return !wants(to, n.Kind) || n.Position < stale })
 	if len(owed) == 0 {
