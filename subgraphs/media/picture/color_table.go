@@ -15,6 +15,8 @@ const (
 // arithmetic would take longer than all the other work on a photo.
 type colorTable struct {
 	step, side int
+	// below has, for each level, the number of the sample that starts its interval.
+	below [256]int
 	// samples has a cube for each level of black, or one cube if there are three channels.
 	samples []packedColor
 }
@@ -31,6 +33,9 @@ const (
 func newColorTable(step, cubes int, convert func(in [4]float64) (r, g, b float64)) *colorTable {
 	side := 255/step + 1
 	t := &colorTable{step: step, side: side, samples: make([]packedColor, side*side*side*cubes)}
+	for level := range t.below {
+		t.below[level] = min(level/step, side-2)
+	}
 	for i := range t.samples {
 		var in [4]float64
 		for channel, rest := 0, i; channel < len(in); channel, rest = channel+1, rest/side {
@@ -63,7 +68,7 @@ func (t *colorTable) at(cube int, pixel []byte) packedColor {
 	type axis struct{ past, stride int }
 	corner := cube * t.side * t.side * t.side
 	locate := func(value byte, stride int) axis {
-		below := min(int(value/byte(t.step)), t.side-2)
+		below := t.below[value]
 		corner += below * stride
 		return axis{int(value) - below*t.step, stride}
 	}
@@ -98,7 +103,7 @@ func (t *colorTable) convertCMYK(img *image.CMYK) *image.NRGBA {
 		if t == nil {
 			pixel[0], pixel[1], pixel[2] = color.CMYKToRGB(pixel[0], pixel[1], pixel[2], pixel[3])
 		} else {
-			cube := min(int(pixel[3])/cmykStep, t.side-2)
+			cube := t.below[pixel[3]]
 			past := packedColor(int(pixel[3]) - cube*cmykStep)
 			(t.at(cube, pixel)*(cmykStep-past) + t.at(cube+1, pixel)*past).store(pixel, cmykStep*cmykStep)
 		}

@@ -17,10 +17,17 @@ func (s *source) render(ctx context.Context) (*Picture, error) {
 	if inks, ok := img.(*image.CMYK); ok {
 		img, table = table.convertCMYK(inks), nil
 	}
-	img = scale(img, s.scaledSize())
+	// The scaler is much quicker along rows than along columns. With the turn between its two passes, both go
+	// along rows for a photo that lies on its side.
+	size := s.scaledSize()
+	img = scale(img, image.Pt(size.X, s.size.Y))
 	if s.orientation != upright {
 		img = turns[s.orientation](img)
 	}
+	if s.orientation.swapsSides() {
+		size.X, size.Y = size.Y, size.X
+	}
+	img = scale(img, size)
 	if table != nil {
 		converted := imaging.AsNRGBA(img)
 		table.convertRGB(converted)
@@ -29,7 +36,6 @@ func (s *source) render(ctx context.Context) (*Picture, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	size := img.Bounds().Size()
 	made := &Picture{Width: size.X, Height: size.Y, Full: File{s.mediaType, s.clean}}
 	if !s.isAnimated() && (table != nil || !s.keepsItsShape()) {
 		if made.Full, err = encode(img, s.lossy); err != nil {
@@ -72,7 +78,7 @@ func (s *source) memory(fileSize int64) int64 {
 		pixels += int64(scaled.X)*int64(s.size.Y) + area(scaled)
 	}
 	if s.orientation != upright {
-		pixels += area(scaled)
+		pixels += int64(scaled.X) * int64(s.size.Y)
 	}
 	if s.frames[0].size != s.size {
 		pixels += area(s.size)
@@ -89,11 +95,12 @@ func scale(img image.Image, to image.Point) image.Image {
 	if from == to {
 		return img
 	}
-	filter := imaging.CatmullRom
+	filter := imaging.Hermite // It is sharper than a linear filter, and reads half as many pixels as a cubic one.
 	if from.X >= 4*to.X {
-		filter = imaging.Box // A plain average looks as good at this ratio, for a quarter of the work.
+		filter = imaging.Box // A plain average looks as good at this ratio.
 	}
-	return imaging.ResizeWithOpacity(img, to.X, to.Y, filter, imaging.IsOpaque(img))
+	// The library has a variant for opaque images, which is slower: it reads its own result back pixel by pixel.
+	return imaging.Resize(img, to.X, to.Y, filter)
 }
 
 func shortSide(img image.Image) int { return min(img.Bounds().Dx(), img.Bounds().Dy()) }
