@@ -33,6 +33,11 @@ func TestDemoFillsAnUnusedSiteAndPrintsALogin(t *testing.T) {
 		assert.Regexp(t, `\p{Hangul}`, data.Get("homeTimeline").Raw)
 	}, time.Minute, 50*time.Millisecond)
 
+	shown := site.ask("", `{ site { logoUrl } user(handle: "fern") { avatarUrl } board(slug: "walks") { articles { nodes { thumbnailUrl } } } }`)
+	for _, path := range []string{"site.logoUrl", "user.avatarUrl", "board.articles.nodes.0.thumbnailUrl"} {
+		assert.Regexp(t, `^/media/`, shown.Get(path).Str, path)
+	}
+
 	const boards = `{ board(slug: "general") { pinnedArticles { author { handle } } } members: board(slug: "neighbours") { articleCount } }`
 	const pinned = `"board": {"pinnedArticles": [{"author": {"handle": "fern"}}]}`
 	moderator := site.signInAs(regexp.MustCompile(`To moderate, sign in as (\S+)`).FindStringSubmatch(site.printed)[1], login[2])

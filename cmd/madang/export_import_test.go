@@ -162,7 +162,7 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	resume()
 
 	// The target has been started and read once, so its caches know another admin and another general board.
-	to := append(storeFlags(teststores.New(t)), "--fanout-threshold=4")
+	to := append(storeFlags(teststores.New(t)), "--fanout-threshold=4", "--images-folder", t.TempDir())
 	unused := serve(t, t.TempDir(), to...)
 	unused.survey(unused.signInAsAdmin())
 	mustRefuse(t, `(is in use|is running)`, "", to, "import", file)

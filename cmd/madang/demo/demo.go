@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"madang/cmd/madang/demo/drawing"
 	"madang/cmd/madang/site"
 	"madang/contract/viewer"
 	"madang/graph"
@@ -50,6 +51,8 @@ type writer struct {
 	people   map[string]viewer.Viewer
 	boards   map[string]string
 	err      error
+
+	takesUploads bool
 }
 
 type vars = map[string]any
@@ -63,11 +66,17 @@ func (w *writer) write(ctx context.Context) error {
 	admin := viewer.Viewer{Role: viewer.Admin}
 	admin.User = graph.ParseUserID(w.ask(ctx, "account", admin, `{ it: user(handle: "admin") { id } }`, nil))
 	w.boards["general"] = w.ask(ctx, "read", admin, `{ it: board(slug: "general") { id } }`, nil)
+	w.askAboutUploads(ctx)
+	w.ask(ctx, "account", admin, `mutation($url: String) { it: updateSite(input: {logoUrl: $url}) { __typename } }`, vars{"url": w.upload(ctx, admin, drawing.Logo())})
 	for _, board := range boards {
 		w.writeBoard(ctx, admin, board)
 	}
-	for _, person := range people {
+	for i, person := range people {
 		w.join(ctx, admin, person)
+		if by := w.people[person.handle]; person.handle != Handle {
+			w.ask(ctx, "account", by, `mutation($url: String) { it: updateProfile(input: {avatarUrl: $url}) { __typename } }`,
+				vars{"url": w.upload(ctx, by, drawing.Avatar(i))})
+		}
 	}
 	for _, person := range people {
 		for followed := range strings.FieldsSeq(person.follows) {
@@ -112,7 +121,7 @@ func (w *writer) join(ctx context.Context, admin viewer.Viewer, p person) {
 func (w *writer) post(ctx context.Context, index int, a article) (id string) {
 	w.clock.Set(w.now.Add(-a.age))
 	id = w.ask(ctx, "article", w.people[a.by], `mutation($input: CreateArticleInput!) { it: createArticle(input: $input) { made: article { id } } }`,
-		vars{"input": vars{"boardId": w.boards[a.board], "title": a.title, "body": a.body}})
+		vars{"input": vars{"boardId": w.boards[a.board], "title": a.title, "body": w.illustrate(ctx, w.people[a.by], a.body)}})
 	w.discuss(ctx, id, nil, a.comments)
 	for i := range a.likes {
 		fan := people[(index+i)%len(people)].handle

@@ -2,9 +2,11 @@ package site
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 
 	"madang/contract/call"
@@ -19,7 +21,12 @@ func (s *Site) Ask(ctx context.Context, subgraph string, by viewer.Viewer, query
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+subgraph+"/graphql", bytes.NewReader(body))
+	return s.Post(ctx, subgraph, "/graphql", by, "application/json", body, &struct{ Data any }{data})
+}
+
+// Post is Ask for any of a subgraph's routes that answers with JSON.
+func (s *Site) Post(ctx context.Context, subgraph, path string, by viewer.Viewer, contentType string, body []byte, answer any) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+subgraph+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
@@ -27,24 +34,22 @@ func (s *Site) Ask(ctx context.Context, subgraph string, by viewer.Viewer, query
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", contentType)
 	request.Header.Set(viewer.Header, proof)
 	response, err := s.transport.RoundTrip(request)
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
-	answer := struct {
-		Data   any
-		Errors []struct{ Message string }
-	}{Data: data}
-	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil {
+	text, err := io.ReadAll(response.Body)
+	var refusal struct{ Errors []struct{ Message string } }
+	if err := cmp.Or(err, json.Unmarshal(text, &refusal)); err != nil {
 		return err
 	}
-	if len(answer.Errors) > 0 {
-		return fmt.Errorf("%s: %s", subgraph, answer.Errors[0].Message)
+	if len(refusal.Errors) > 0 {
+		return fmt.Errorf("%s: %s", subgraph, refusal.Errors[0].Message)
 	}
-	return nil
+	return json.Unmarshal(text, answer)
 }
 
 // IsUnused reports whether the site holds only what its first start made.
