@@ -53,6 +53,7 @@ var measurements = []measurement{
 	{(*bench).deepVsShallowPage, []figure{{name: "page_50000_vs_100", atMost: 5}}},
 	{(*bench).readerUnderOverload, []figure{{name: "overload_read_ms", atMost: 1000}, {name: "overload_peak_mib", atMost: 1024}}},
 	{(*bench).purge, []figure{{name: "purge_s", atMost: 60}, {name: "purge_undo_s", atMost: 60}, {name: "purge_write_delay_ms", atMost: 100}}},
+	{(*bench).photoUpload, []figure{{name: "photo_12mp_s", atMost: 1.5}}},
 	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},
 	{(*bench).uncachedPageCPU, []figure{{name: "embedded_cold_vs_warm", atMost: 6}, {name: "uncached_300k_vs_3k_cpu", atMost: 1.5}}},
 	{(*bench).embeddedGrowth, []figure{{name: "embedded_start_1m_vs_100k"}, {name: "embedded_mb_1m_vs_100k"}, {name: "embedded_scroll_1m_vs_100k"}}},

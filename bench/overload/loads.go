@@ -53,3 +53,14 @@ var loads = []Load{
 	{"SessionRequestsDrawOnARate", (*trial).sessionRequests},
 	{"HashingPasswordsLeavesRoomForReaders", (*trial).signInBurst},
 }
+
+// Uploads is apart from Loads, because it has a higher cap.
+var Uploads = Load{"LargePhotosAtOnceAreAllTaken", (*trial).largePhotos}
+
+// memoryCap is the resident memory at which the watchdog kills the site.
+func (l Load) memoryCap() float64 {
+	if l.Name == Uploads.Name {
+		return 1.5 * gibibyte // Decoding images has a budget of its own.
+	}
+	return gibibyte
+}

@@ -17,8 +17,7 @@ import (
 )
 
 const (
-	// memoryCap is the resident memory at which the watchdog kills the site.
-	memoryCap = 1 << 30
+	gibibyte = 1 << 30
 	// loadTimeout only ends a load that hangs. It leaves room for a very busy machine.
 	loadTimeout    = 3 * time.Minute
 	sampleInterval = 10 * time.Millisecond
@@ -76,7 +75,7 @@ func (s *Site) Run(ctx context.Context, l Load) (result Result, err error) {
 	var died error
 	over := make(chan struct{})
 	observers.Go(func() {
-		if result.PeakBytes, died = watchMemory(server, over); died != nil {
+		if result.PeakBytes, died = watchMemory(server, l.memoryCap(), over); died != nil {
 			cancel()
 		}
 	})
@@ -97,7 +96,7 @@ func (s *Site) Run(ctx context.Context, l Load) (result Result, err error) {
 }
 
 // watchMemory reads the kernel's high-water mark, so it misses no peak between two samples.
-func watchMemory(server *process.Process, over <-chan struct{}) (peak float64, err error) {
+func watchMemory(server *process.Process, memoryCap float64, over <-chan struct{}) (peak float64, err error) {
 	for last := false; !last; {
 		select {
 		case <-over:
@@ -110,7 +109,7 @@ func watchMemory(server *process.Process, over <-chan struct{}) (peak float64, e
 		}
 		if peak = sample; peak >= memoryCap {
 			server.Kill()
-			return peak, errors.New("the process reached 1 GiB, and was killed")
+			return peak, fmt.Errorf("the process reached %g GiB, and was killed", memoryCap/gibibyte)
 		}
 	}
 	return peak, nil

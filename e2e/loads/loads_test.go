@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 func TestSiteKeepsServingWithinItsMemory(t *testing.T) {
 	site, err := overload.Seed(t.Context(), fleet.Binary(), t.TempDir(), overload.Whole)
 	require.NoError(t, err)
-	for _, load := range site.Loads() {
+	for _, load := range append(site.Loads(), overload.Uploads) {
 		t.Run(load.Name, func(t *testing.T) {
 			result, err := site.Run(t.Context(), load)
 			t.Log(result)
