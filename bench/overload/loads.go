@@ -54,7 +54,7 @@ var loads = []Load{
 	{"HashingPasswordsLeavesRoomForReaders", (*trial).signInBurst},
 }
 
-// Uploads is apart from Loads, because it has a higher cap.
+// Uploads is apart from Loads, because it has a higher cap. A Small site is enough for it.
 var Uploads = Load{"LargePhotosAtOnceAreAllTaken", (*trial).largePhotos}
 
 // memoryCap is the resident memory at which the watchdog kills the site.

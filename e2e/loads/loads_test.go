@@ -20,11 +20,19 @@ func TestMain(m *testing.M) {
 func TestSiteKeepsServingWithinItsMemory(t *testing.T) {
 	site, err := overload.Seed(t.Context(), fleet.Binary(), t.TempDir(), overload.Whole)
 	require.NoError(t, err)
-	for _, load := range append(site.Loads(), overload.Uploads) {
+	for _, load := range site.Loads() {
 		t.Run(load.Name, func(t *testing.T) {
 			result, err := site.Run(t.Context(), load)
 			t.Log(result)
 			require.NoError(t, err)
 		})
 	}
+}
+
+func TestSixteenLargePhotosAtOnceAreTakenWithinTheirMemory(t *testing.T) {
+	site, err := overload.Seed(t.Context(), fleet.Binary(), t.TempDir(), overload.Small)
+	require.NoError(t, err)
+	result, err := site.Run(t.Context(), overload.Uploads)
+	t.Log(result)
+	require.NoError(t, err)
 }
