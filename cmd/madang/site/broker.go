@@ -7,6 +7,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 
+	"madang/contract/event"
 	"madang/internal/embedded"
 	"madang/internal/events/stream"
 	"madang/internal/host"
@@ -32,7 +33,9 @@ func (s *Site) connectBroker(ctx context.Context) (err error) {
 		s.onClose(server.Close)
 		options = []nats.Option{server.Option()}
 	}
-	broker := stream.Broker{URL: s.settings.NATS, Replicas: s.settings.NATSReplicas, Timeout: s.settings.NATSTimeout}
+	broker := stream.Broker{
+		URL: s.settings.NATS, Replicas: s.settings.NATSReplicas, Timeout: s.settings.NATSTimeout, Bundled: []string{event.LikesChanged.Name},
+	}
 	if s.Bus, err = stream.Connect(ctx, broker, s.settings.Namespace, topologyOf(s.share.all), s.env.Log, options...); err == nil {
 		s.onStop(s.Bus.Close)
 	}

@@ -22,6 +22,8 @@ type Broker struct {
 	// Replicas, unless zero, is how many nodes hold each stream.
 	Replicas int
 	Timeout  time.Duration
+	// Bundled names the topics whose backlog may be packed into fewer messages. Watch cannot follow those.
+	Bundled []string
 }
 
 // Bus is a process's connection to the broker.

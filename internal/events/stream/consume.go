@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -97,7 +98,11 @@ func (c consumer) pull(ctx context.Context) error {
 		return err
 	}
 	// A larger prefetch would let events time out while they wait for a handler.
-	messages, err := durable.Messages(jetstream.PullMaxMessages(2*c.atOnce), jetstream.PullHeartbeat(c.bus.broker.Timeout))
+	ahead := 2 * c.atOnce
+	if slices.Contains(c.bus.broker.Bundled, c.topic) {
+		ahead = bundlesAhead
+	}
+	messages, err := durable.Messages(jetstream.PullMaxMessages(ahead), jetstream.PullHeartbeat(c.bus.broker.Timeout))
 	if err != nil {
 		return err
 	}
@@ -120,31 +125,27 @@ func (c consumer) pull(ctx context.Context) error {
 		if err != nil {
 			return errors.Join(err, handlers.Wait())
 		}
-		taken := int64(min(1+len(message.Data())/bytesPerPlace, c.atOnce))
+		events := unpack(message)
+		taken := int64(min(len(events)+len(message.Data())/bytesPerPlace, c.atOnce))
 		if err := places.Acquire(pulling, taken); err != nil {
 			return errors.Join(err, handlers.Wait())
 		}
 		handlers.Go(func() (err error) {
 			defer places.Release(taken)
-			stack.Reserve()
-			_ = panics.Log(ctx, c.bus.log, "settle an event", func() { err = c.handleDelivery(ctx, message) })
+			_ = panics.Log(ctx, c.bus.log, "settle an event", func() { err = c.handleDelivery(ctx, message, events) })
 			return err
 		})
 	}
 }
 
-// handleDelivery runs the handler, and then acknowledges the event, parks it or asks for it again. If the
-// broker misses that answer, it only delivers the event again.
-func (c consumer) handleDelivery(ctx context.Context, message jetstream.Msg) error {
-	ctx, span := telemetry.Start(telemetry.Resume(ctx, message.Headers().Get(traceHeader)), c.name+" consumes "+c.topic, trace.SpanKindConsumer)
-	// A panic counts as an ordinary failure, so its event is parked.
-	err := panics.Catch(func() error { return c.handleWithRetries(ctx, message.Data()) })
-	telemetry.End(span, err)
-	c.logOutage(ctx, err)
-	if err != nil && !fault.Is(err, fault.Unavailable) {
-		err = c.park(ctx, message, err)
+// handleDelivery runs the handlers, and then acknowledges the message or asks for it again. If the broker misses
+// that answer, it only delivers the message again.
+func (c consumer) handleDelivery(ctx context.Context, message jetstream.Msg, events [][]byte) error {
+	var others errgroup.Group
+	for _, payload := range events[1:] {
+		others.Go(func() error { return panics.Catch(func() error { return c.handleOrPark(ctx, message, payload) }) })
 	}
-	if err == nil {
+	if cmp.Or(c.handleOrPark(ctx, message, events[0]), others.Wait()) == nil {
 		return message.Ack()
 	}
 	delay := maxRetryDelay
@@ -152,6 +153,20 @@ func (c consumer) handleDelivery(ctx context.Context, message jetstream.Msg) err
 		delay = min(delay, time.Duration(delivery.NumDelivered)*firstRetryDelay)
 	}
 	return message.NakWithDelay(max(delay, c.retries.Reserve().Delay()))
+}
+
+// handleOrPark fails if the event must come again.
+func (c consumer) handleOrPark(ctx context.Context, message jetstream.Msg, payload []byte) error {
+	stack.Reserve()
+	ctx, span := telemetry.Start(telemetry.Resume(ctx, message.Headers().Get(traceHeader)), c.name+" consumes "+c.topic, trace.SpanKindConsumer)
+	// A panic counts as an ordinary failure, so its event is parked.
+	err := panics.Catch(func() error { return c.handleWithRetries(ctx, payload) })
+	telemetry.End(span, err)
+	c.logOutage(ctx, err)
+	if err != nil && !fault.Is(err, fault.Unavailable) {
+		err = c.park(ctx, message.Subject(), payload, err)
+	}
+	return err
 }
 
 // logOutage logs an outage when it begins and when it ends, not for every event.

@@ -44,14 +44,14 @@ const (
 func (b *Bus) Parked(ctx context.Context) (uint64, error) { return b.countMessages(ctx, parked) }
 
 // park sets aside an event that cannot be handled, so that it neither blocks the rest nor is lost.
-func (c consumer) park(ctx context.Context, message jetstream.Msg, cause error) error {
+func (c consumer) park(ctx context.Context, subject string, payload []byte, cause error) error {
 	if err := c.bus.declare(ctx); err != nil {
 		return err
 	}
 	_, err := c.bus.js().PublishMsg(ctx, &nats.Msg{
 		Subject: c.bus.subject(parked, c.topic, c.name),
-		Header:  nats.Header{subjectHeader: {message.Subject()}, errorHeader: {fmt.Sprintf("%.500q", cause)}},
-		Data:    message.Data(),
+		Header:  nats.Header{subjectHeader: {subject}, errorHeader: {fmt.Sprintf("%.500q", cause)}},
+		Data:    payload,
 	})
 	if errors.Is(err, jetstream.ErrNoStreamResponse) {
 		c.bus.declared.Store(false)

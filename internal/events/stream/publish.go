@@ -28,10 +28,10 @@ func (b *Bus) Publish(ctx context.Context, messages []Message) (stored []Receipt
 		return nil, err
 	}
 	var failure error
-	answers := make([]jetstream.PubAckFuture, 0, len(messages))
-	for _, m := range messages {
-		message := &nats.Msg{Subject: b.subject("events", m.Topic, m.Shard.String()), Data: m.Payload, Header: nats.Header{traceHeader: {m.Trace}}}
-		answer, err := b.js().PublishMsgAsync(message, jetstream.WithMsgID(m.ID.String()))
+	packed := b.pack(messages)
+	answers := make([]jetstream.PubAckFuture, 0, len(packed))
+	for _, events := range packed {
+		answer, err := b.js().PublishMsgAsync(b.envelope(events))
 		answers = append(answers, answer)
 		if err != nil {
 			failure = err
@@ -43,7 +43,9 @@ func (b *Bus) Publish(ctx context.Context, messages []Message) (stored []Receipt
 		}
 		select {
 		case ack := <-answer.Ok():
-			stored = append(stored, Receipt{Message: messages[i], Sequence: ack.Sequence, Duplicate: ack.Duplicate})
+			for _, m := range packed[i] {
+				stored = append(stored, Receipt{Message: m, Sequence: ack.Sequence, Duplicate: ack.Duplicate})
+			}
 		case failure = <-answer.Err():
 		case <-ctx.Done():
 			return stored, ctx.Err()
