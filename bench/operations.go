@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"madang/bench/dataset"
 	"madang/bench/load"
@@ -41,7 +42,10 @@ type arguments = map[string]any
 
 var postBody = dataset.Body()
 
-// ask is a request whose response must hold the given text so many times, and no null.
+// optionalFields are rightly null for a post that was not edited, is no reply or has no picture.
+var optionalFields = []string{`"editedAt"`, `"parentId"`, `"thumbnailUrl"`, `"avatarUrl"`}
+
+// ask is a request whose response must hold the given text so many times, and no other null.
 func ask(user int, query string, given arguments, text string, times int) load.Request {
 	return load.Request{Token: dataset.Token(user), Body: load.Body(query, given), Check: holds(text, times)}
 }
@@ -52,8 +56,10 @@ func holds(text string, times int) func([]byte) error {
 	return func(response []byte) error {
 		// An ID may spell the word too, but has none of these before it.
 		for _, null := range []string{":null", ",null", "[null"} {
-			if at := bytes.Index(response, []byte(null)); at >= 0 {
-				return fmt.Errorf("the response has a null after %s", response[max(0, at-100):at])
+			for before, after, found := bytes.Cut(response, []byte(null)); found; before, after, found = bytes.Cut(after, []byte(null)) {
+				if !slices.ContainsFunc(optionalFields, func(field string) bool { return bytes.HasSuffix(before, []byte(field)) }) {
+					return fmt.Errorf("the response has a null after %s", before[max(0, len(before)-100):])
+				}
 			}
 		}
 		if found := bytes.Count(response, wanted); found != times {

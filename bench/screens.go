@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -13,24 +12,25 @@ import (
 	"madang/graph"
 )
 
-// The web app's queries, with the __typename that its client adds to each selection. A board's page also
+// The web app's queries, with a __typename in each selection, as Apollo Client would add. A board's page also
 // asks for viewerHasLiked, which the app shows only on an article's.
 const (
-	personFragment  = ` fragment Person on User { id handle displayName role __typename }`
-	summaryFragment = ` fragment ArticleSummary on Article { id title excerpt createdAt likeCount commentCount viewCount viewerHasLiked
-		author { ...Person __typename } board { id slug name __typename } __typename }` + personFragment
+	personFragment  = ` fragment Person on User { id handle displayName role avatarUrl __typename }`
+	summaryFragment = ` fragment ArticleSummary on Article { id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount
+		viewerHasLiked author { ...Person __typename } board { id slug name __typename } __typename }` + personFragment
 	appLinks = `links { pages hasNextBlock __typename }`
 
 	appBoardQuery = `query BoardByNumber($slug: String!, $page: Int!) { board(slug: $slug) { id articlePage(page: $page) {
 		nodes { ...ArticleSummary __typename } ` + appLinks + ` __typename } __typename } }` + summaryFragment
 	appScrollQuery = `query BoardByCursor($slug: String!, $after: String) { board(slug: $slug) { id articles(after: $after) {
 		nodes { ...ArticleSummary __typename } pageInfo { hasNextPage endCursor __typename } __typename } __typename } }` + summaryFragment
-	appArticleQuery = `query Article($id: ID!) { article(id: $id) { ...ArticleSummary bodyHtml version editedAt
-		attachments { url alt __typename } board { id maxCommentDepth __typename } __typename } }` + summaryFragment
+	appArticleQuery = `query Article($id: ID!) { article(id: $id) { ...ArticleSummary bodyHtml version editedAt state pinned
+		viewerCanEdit viewerCanDelete viewerCanComment attachments { url alt thumbnailUrl width height __typename }
+		board { id maxCommentDepth readers archived __typename } __typename } }` + summaryFragment
 	appThreadQuery = `query Thread($id: ID!, $page: Int!, $size: Int!) { article(id: $id) { id commentPage(page: $page, size: $size) {
 		nodes { ...CommentFields __typename } ` + appLinks + ` __typename } __typename } }
-		fragment CommentFields on Comment { id parentId depth deleted bodyHtml version createdAt editedAt likeCount viewerHasLiked
-		author { ...Person __typename } __typename }` + personFragment
+		fragment CommentFields on Comment { id parentId depth deleted state bodyHtml version createdAt editedAt likeCount viewerHasLiked
+		viewerCanEdit viewerCanDelete author { ...Person __typename } __typename }` + personFragment
 )
 
 // screen is the requests that fill one page of a client.
@@ -56,23 +56,11 @@ func (c *community) threadScreens() []screen {
 	for number := range screens {
 		id := graph.ArticleID(c.Discussion(number))
 		screens[number] = screen{id, []load.Request{
-			withRightNulls(askAbout(id, 0, appArticleQuery, "bodyHtml")),
-			withRightNulls(ask(0, appThreadQuery, arguments{"id": id, "page": 1, "size": dataset.PageSize}, `"bodyHtml":`, dataset.PageSize)),
+			askAbout(id, 0, appArticleQuery, "bodyHtml"),
+			ask(0, appThreadQuery, arguments{"id": id, "page": 1, "size": dataset.PageSize}, `"bodyHtml":`, dataset.PageSize),
 		}}
 	}
 	return screens
-}
-
-// withRightNulls lets a response say that a post was not edited, or is no reply.
-func withRightNulls(r load.Request) load.Request {
-	check := r.Check
-	r.Check = func(response []byte) error {
-		for _, field := range []string{"editedAt", "parentId"} {
-			response = bytes.ReplaceAll(response, []byte(`"`+field+`":null`), nil)
-		}
-		return check(response)
-	}
-	return r
 }
 
 // read has any member read any of the screens.

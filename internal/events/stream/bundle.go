@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -26,7 +27,7 @@ const (
 func (b *Bus) pack(messages []Message) (packed [][]Message) {
 	var small []Message
 	for _, m := range messages {
-		if slices.Contains(b.broker.Bundled, m.Topic) && m.Trace == "" && len(m.Payload) <= maxBundledBytes && !bytes.ContainsRune(m.Payload, '\n') {
+		if b.mayBundle(m) {
 			small = append(small, m)
 		} else {
 			packed = append(packed, []Message{m})
@@ -39,6 +40,12 @@ func (b *Bus) pack(messages []Message) (packed [][]Message) {
 		packed = slices.AppendSeq(packed, slices.Chunk(ofTopic, eventsPerBundle))
 	}
 	return packed
+}
+
+// mayBundle leaves out an event whose trace is sampled, as a bundle carries none.
+func (b *Bus) mayBundle(m Message) bool {
+	return slices.Contains(b.broker.Bundled, m.Topic) && !strings.HasSuffix(m.Trace, "-01") &&
+		len(m.Payload) <= maxBundledBytes && !bytes.ContainsRune(m.Payload, '\n')
 }
 
 // envelope gives a bundle no ID. The next attempt may pack other events with its first, and must not pass for a repeat.

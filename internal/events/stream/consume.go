@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/sethvargo/go-retry"
 	"go.opentelemetry.io/otel/trace"
@@ -32,6 +33,7 @@ const (
 	bytesPerPlace = 16 << 10
 
 	handlerTimeout = 8 * time.Second
+	secondLook     = 200 * time.Millisecond
 	// retriesBeforeParking applies to errors other than outages, which are retried for ever.
 	retriesBeforeParking = 3
 	firstRetryDelay      = 200 * time.Millisecond
@@ -121,7 +123,7 @@ func (c consumer) pull(ctx context.Context) error {
 	var handlers errgroup.Group
 	places := semaphore.NewWeighted(int64(c.atOnce))
 	for {
-		message, err := messages.Next(jetstream.NextContext(pulling))
+		message, err := next(pulling, messages)
 		if err != nil {
 			return errors.Join(err, handlers.Wait())
 		}
@@ -136,6 +138,16 @@ func (c consumer) pull(ctx context.Context) error {
 			return err
 		})
 	}
+}
+
+// next asks twice. The library skips asking for more while its last request is still being sent. If that request's
+// messages have all been taken by then, it looks again only at the next call, or after two missed heartbeats.
+func next(ctx context.Context, messages jetstream.MessagesContext) (jetstream.Msg, error) {
+	message, err := messages.Next(jetstream.NextMaxWait(secondLook))
+	if errors.Is(err, nats.ErrTimeout) {
+		return messages.Next(jetstream.NextContext(ctx))
+	}
+	return message, err
 }
 
 // handleDelivery runs the handlers, and then acknowledges the message or asks for it again. If the broker misses
