@@ -3,21 +3,28 @@
 package plain
 
 type Article struct {
-	ID             string        `json:"id"`
-	Title          *string       `json:"title,omitempty"`
-	Excerpt        string        `json:"excerpt"`
-	BodyHTML       string        `json:"bodyHtml"`
-	Attachments    []*Attachment `json:"attachments"`
-	Version        int           `json:"version"`
-	CreatedAt      string        `json:"createdAt"`
-	EditedAt       *string       `json:"editedAt,omitempty"`
-	Author         *User         `json:"author,omitempty"`
-	Board          *Board        `json:"board,omitempty"`
-	LikeCount      *int          `json:"likeCount,omitempty"`
-	CommentCount   *int          `json:"commentCount,omitempty"`
-	ViewCount      *int          `json:"viewCount,omitempty"`
-	ViewerHasLiked *bool         `json:"viewerHasLiked,omitempty"`
-	CommentPage    *CommentPage  `json:"commentPage,omitempty"`
+	ID               string        `json:"id"`
+	Title            *string       `json:"title,omitempty"`
+	Excerpt          string        `json:"excerpt"`
+	ThumbnailURL     *string       `json:"thumbnailUrl,omitempty"`
+	State            string        `json:"state"`
+	Locked           bool          `json:"locked"`
+	Pinned           bool          `json:"pinned"`
+	ViewerCanEdit    *bool         `json:"viewerCanEdit,omitempty"`
+	ViewerCanDelete  *bool         `json:"viewerCanDelete,omitempty"`
+	ViewerCanComment *bool         `json:"viewerCanComment,omitempty"`
+	BodyHTML         string        `json:"bodyHtml"`
+	Attachments      []*Attachment `json:"attachments"`
+	Version          int           `json:"version"`
+	CreatedAt        string        `json:"createdAt"`
+	EditedAt         *string       `json:"editedAt,omitempty"`
+	Author           *User         `json:"author,omitempty"`
+	Board            *Board        `json:"board,omitempty"`
+	LikeCount        *int          `json:"likeCount,omitempty"`
+	CommentCount     *int          `json:"commentCount,omitempty"`
+	ViewCount        *int          `json:"viewCount,omitempty"`
+	ViewerHasLiked   *bool         `json:"viewerHasLiked,omitempty"`
+	CommentPage      *CommentPage  `json:"commentPage,omitempty"`
 }
 
 type ArticleConnection struct {
@@ -30,8 +37,11 @@ type ArticlePage struct {
 }
 
 type Attachment struct {
-	URL string  `json:"url"`
-	Alt *string `json:"alt,omitempty"`
+	URL          string  `json:"url"`
+	Alt          *string `json:"alt,omitempty"`
+	ThumbnailURL *string `json:"thumbnailUrl,omitempty"`
+	Width        *int    `json:"width,omitempty"`
+	Height       *int    `json:"height,omitempty"`
 }
 
 type Board struct {
@@ -39,22 +49,27 @@ type Board struct {
 	Slug            string             `json:"slug"`
 	Name            string             `json:"name"`
 	MaxCommentDepth int                `json:"maxCommentDepth"`
+	Readers         string             `json:"readers"`
+	Archived        bool               `json:"archived"`
 	Articles        *ArticleConnection `json:"articles,omitempty"`
 	ArticlePage     *ArticlePage       `json:"articlePage,omitempty"`
 }
 
 type Comment struct {
-	ID             string  `json:"id"`
-	ParentID       *string `json:"parentId,omitempty"`
-	Depth          int     `json:"depth"`
-	Deleted        bool    `json:"deleted"`
-	LikeCount      *int    `json:"likeCount,omitempty"`
-	ViewerHasLiked *bool   `json:"viewerHasLiked,omitempty"`
-	BodyHTML       *string `json:"bodyHtml,omitempty"`
-	Version        int     `json:"version"`
-	CreatedAt      string  `json:"createdAt"`
-	EditedAt       *string `json:"editedAt,omitempty"`
-	Author         *User   `json:"author,omitempty"`
+	ID              string  `json:"id"`
+	ParentID        *string `json:"parentId,omitempty"`
+	Depth           int     `json:"depth"`
+	Deleted         bool    `json:"deleted"`
+	State           string  `json:"state"`
+	ViewerCanEdit   *bool   `json:"viewerCanEdit,omitempty"`
+	ViewerCanDelete *bool   `json:"viewerCanDelete,omitempty"`
+	LikeCount       *int    `json:"likeCount,omitempty"`
+	ViewerHasLiked  *bool   `json:"viewerHasLiked,omitempty"`
+	BodyHTML        *string `json:"bodyHtml,omitempty"`
+	Version         int     `json:"version"`
+	CreatedAt       string  `json:"createdAt"`
+	EditedAt        *string `json:"editedAt,omitempty"`
+	Author          *User   `json:"author,omitempty"`
 }
 
 type CommentPage struct {
@@ -68,8 +83,9 @@ type PageLinks struct {
 }
 
 type User struct {
-	ID          string `json:"id"`
-	Handle      string `json:"handle"`
-	DisplayName string `json:"displayName"`
-	Role        string `json:"role"`
+	ID          string  `json:"id"`
+	Handle      string  `json:"handle"`
+	DisplayName string  `json:"displayName"`
+	Role        string  `json:"role"`
+	AvatarURL   *string `json:"avatarUrl,omitempty"`
 }
