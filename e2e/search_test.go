@@ -3,6 +3,9 @@ package e2e
 import (
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -161,4 +164,28 @@ func TestSearchHasARateAndACostOfItsOwn(t *testing.T) {
 	assert.Equal(t, "RATE_LIMITED", ann.Refusal(searchQuery, word))
 	ann.Ask(`{ site { searchable } }`, nil)
 	s.Guest().Ask(searchQuery, word)
+}
+
+func TestDeletedAccountsPostsLeaveTheIndexOrLoseTheirAuthor(t *testing.T) {
+	t.Parallel()
+	s := startModerated(t)
+	kept := s.bob.Post(s.board, "word")
+	erased := []string{s.ann.Post(s.board, "word 1marzipan"), s.ann.Comment(kept, "", "word 2marzipan")}
+	s.awaitHits(s.Guest(), "word", append(erased, kept)...)
+	files := filepath.Join(s.Stores.Folder, "search")
+	if s.Stores.OpenSearch != "" {
+		files = os.Getenv("MADANG_TEST_OPENSEARCH_DATA")
+	}
+	require.True(t, teststores.FilesHold(t, files, "marzipan"))
+
+	for user, deletePosts := range map[*st.Client]bool{s.ann: true, s.bob: false} {
+		byUser := st.Vars{"q": "word", "author": user.ID}
+		require.NotEmpty(t, searchFor(s.Guest(), byUser))
+		user.Ask(deleteAccount, st.Vars{"posts": deletePosts})
+		assert.Empty(t, searchFor(s.Guest(), byUser), "at once")
+	}
+	teststores.Until(t, func() bool { return strings.Contains(s.Logged(), "have left the search index") })
+	assert.False(t, teststores.FilesHold(t, files, "marzipan"))
+	s.awaitHits(s.Guest(), "word", kept)
+	assert.Empty(t, s.searchDifferences(false))
 }

@@ -78,7 +78,11 @@ func (x *Index) ID(ctx context.Context) (string, error) {
 		id, version, err := x.describe(ctx)
 		switch {
 		case err == nil && version == x.config.Version:
-			x.isReady.Store(true)
+			if !x.isReady.Load() {
+				// A new index refuses searches until its shards have started. If this fails, those say why.
+				_ = x.client.ask(ctx, http.MethodGet, "/_cluster/health"+path+"?wait_for_status=yellow&timeout=10s", nil, nil)
+				x.isReady.Store(true)
+			}
 			return id, nil
 		case err == nil:
 			err = x.client.ask(ctx, http.MethodDelete, path+"?ignore_unavailable=true", nil, nil)
