@@ -180,6 +180,7 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 		for _, token := range []string{member, admin} {
 			require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Equal(t, source.survey(token), target.survey(token)) }, time.Minute, 200*time.Millisecond)
 		}
+		awaitBackfills(t, to)
 		assert.Equal(t, "No differences.\n", mustRun(t, "", to, "verify"))
 	}
 	comeToAgree(whileInForce)

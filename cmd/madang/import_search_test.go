@@ -9,6 +9,11 @@ import (
 	"madang/internal/teststores"
 )
 
+// awaitBackfills is for a site that serves, and has yet to build the index that its import left out.
+func awaitBackfills(t *testing.T, flags []string) {
+	apitest.Eventually(t, func(c *assert.CollectT) { assert.NotContains(c, mustRun(t, "", flags, "rebuild", "--status"), "backfill") })
+}
+
 func TestImportedSiteBuildsItsIndexWhileItServesOrByRebuild(t *testing.T) {
 	t.Parallel()
 	flagsOf := func() []string { return append(storeFlags(teststores.New(t)), "--search-folder", t.TempDir()) }

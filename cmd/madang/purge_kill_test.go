@@ -78,6 +78,7 @@ func TestPurgeAndItsUndoEachSurviveAKillHalfway(t *testing.T) {
 			assert.Len(t, data.Get("user.articles.nodes").Array(), ofSpammer)
 			assert.Len(t, data.Get("user.comments.nodes").Array(), ofSpammer)
 		}, time.Minute, 50*time.Millisecond)
+		awaitBackfills(t, flags)
 		assert.Equal(t, "No differences.\n", mustRun(t, "", flags, "verify"))
 	}
 

@@ -80,7 +80,7 @@ func (x *Index) ID(ctx context.Context) (string, error) {
 		case err == nil && version == x.config.Version:
 			if !x.isReady.Load() {
 				// A new index refuses searches until its shards have started. If this fails, those say why.
-				_ = x.client.ask(ctx, http.MethodGet, "/_cluster/health"+path+"?wait_for_status=yellow&timeout=10s", nil, nil)
+				_ = x.client.ask(ctx, http.MethodGet, "/_cluster/health"+path+"?wait_for_active_shards=1&timeout=10s", nil, nil)
 				x.isReady.Store(true)
 			}
 			return id, nil

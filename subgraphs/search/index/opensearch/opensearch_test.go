@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -146,4 +147,19 @@ func TestLongestQueriesAreWithinTheServersLimits(t *testing.T) {
 		require.NoError(t, err, typed)
 		assert.Len(t, hits, 1, typed)
 	}
+}
+
+func TestProcessesThatStartTogetherCanAllSearchAtOnce(t *testing.T) {
+	t.Parallel()
+	stores := onServer(t)
+	var starts sync.WaitGroup
+	for range 8 {
+		x := open(t, stores, 1)
+		request := indextest.NewSite(t, x).Request("word")
+		starts.Go(func() {
+			_, err := x.Search(t.Context(), request)
+			assert.NoError(t, err)
+		})
+	}
+	starts.Wait()
 }
