@@ -28,6 +28,6 @@ export default defineConfig(({ mode }) => {
       },
     },
     // `npm run dev` expects `madang serve` at its default address.
-    server: { proxy: { "/graphql": { target: server, ws: true }, "/session": { target: server }, "/uploads": { target: server }, "/media": { target: server } } },
+    server: { proxy: { "/graphql": { target: server, ws: true }, "/session": { target: server }, "/account": { target: server }, "/uploads": { target: server }, "/media": { target: server } } },
   };
 });

@@ -30,6 +30,7 @@ const gzipLevel = 7
 var appRoutes = []string{
 	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/home", "/new", "/drafts", "/settings",
 	"/sign-in", "/sign-up", "/rules", "/privacy", "/staff/", "/admin/",
+	"/notifications", "/settings/", "/reset", "/confirm", "/goodbye",
 }
 
 // Handler serves the app, the playground at /playground, and their files under /assets.

@@ -27,6 +27,9 @@ const pages: RouteObject[] = [
   { path: "privacy", element: <PolicyPage policy="privacy" /> },
   { path: "sign-in", element: <SignInPage key="in" mode="signIn" /> },
   { path: "sign-up", element: <SignInPage key="up" mode="signUp" /> },
+  { path: "reset", lazy: { Component: async () => (await import("./account/pages")).ResetPage } },
+  { path: "confirm", lazy: { Component: async () => (await import("./account/pages")).ConfirmPage } },
+  { path: "goodbye", lazy: { Component: async () => (await import("./account/pages")).GoodbyePage } },
   {
     element: <MembersOnly />,
     children: [
@@ -35,7 +38,18 @@ const pages: RouteObject[] = [
       { path: "b/:slug/new", lazy: { Component: async () => (await import("./pages/Compose")).NewArticle } },
       { path: "a/:id/edit", lazy: { Component: async () => (await import("./pages/Compose")).EditArticle } },
       { path: "drafts", lazy: { Component: async () => (await import("./pages/DraftsPage")).DraftsPage } },
-      { path: "settings", lazy: { Component: async () => (await import("./pages/SettingsPage")).SettingsPage } },
+      { path: "notifications", lazy: { Component: async () => (await import("./notifications/NotificationsPage")).NotificationsPage } },
+      {
+        path: "settings",
+        lazy: { Component: async () => (await import("./account/pages")).SettingsLayout },
+        children: [
+          { index: true, lazy: { Component: async () => (await import("./pages/SettingsPage")).SettingsPage } },
+          { path: "email", lazy: { Component: async () => (await import("./account/pages")).EmailPage } },
+          { path: "sessions", lazy: { Component: async () => (await import("./account/pages")).SessionsPage } },
+          { path: "blocked", lazy: { Component: async () => (await import("./account/pages")).BlockedPage } },
+          { path: "data", lazy: { Component: async () => (await import("./account/pages")).DataPage } },
+        ],
+      },
       { path: "admin/boards", lazy: { Component: async () => (await import("./pages/AdminBoards")).AdminBoards } },
       { path: "admin/site", lazy: { Component: async () => (await import("./pages/AdminSite")).AdminSite } },
       {

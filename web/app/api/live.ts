@@ -21,6 +21,8 @@ interface Listener<Data> {
   onMessage?: (data: Data) => void;
   /** Messages flow now. Nothing tells of what happened before the first start, or between two. */
   onStart?: (afterGap: boolean) => void;
+  /** For what is on every page: its failure must not make each of them say that its updates have stopped. */
+  isQuiet?: boolean;
 }
 
 /** Keeps a subscription open, however it ends, and passes its messages to `facts`. Null variables pause it. */
@@ -28,9 +30,10 @@ export function useLive<Data, Variables>(subscription: Operation<Data, Variables
   const onMessage = useEffectEvent((data: Data) => listener.onMessage?.(data));
   const onStart = useEffectEvent((afterGap: boolean) => listener.onStart?.(afterGap));
   const encoded = variables && JSON.stringify(variables);
+  const { isQuiet = false } = listener;
   useEffect(() => {
-    if (encoded) return follow(subscription, JSON.parse(encoded) as Variables, { onMessage, onStart });
-  }, [subscription, encoded]);
+    if (encoded) return follow(subscription, JSON.parse(encoded) as Variables, { onMessage, onStart, isQuiet });
+  }, [subscription, encoded, isQuiet]);
 }
 
 function follow<Data, Variables>(subscription: Operation<Data, Variables>, variables: Variables, listener: Required<Listener<Data>>): () => void {
@@ -55,7 +58,7 @@ function follow<Data, Variables>(subscription: Operation<Data, Variables>, varia
       close();
       // Most likely what it watched is gone. A read will show that, and then nobody wants it any more.
       if (isOver) listener.onStart(true);
-      setInterrupted(!isOver);
+      setInterrupted(!isOver && !listener.isQuiet);
       timer = window.setTimeout(open, retryDelay(failures++));
     };
     const unwatch = isConnected.subscribe(awaitStart);

@@ -1,4 +1,5 @@
 import { Kind, OperationTypeNode, print } from "@0no-co/graphql.web";
+import { currentLanguage } from "../i18n";
 import { detailsOf, type Fault, fault, firstFault } from "./errors";
 import { learn } from "./facts";
 import type { Operation } from "./graphql";
@@ -51,7 +52,8 @@ export async function request<Data extends object, Variables>(operation: Operati
   try {
     const response = await fetch("/graphql", {
       method: "POST",
-      headers: { "Content-Type": "application/json", Accept: "application/graphql-response+json" },
+      // The server writes the viewer's mail in this language.
+      headers: { "Content-Type": "application/json", Accept: "application/graphql-response+json", "Accept-Language": currentLanguage() },
       body: JSON.stringify(encode(operation, variables)),
       signal: AbortSignal.timeout(timeout),
     });

@@ -5,6 +5,7 @@ import { BoardName } from "../boards/boards";
 import { useText } from "../i18n";
 import { PostMenu } from "../moderation/menus";
 import { Author } from "../people/Author";
+import { Folded, useIsFolded } from "../people/Folded";
 import { Avatar } from "../people/person";
 import { Count } from "../ui/Count";
 import { Images } from "../ui/Images";
@@ -28,7 +29,9 @@ export function ArticleCards({ articles, reload }: { articles: WholeArticle[]; r
 function Card({ article: given }: { article: WholeArticle }): ReactNode {
   const article = useCurrent(given);
   const path = `/a/${article.id}`;
+  const isFolded = useIsFolded(article);
   if (article.state !== "LIVE") return null;
+  if (isFolded) return <article className="card" data-place={article.id}><Folded id={article.id} /></article>;
   return (
     <article className="card" data-place={article.id}>
       <Avatar user={article.author} />

@@ -5,6 +5,7 @@ import { useCurrent, useIsGone } from "../api/facts";
 import { BoardName } from "../boards/boards";
 import { useText } from "../i18n";
 import { Author } from "../people/Author";
+import { Folded, useIsFolded } from "../people/Folded";
 import { Avatar } from "../people/person";
 import { Count } from "../ui/Count";
 import { Time } from "../ui/Time";
@@ -35,6 +36,7 @@ function Row({ article: given, showBoard }: { article: ArticleRow; showBoard?: b
   const article = useCurrent(given);
   const seen = useCommentsSeen(article.id);
   const newComments = seen === undefined ? 0 : (article.commentCount ?? 0) - seen;
+  if (useIsFolded(article)) return <li data-place={article.id}><Folded id={article.id} /></li>;
   return (
     <li className={seen === undefined ? "unread" : "read"} data-place={article.id}>
       <Avatar user={article.author} />

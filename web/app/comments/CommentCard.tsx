@@ -6,6 +6,7 @@ import { Opening } from "../articles/ArticleCards";
 import { tabTitleOf } from "../articles/excerpt";
 import { useText } from "../i18n";
 import { PostMenu } from "../moderation/menus";
+import { Folded, useIsFolded } from "../people/Folded";
 import { LikeButton } from "../ui/LikeButton";
 import { Time } from "../ui/Time";
 import { CommentFields, setCommentLiked } from "./operations";
@@ -17,8 +18,10 @@ export function CommentCard({ comment: given }: { comment: ResultOf<typeof Comme
   const t = useText();
   const comment = useCurrent(given);
   const isGone = useIsGone();
+  const isFolded = useIsFolded(comment);
   const { id, article } = comment;
   if (comment.state !== "LIVE" || isGone(id) || isGone(article?.id ?? "")) return null;
+  if (isFolded) return <article className="comment-card" data-place={id}><Folded id={id} /></article>;
   return (
     <article className="comment-card stack close" data-place={id}>
       <h2><Link className="headline" dir="auto" to={`/c/${id}`}>{(article ? tabTitleOf(article) : "") || t.untitled}</Link></h2>

@@ -9,6 +9,7 @@ import { PostMenu } from "../moderation/menus";
 import { WithheldNotice } from "../moderation/notices";
 import { isWithheld } from "../moderation/post";
 import { Author } from "../people/Author";
+import { Folded, useIsFolded } from "../people/Folded";
 import { Avatar } from "../people/person";
 import { useRights } from "../session/rights";
 import { confirm } from "../ui/Dialog";
@@ -42,6 +43,7 @@ export function CommentItem({ comment: given, parent, isLinked, isApart }: Props
   const deletion = useAction();
   const item = useRef<HTMLLIElement>(null);
   const [replyBox, editBox] = [`reply:${id}`, `edit:${id}`];
+  const isFolded = useIsFolded(comment) && !isDeleted && !boxes.includes(replyBox);
 
   /** The keyboard's place must not go with what is removed. */
   const focusNearby = (): (() => void) => {
@@ -61,8 +63,10 @@ export function CommentItem({ comment: given, parent, isLinked, isApart }: Props
     refocus();
   };
 
+  const row = { id, "data-place": id, tabIndex: -1, className: isLinked ? "linked" : undefined, style: { "--indent": isApart ? 0 : Math.min(depth - 1, maxIndent) } as CSSProperties };
+  if (isFolded) return <li ref={item} {...row}><Folded id={id} /></li>;
   return (
-    <li id={id} ref={item} data-place={id} tabIndex={-1} className={isLinked ? "linked" : undefined} style={{ "--indent": isApart ? 0 : Math.min(depth - 1, maxIndent) } as CSSProperties}>
+    <li ref={item} {...row}>
       {isDeleted ? <p className="meta placeholder">{t.deletedComment}</p> : (
         <header className="meta">
           <Avatar user={author} />

@@ -5,6 +5,7 @@ import { present } from "../api/request";
 import { ThreadContext } from "../comments/context";
 import { replace } from "../editor/Toolbar";
 import { useText } from "../i18n";
+import { useIsBlocked } from "../people/blocks";
 import { Avatar, Name, Person } from "../people/person";
 import { useSession } from "../session/session";
 import { isComposing } from "../ui/Form";
@@ -18,9 +19,10 @@ const Followed = graphql(`query Followed { viewer { id following(first: 100) { n
 /** The thread's people, or outside a thread those whom the writer follows. */
 function useCandidates(): Person[] {
   const { viewer } = useSession();
+  const isBlocked = useIsBlocked();
   const participants = use(ThreadContext)?.people;
   const followed = useRead(Followed, {}, { enabled: !participants }).data?.viewer?.following?.nodes;
-  return present(participants ?? followed).filter(({ id }) => id !== viewer?.id);
+  return present(participants ?? followed).filter((person) => person.id !== viewer?.id && !isBlocked(person));
 }
 
 /** The mention that is being typed. It only reads the box, as any change would break off a syllable that is being composed. */

@@ -12,12 +12,14 @@ import { toastError } from "../ui/Toast";
 interface Props {
   title: string;
   submitLabel: string;
+  /** What it does cannot be undone. */
+  isDanger?: boolean;
   close: () => void;
   children?: ReactNode;
 }
 
 /** A dialog that closes once `submit` has succeeded, and shows why if it has not. */
-export function FormDialog({ title, submitLabel, close, submit, cancel = close, children }: Props & { submit: () => Promise<unknown>; cancel?: () => void }): ReactNode {
+export function FormDialog({ title, submitLabel, isDanger, close, submit, cancel = close, children }: Props & { submit: () => Promise<unknown>; cancel?: () => void }): ReactNode {
   const t = useText();
   const isOpen = useRef(true);
   const { run, busy, error } = useAction((failure) => { if (!isOpen.current) toastError(failure); });
@@ -31,7 +33,7 @@ export function FormDialog({ title, submitLabel, close, submit, cancel = close, 
         {children}
         <div className="buttons">
           <Button busy={busy} onPress={cancel}>{t.cancel}</Button>
-          <Submit busy={busy}>{submitLabel}</Submit>
+          <Submit busy={busy} isDanger={isDanger}>{submitLabel}</Submit>
         </div>
       </Form>
     </Dialog>

@@ -1,4 +1,4 @@
-import { Ban, Check, EyeOff, Flag, FolderInput, History, Lock, LockOpen, Pin, PinOff, ScrollText, ShieldCheck, UserCheck } from "lucide-react";
+import { Ban, Check, EyeOff, Flag, FolderInput, History, KeyRound, Lock, LockOpen, Pin, PinOff, ScrollText, ShieldCheck, UserCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { fault } from "../api/errors";
@@ -66,6 +66,7 @@ export function UserMenu({ user }: { user: Person & { banned: boolean | null } }
       items={[
         isStaff && { label: t.showInLog, icon: <ScrollText />, onSelect: () => void navigate(logPath(user)) },
         isAdmin && { label: t.changeRole, icon: <ShieldCheck />, onSelect: asStaff((tasks) => { tasks.changeRole(user); }) },
+        isAdmin && outranks(user.role) && { label: t.makeResetLink, icon: <KeyRound />, onSelect: asStaff((tasks) => { tasks.makeResetLink(user); }) },
         outranks(user.role) && !!user.banned && { label: t.unban, icon: <UserCheck />, onSelect: asStaff((tasks) => tasks.liftBans([user])) },
         outranks(user.role) && { label: t.ban, icon: <Ban />, isDanger: true, onSelect: asStaff((tasks) => { tasks.ban([user]); }) },
       ]}

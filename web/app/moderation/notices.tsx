@@ -5,6 +5,7 @@ import { graphql } from "../api/graphql";
 import { useRead } from "../api/read";
 import { useLanguage, useText } from "../i18n";
 import { Notice } from "../ui/states";
+import { dateAndTime } from "../ui/Time";
 import type { PostState } from "./post";
 
 const HiddenReason = graphql(`
@@ -35,7 +36,7 @@ export function Reason({ text }: { text: string | null | undefined }): ReactNode
 /** Until when, and why. */
 export function BanTerms({ ban }: { ban: { reason: string | null; until: string | null } }): ReactNode {
   const { t, language } = useLanguage();
-  const end = ban.until && new Date(ban.until).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const end = ban.until && dateAndTime(ban.until, language);
   return <>{end ? t.banEnds(end) : t.banHasNoEnd} <Reason text={ban.reason} /></>;
 }
 

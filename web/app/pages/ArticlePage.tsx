@@ -20,6 +20,7 @@ import { PostMenu } from "../moderation/menus";
 import { WithheldNotice } from "../moderation/notices";
 import { isWithheld } from "../moderation/post";
 import { Author } from "../people/Author";
+import { Folded, useIsFolded } from "../people/Folded";
 import { Avatar } from "../people/person";
 import { stillHere } from "../place/visit";
 import { useRights } from "../session/rights";
@@ -109,6 +110,7 @@ function Article({ article }: { article: OpenArticle }): ReactNode {
   const { mayWrite } = useRights();
   const navigate = useNavigate();
   const { run } = useAction(toastError);
+  const isFolded = useIsFolded(article);
   const { id, author, board } = article;
   const hasDraft = useDrafts().some(({ editor }) => editor === `edit:${id}`);
 
@@ -120,6 +122,7 @@ function Article({ article }: { article: OpenArticle }): ReactNode {
     markGone(id);
     toast(t.articleDeleted);
   };
+  if (isFolded) return <article className="panel padded article" data-place={id}><h1 className="unseen">{t.foldedPost}</h1><Folded id={id} /></article>;
   return (
     <article className="panel padded stack article" data-place={id}>
       {hasDraft && <Notice action={<Link className="button" to="edit">{t.continue}</Link>}>{t.unsavedEdit}</Notice>}

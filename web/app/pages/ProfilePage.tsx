@@ -12,7 +12,9 @@ import { Scroll } from "../lists/Scroll";
 import { useScroll } from "../lists/useScroll";
 import { UserMenu } from "../moderation/menus";
 import { BanNotice } from "../moderation/notices";
+import { BlockButton } from "../people/BlockButton";
 import { FollowButton } from "../people/FollowButton";
+import { Mentioned } from "../people/Mentioned";
 import { Avatar, Person, profilePath, StaffBadge } from "../people/person";
 import { PersonCard, PersonSummary } from "../people/PersonCard";
 import { useRights } from "../session/rights";
@@ -61,6 +63,7 @@ function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
   const query = useRead(ProfileQuery, { handle });
   const user = useCurrent(query.data?.user);
   useTitle(user === null ? t.notFound : user?.displayName);
+  if (user === null && !query.error) return <Mentioned word={handle} />;
   if (!user) return <Missing query={query} />;
   const counts: Partial<Record<Tab, number | null>> = { followers: user.followerCount, following: user.followingCount };
   const tabs = (["articles", "comments", "followers", "following"] as const).map((name) => ({
@@ -76,6 +79,7 @@ function Profile({ handle, tab }: { handle: string; tab: Tab }): ReactNode {
           <Avatar user={user} />
           <div className="buttons">
             {mayWrite && viewer?.id === user.id ? <Link className="button" to="/settings">{t.editProfile}</Link> : <FollowButton user={user} />}
+            <BlockButton user={user} onChanged={query.reload} />
             <UserMenu user={user} />
           </div>
         </header>

@@ -8,7 +8,7 @@ import { useText } from "../i18n";
 import { changePassword } from "../session/account";
 import { useSession } from "../session/session";
 import { Form, Input, Password, Submit, TextArea } from "../ui/Form";
-import { Pending, useTitle } from "../ui/states";
+import { Pending } from "../ui/states";
 
 const OwnProfile = graphql(`query OwnProfile($handle: String!) { user(handle: $handle) { id displayName bio } }`);
 const UpdateProfile = graphql(`
@@ -18,10 +18,8 @@ const UpdateProfile = graphql(`
 export function SettingsPage(): ReactNode {
   const t = useText();
   const handle = useSession().writer?.handle ?? "";
-  useTitle(t.settings);
   return (
     <>
-      <header className="page-heading"><h1>{t.settings}</h1></header>
       <section className="panel padded stack" aria-labelledby="profile">
         <h2 id="profile">{t.profile}</h2>
         <ProfileForm handle={handle} />

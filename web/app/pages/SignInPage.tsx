@@ -51,6 +51,7 @@ export function SignInPage({ mode }: { mode: "signIn" | "signUp" }): ReactNode {
         label={t.password} hint={isNew ? t.passwordHint : undefined} name="password" autoComplete={isNew ? "new-password" : "current-password"}
         value={password} onChange={({ target }) => { setPassword(target.value); }}
       />
+      {!isNew && <div className="meta terms"><Link className="read-on" to="/reset">{t.forgotPassword}</Link></div>}
       {isNew && site.signUpQuestion && (
         <Input label={site.signUpQuestion} name="answer" required autoComplete="off" dir="auto" value={answer} onChange={({ target }) => { setAnswer(target.value); }} />
       )}

@@ -8,6 +8,7 @@ import { useRights, useSignInPath } from "../session/rights";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { toastError } from "../ui/Toast";
+import { useIsBlocked } from "./blocks";
 
 const Follow = graphql(`
   mutation Follow($id: ID!) { change: followUser(userId: $id) { user { id viewerFollows } } }
@@ -29,8 +30,9 @@ export function FollowButton({ user, onChanged }: { user: Followed; onChanged?: 
   const signInPath = useSignInPath();
   const { run, busy } = useAction(toastError);
   const { id, viewerFollows, followerCount } = useCurrent(user);
+  const isBlocked = useIsBlocked()(user);
   if (viewer === null) return <Link className="button primary" to={signInPath}>{t.follow}</Link>;
-  if (!mayWrite || viewer?.id === id || viewerFollows === null) return null;
+  if (!mayWrite || viewer?.id === id || viewerFollows === null || isBlocked) return null;
 
   const toggle = async (): Promise<void> => {
     await send(viewerFollows ? Unfollow : Follow, { id });

@@ -4,6 +4,7 @@ import { useRead } from "../api/read";
 import { present } from "../api/request";
 import { useText } from "../i18n";
 import { useSession } from "../session/session";
+import { useIsBlocked } from "./blocks";
 import { PersonCard, PersonSummary } from "./PersonCard";
 
 const Authors = graphql(`
@@ -19,9 +20,10 @@ const maxShown = 5;
 export function Suggestions({ onFollowed }: { onFollowed: () => void }): ReactNode {
   const t = useText();
   const { viewer } = useSession();
+  const isBlocked = useIsBlocked();
   const { data } = useRead(Authors, {}, { fresh: true });
   const articles = [...present(data?.hotArticles?.nodes.map(({ article }) => article)), ...present(data?.latestArticles?.nodes)];
-  const authors = present(articles.map(({ author }) => author)).filter(({ id, viewerFollows }) => id !== viewer?.id && !viewerFollows);
+  const authors = present(articles.map(({ author }) => author)).filter(({ id, viewerFollows }) => id !== viewer?.id && !viewerFollows && !isBlocked({ id }));
   const people = [...new Map(authors.map((author) => [author.id, author])).values()].slice(0, maxShown);
   return people.length > 0 && (
     <section className="panel" aria-labelledby="suggestions">

@@ -2,6 +2,7 @@ import { fault, isInDoubt, reasonOf } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { request } from "../api/request";
 import { send } from "../api/write";
+import { forgetBlocks } from "../people/blocks";
 import { browserStorage } from "../storage";
 import { checkSession, showSignedOut, tellOtherTabs } from "./session";
 
@@ -40,14 +41,15 @@ export async function signUp(input: Credentials & { invite?: string; answer?: st
   await enter(token);
 }
 
-async function enter(token: string | null | undefined): Promise<void> {
+/** Signs this browser in with a token that the server has just given. */
+export async function enter(token: string | null | undefined): Promise<void> {
   await setCookie({ method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ token }) });
   if (!(await checkSession())) throw fault("COOKIE_REFUSED");
   tellOtherTabs("signed in");
 }
 
 /** The cookie is HttpOnly, and no script keeps the token. */
-async function setCookie(init: RequestInit): Promise<void> {
+export async function setCookie(init: RequestInit): Promise<void> {
   const response = await fetch("/session", { ...init, signal: AbortSignal.timeout(cookieTimeout) }).catch(() => {
     throw fault("OFFLINE");
   });
@@ -59,13 +61,19 @@ export async function signOut(): Promise<void> {
     if (reasonOf(error) !== "SIGNED_OUT") throw error;
   });
   await setCookie({ method: "DELETE" });
+  leave("/");
+}
+
+/** Takes a session that has ended out of sight, in every tab, and goes to a page. */
+export function leave(path: string): void {
+  forgetBlocks();
   // The playground keeps a token of its own, and whoever signs out expects to be out everywhere.
   const playground = browserStorage.get("playground");
   if (playground) browserStorage.set("playground", { ...playground, token: undefined });
   tellOtherTabs("signed out");
   // A full load leaves nothing of the user's in memory, but the browser may keep this page for Back.
   addEventListener("pagehide", showSignedOut, { once: true });
-  location.assign("/");
+  location.assign(path);
 }
 
 /**

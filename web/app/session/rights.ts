@@ -28,8 +28,8 @@ export function useRights(): Rights {
   };
 }
 
-/** The page to sign in or up on, set to come back here. */
+/** The page to sign in or up on, set to come back here. A mailed link is not come back to, as its token must stay out of query strings. */
 export function useSignInPath(page = "/sign-in"): string {
   const { pathname, search, hash } = useLocation();
-  return pathname.startsWith("/sign-") ? page + search : `${page}?${new URLSearchParams({ next: pathname + search + hash }).toString()}`;
+  return /^\/(sign-|reset|confirm|goodbye)/.test(pathname) ? page + search : `${page}?${new URLSearchParams({ next: pathname + search + hash }).toString()}`;
 }

@@ -12,7 +12,7 @@ import { browserStorage, onOtherTabs, randomId } from "../storage";
 import { Store, useStore } from "../store";
 
 const SessionQuery = graphql(`
-  query Session { site { name timeZone description language signUp signUpQuestion } viewer { id handle displayName role banned } }
+  query Session { site { name timeZone description language signUp signUpQuestion sendsMail } viewer { id handle displayName role banned } }
 `);
 
 export type Viewer = NonNullable<ResultOf<typeof SessionQuery>["viewer"]>;
@@ -31,7 +31,7 @@ const checkInterval = 20_000;
 /** A query may be a second behind a ban or a sign-out that a mutation has already met. */
 const rightsLag = 1500;
 
-const unknownSite: Session["site"] = { name: "Madang", timeZone: "UTC", description: null, language: "en", signUp: "OPEN", signUpQuestion: null };
+const unknownSite: Session["site"] = { name: "Madang", timeZone: "UTC", description: null, language: "en", signUp: "OPEN", signUpQuestion: null, sendsMail: false };
 
 export const session = new Store<Session>({ site: unknownSite, viewer: undefined, writer: null, isChecked: false });
 

@@ -4,6 +4,7 @@ import { Link, useMatch, useNavigate } from "react-router";
 import { useAction } from "../api/write";
 import { useText } from "../i18n";
 import { QueueLink } from "../moderation/QueueLink";
+import { Bell } from "../notifications/Bell";
 import { Avatar, Name, profilePath } from "../people/person";
 import { signOut } from "../session/account";
 import { useRights, useSignInPath } from "../session/rights";
@@ -29,6 +30,7 @@ export function Header(): ReactNode {
         <Drawer />
         <Link className="brand" to="/"><span>{site.name}</span></Link>
         {isStaff && <QueueLink />}
+        {viewer && <Bell key={viewer.id} />}
         <IconButton label={t.darkTheme} aria-pressed={isDark} onClick={() => { setTheme(isDark ? "light" : "dark"); }}>{isDark ? <Sun /> : <Moon />}</IconButton>
         {mayWrite && <Link className="button primary wide-only" to={slug ? `/b/${slug}/new` : "/new"}><PenLine />{t.newArticle}</Link>}
         {viewer && <AccountMenu viewer={viewer} />}

@@ -31,7 +31,7 @@ export function Layout(): ReactNode {
       <div className="frame">
         <div className="sidebar"><Sidebar /></div>
         <main id="main" tabIndex={-1} ref={main}>
-          {viewer === undefined && <Problem error={fault("NO_SESSION")} retry={recheckSession} />}
+          {viewer === undefined && <Problem error={fault("SESSION_UNKNOWN")} retry={recheckSession} />}
           {viewer === null && writer && !pathname.startsWith("/sign-") && <Notice action={<SignInLink />}>{t.sessionEnded}</Notice>}
           {viewer?.banned && <BanNotice handle={viewer.handle}>{t.youAreBanned}</BanNotice>}
           {/* Nothing that one user had open is left for the next. */}

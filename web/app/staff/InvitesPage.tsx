@@ -8,9 +8,11 @@ import { useLanguage } from "../i18n";
 import { Name, Person } from "../people/person";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
+import { copyFrom } from "../ui/copy";
 import { confirm } from "../ui/Dialog";
 import { Form, Input, Submit } from "../ui/Form";
 import { Empty, Gaps, Notice, Pending } from "../ui/states";
+import { dateAndTime } from "../ui/Time";
 import { toast, toastError } from "../ui/Toast";
 import { refresh } from "./refresh";
 import { useStaffText } from "./text";
@@ -62,13 +64,7 @@ function Entry({ invite: { code, usesLeft, expiresAt, createdBy } }: { invite: I
   const box = useRef<HTMLInputElement>(null);
   const link = `${location.origin}/sign-up?${new URLSearchParams({ invite: code }).toString()}`;
   const copy = async (): Promise<void> => {
-    box.current?.select();
-    try {
-      await navigator.clipboard.writeText(link);
-      toast(s.copied);
-    } catch {
-      toast(s.copyYourself); // The clipboard exists only on HTTPS, and the browser may refuse it.
-    }
+    toast((await copyFrom(box.current)) ? s.copied : s.copyYourself);
   };
   const revoke = async (): Promise<void> => {
     if (await confirm({ title: s.revokeTitle, text: s.revokeText, action: s.revoke })) await send(RevokeInvite, { code }).finally(refresh);
@@ -79,7 +75,7 @@ function Entry({ invite: { code, usesLeft, expiresAt, createdBy } }: { invite: I
       <div className="buttons">
         <p className="meta">
           <span className="tag">{s.usesLeft(usesLeft)}</span>
-          <span>{s.expires(new Date(expiresAt).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" }))}</span>
+          <span>{s.expires(dateAndTime(expiresAt, language))}</span>
           <Name user={createdBy} />
         </p>
         <Button onPress={() => void copy()}><Copy />{s.copy}</Button>

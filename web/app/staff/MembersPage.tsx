@@ -20,7 +20,7 @@ import { Choose, type Selection, SelectionBar, useSelection } from "./selection"
 import { ban, liftBans } from "./tasks";
 import { useStaffText } from "./text";
 
-const MemberFields = graphql(`fragment MemberFields on User { ...Person createdAt banned ban { reason until } }`, [Person]);
+const MemberFields = graphql(`fragment MemberFields on User { ...Person createdAt email banned ban { reason until } }`, [Person]);
 type Member = ResultOf<typeof MemberFields>;
 
 const MembersQuery = graphql(`
@@ -90,6 +90,7 @@ function Entry({ member, selection }: { member: Member; selection: Selection<Mem
           <Avatar user={member} />
           <UserLink user={member} />
           <span>{t.joined(new Date(member.createdAt).toLocaleDateString(language, { dateStyle: "medium" }))}</span>
+          {member.email && <bdi>{member.email}</bdi>}
           {member.banned && <span className="tag accent">{t.banned}</span>}
         </div>
         {member.ban && <p className="terms"><BanTerms ban={member.ban} /></p>}

@@ -1,5 +1,6 @@
 // What staff can do, from a menu or from their own screens. It is loaded on demand.
 
+import { ResetLinkDialog } from "../account/ResetLinkDialog";
 import { fault, reasonOf } from "../api/errors";
 import { graphql } from "../api/graphql";
 import { send } from "../api/write";
@@ -67,4 +68,8 @@ export function move(id: string, from: string | undefined): void {
 
 export function changeRole(user: Person): void {
   openDialog((close) => <RoleDialog user={user} close={close} />);
+}
+
+export function makeResetLink(user: Person): void {
+  openDialog((close) => <ResetLinkDialog user={user} close={close} />);
 }

@@ -125,6 +125,6 @@ export function Password({ name, label, hint, ...props }: Labelled & ComponentPr
 }
 
 /** It stays enabled while busy, since disabling it would drop the keyboard's focus. */
-export function Submit({ busy, children }: { busy: boolean; children: ReactNode }): ReactNode {
-  return <button type="submit" className="primary" aria-disabled={busy}>{children}</button>;
+export function Submit({ busy, isDanger, children }: { busy: boolean; isDanger?: boolean; children: ReactNode }): ReactNode {
+  return <button type="submit" className={isDanger ? "danger" : "primary"} aria-disabled={busy}>{children}</button>;
 }

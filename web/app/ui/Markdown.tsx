@@ -1,16 +1,25 @@
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type MouseEvent, type ReactNode, useLayoutEffect, useRef } from "react";
+import { useNavigate } from "react-router";
 import { useText } from "../i18n";
 
 /** The one place where the server's text becomes markup. It takes only `bodyHtml` and `renderMarkdown`, which are safe. */
 export function Markdown({ html }: { html: string }): ReactNode {
   const { deadImage } = useText();
+  const navigate = useNavigate();
   const root = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (!root.current) return;
     root.current.innerHTML = html;
     adapt(root.current, deadImage);
   }, [html, deadImage]);
-  return <div className="markdown" ref={root} />;
+  // A mention opens its profile as the app's own links do, without a full load.
+  const followMention = (event: MouseEvent): void => {
+    const path = (event.target as Element).closest('a[href^="/u/"]')?.getAttribute("href");
+    if (!path || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    void navigate(path);
+  };
+  return <div className="markdown" ref={root} onClick={followMention} />;
 }
 
 function adapt(root: HTMLElement, deadImage: string): void {

@@ -21,6 +21,10 @@ export function useNow(): number {
   return useSyncExternalStore(subscribe, () => now);
 }
 
+export function dateAndTime(at: string, language: string): string {
+  return new Date(at).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** An instant: how long ago within a week, and the date after that. */
 export function Time({ at }: { at: string }): ReactNode {
   const { t, language } = useLanguage();

@@ -5,14 +5,17 @@ import { fault, reasonOf } from "../api/errors";
 import type { Loaded } from "../api/read";
 import { useText } from "../i18n";
 import { explain } from "../i18n/explain";
+import { textOfCount, unread } from "../notifications/unread";
 import { useSignInPath } from "../session/rights";
 import { useSession } from "../session/session";
+import { useStore } from "../store";
 
 export function useTitle(title: string | undefined): void {
   const { site } = useSession();
+  const count = useStore(unread);
   useEffect(() => {
-    document.title = title ? `${title} · ${site.name}` : site.name;
-  }, [title, site.name]);
+    document.title = `${count > 0 ? `(${textOfCount(count)}) ` : ""}${title ? `${title} · ` : ""}${site.name}`;
+  }, [title, site.name, count]);
 }
 
 export function Loading(): ReactNode {

@@ -164,3 +164,21 @@ export async function tapSockets(page: Page): Promise<Tap> {
     subscribed: (operation) => expect.poll(() => read.has(operation)).toBe(true),
   };
 }
+
+/** Answers each try at a subscription as the gateway does while its service is down. It returns a count of the tries. */
+export async function refuseSubscription(page: Page, operation: string): Promise<() => number> {
+  let tries = 0;
+  await page.routeWebSocket(/\/graphql$/, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((text) => {
+      const { id, payload } = JSON.parse(text.toString()) as { id?: string; payload?: { operationName?: string } };
+      if (payload?.operationName === operation) {
+        tries++;
+        socket.send(JSON.stringify({ id, type: "error", payload: [unavailable([])] }));
+      } else {
+        server.send(text);
+      }
+    });
+  });
+  return () => tries;
+}

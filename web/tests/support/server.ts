@@ -5,14 +5,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { password } from "./member";
+import { publicUrl, startMailServer } from "./smtp";
 
 /** Starts one demo site for the whole run, and returns what stops it. Only its rate limits are off. */
 export default async function startSite(): Promise<() => Promise<void>> {
   const folder = mkdtempSync(join(tmpdir(), "madang-web-"));
   process.once("exit", () => { rmSync(folder, { recursive: true, force: true }); });
+  process.env.MADANG_TEST_MAILBOX = join(folder, "mailbox");
+  const mail = [`--smtp=${await startMailServer(process.env.MADANG_TEST_MAILBOX)}`, "--mail-from=noreply@madang.example", `--public-url=${publicUrl}`];
   const server = spawn(
     process.env.MADANG_BIN ?? build(folder),
-    ["serve", "--demo", "--listen=127.0.0.1:0", `--data=${join(folder, "data")}`, `--admin-password=${password}`, "--rate-limits=false", "--log-level=error"],
+    ["serve", "--demo", "--listen=127.0.0.1:0", `--data=${join(folder, "data")}`, `--admin-password=${password}`, "--rate-limits=false", "--log-level=error", ...mail],
     // The caller's MADANG_ variables could point it at their own servers. MADANG_BIN can be a script that sets some.
     { env: {}, stdio: ["ignore", "pipe", "inherit"] },
   );
