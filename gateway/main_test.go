@@ -91,7 +91,7 @@ func (e *edge) viewers() []viewer.Viewer {
 	var seen []viewer.Viewer
 	record := viewer.Require(key, http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		v := viewer.From(r.Context())
-		v.Address = "" // It depends on where the test runs.
+		v.Address, v.UserAgent = "", "" // They depend on where the test runs, and on the version of Go.
 		seen = append(seen, v)
 	}))
 	for _, request := range e.Requests() {
