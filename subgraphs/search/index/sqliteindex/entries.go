@@ -4,52 +4,57 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"madang/contract/event"
 	"madang/internal/batch"
+	"madang/internal/ids"
 	"madang/subgraphs/search/index"
 )
 
-// stored is a row of posts. Its zero value is none.
+// stored is a row of posts.
 type stored struct {
 	index.Entry
 	key    int64
 	length int
 }
 
-const selectStored = `
-	SELECT key, id, shard, is_comment, revision, state, author, length,
-		iif(is_comment, 0, (SELECT board FROM threads WHERE article = id))
-	FROM posts `
+const (
+	storedColumns = `key, id, shard, is_comment, revision, state, author, length,
+		iif(is_comment, 0, (SELECT board FROM threads WHERE article = id))`
+	selectStored = `SELECT ` + storedColumns + ` FROM posts `
+)
 
 func (s *stored) columns() []any {
 	return []any{&s.key, &s.Post.ID, &s.Post.Shard, &s.Post.IsComment, &s.Revision, &s.State, &s.Author, &s.length, &s.Board}
 }
 
-func (s *stored) exists() bool { return s.Post != event.PostRef{} }
+// selectByID reads the tick of each ID in a JSON array, on each level.
+var selectByID = strings.Join(batch.Map(levels[:], func(l level) string {
+	low := fmt.Sprintf("%d + (wanted >> %d << %d)", l.base, l.tickBits, l.slotBits)
+	return fmt.Sprintf(`SELECT %s FROM (SELECT value AS wanted FROM json_each(?1))
+		CROSS JOIN posts ON key BETWEEN %[2]s AND %[2]s + %d AND id = wanted`, storedColumns, low, 1<<l.slotBits-1)
+}), " UNION ALL ")
 
-// lookUp reads the post's tick on each level.
-func lookUp(ctx context.Context, from preparer, post event.PostRef) (stored, error) {
-	args := []any{post.ID, post.Shard, post.IsComment}
-	for _, l := range levels {
-		tick := l.tick(post.ID)
-		args = append(args, tick.low, tick.high)
+// lookUp leaves out the posts that have no row.
+func lookUp(ctx context.Context, from preparer, posts ...event.PostRef) (map[event.PostRef]stored, error) {
+	rows, err := all(ctx, from, (*stored).columns, selectByID, jsonArray(batch.Map(posts, func(post event.PostRef) ids.ID { return post.ID })))
+	found := make(map[event.PostRef]stored, len(rows))
+	for _, row := range rows {
+		found[row.Post] = row
 	}
-	return first(ctx, from, (*stored).columns, selectStored+`
-		WHERE id = ? AND shard = ? AND is_comment = ?
-			AND (key BETWEEN ? AND ? OR key BETWEEN ? AND ? OR key BETWEEN ? AND ? OR key BETWEEN ? AND ?)
-		LIMIT 1`, args...)
+	return found, err
 }
 
 // Entries implements index.Engine.
 func (x *Index) Entries(ctx context.Context, posts []event.PostRef) (map[event.PostRef]index.Entry, error) {
+	rows, err := lookUp(ctx, x.readers, posts...)
+	if err != nil {
+		return nil, err
+	}
 	entries := make(map[event.PostRef]index.Entry, len(posts))
 	for _, post := range posts {
-		row, err := lookUp(ctx, x.readers, post)
-		if err != nil {
-			return nil, err
-		}
-		if row.exists() {
+		if row, ok := rows[post]; ok {
 			entries[post] = row.Entry
 		}
 	}

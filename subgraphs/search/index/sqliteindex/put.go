@@ -76,12 +76,13 @@ func (c *changes) put(ctx context.Context, document index.Document) error {
 	if err != nil || in.isDeleted {
 		return err
 	}
-	old, err := lookUp(ctx, c, post)
+	rows, err := lookUp(ctx, c, post)
+	old, exists := rows[post]
 	if err != nil || old.State.IsFinal() || document.Revision < old.Revision && !document.State.IsFinal() {
 		return err
 	}
 	key := old.key
-	if old.exists() {
+	if exists {
 		c.dropText(old)
 	} else if key, err = newKey(ctx, c.transaction, post.ID); err != nil {
 		return err
@@ -119,8 +120,9 @@ func (c *changes) placeThread(ctx context.Context, article index.Entry) error {
 }
 
 func (c *changes) forget(ctx context.Context, post event.PostRef) error {
-	old, err := lookUp(ctx, c, post)
-	if err != nil || !old.exists() {
+	rows, err := lookUp(ctx, c, post)
+	old, exists := rows[post]
+	if err != nil || !exists {
 		return err
 	}
 	if !post.IsComment {

@@ -3,7 +3,6 @@ package sqliteindex
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"slices"
 
 	"madang/contract/event"
@@ -37,11 +36,7 @@ type search struct {
 }
 
 func (x *Index) newSearch(ctx context.Context, request index.Request) (*search, error) {
-	except, err := json.Marshal(batch.Map(append([]ids.ID{0}, request.ExceptBoards...), func(id ids.ID) int64 { return int64(id) }))
-	if err != nil {
-		return nil, err
-	}
-	s := &search{Request: request, readers: x.readers, exceptBoards: string(except)}
+	s := &search{Request: request, readers: x.readers, exceptBoards: jsonArray(append([]ids.ID{0}, request.ExceptBoards...))}
 	if request.Author != 0 {
 		s.narrowing += " AND " + quote(authorTerm(request.Author))
 	}
@@ -69,12 +64,14 @@ type match struct {
 	occurrences []byte
 }
 
+// columns converts the IDs, which database/sql would otherwise read by way of their text.
 func (m *match) columns() []any {
-	return []any{&m.key, &m.post.ID, &m.post.Shard, &m.post.IsComment, &m.length, &m.occurrences}
+	return []any{&m.key, (*int64)(&m.post.ID), (*int64)(&m.post.Shard), &m.post.IsComment, &m.length, &m.occurrences}
 }
 
 // The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
-// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
+// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts. A LIMIT that is
+// only a parameter would have SQLite plan the statement again at each call.
 const selectMatches = `
 	SELECT * FROM (
 		SELECT key, id, shard, is_comment, length, iif(:counted, occurrences(texts), NULL)
@@ -86,7 +83,7 @@ const selectMatches = `
 			AND (id, is_comment) < (:beforeID, :beforeComment)
 			AND is_comment IN (NOT :articles, :comments)
 			AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))
-		ORDER BY texts.rowid DESC LIMIT :most
+		ORDER BY texts.rowid DESC LIMIT :most + 0
 	) ORDER BY +key DESC`
 
 // matches gives those with the highest keys in a range. A negative most is no limit.

@@ -6,7 +6,12 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
+
+	"madang/internal/batch"
+	"madang/internal/ids"
 )
 
 // pool is connections to the file. Parsing a statement takes longer than running most of ours, so each is
@@ -124,3 +129,8 @@ func first[T any](ctx context.Context, from preparer, columns func(*T) []any, qu
 
 // single is the columns of a query that has one.
 func single[T any](value *T) []any { return []any{value} }
+
+// jsonArray is how a statement takes a list, through json_each.
+func jsonArray(list []ids.ID) string {
+	return "[" + strings.Join(batch.Map(list, func(id ids.ID) string { return strconv.FormatInt(int64(id), 10) }), ",") + "]"
+}
