@@ -54,6 +54,10 @@ var measurements = []measurement{
 	{(*bench).readerUnderOverload, []figure{{name: "overload_read_ms", atMost: 1000}, {name: "overload_peak_mib", atMost: 1024}}},
 	{(*bench).purge, []figure{{name: "purge_s", atMost: 60}, {name: "purge_undo_s", atMost: 60}, {name: "purge_write_delay_ms", atMost: 100}}},
 	{(*bench).photoUpload, []figure{{name: "photo_12mp_s", atMost: 1.5}}},
+	{(*bench).search, []figure{
+		{name: "search_rare_vs_page", atMost: 5}, {name: "search_newest_vs_page", atMost: 5}, {name: "search_ranked_vs_page", atMost: 25},
+		{name: "scan_vs_search", atLeast: 100}, {name: "index_vs_text", atMost: 2.5}, {name: "search_delay_ms", atMost: 1000},
+	}},
 	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},
 	{(*bench).uncachedPageCPU, []figure{{name: "embedded_cold_vs_warm", atMost: 6}, {name: "uncached_300k_vs_3k_cpu", atMost: 1.5}}},
 	{(*bench).embeddedGrowth, []figure{{name: "embedded_start_1m_vs_100k"}, {name: "embedded_mb_1m_vs_100k"}, {name: "embedded_scroll_1m_vs_100k"}}},

@@ -28,6 +28,7 @@ type options struct {
 	JSON          string   `name:"json" placeholder:"FILE" help:"Also write the figures here."`
 	Only          []string `placeholder:"NAME" help:"Take only these figures, and those that come with them."`
 	Follows       string   `type:"existingfile" placeholder:"EDGE_LIST" help:"Take the follower graph from lines of \"follower followed\", plain or .gz."`
+	Texts         []string `type:"existingfile" sep:"none" placeholder:"THREADS" help:"Recombine the posts that are searched from this file of threads. Repeat it for each language."`
 	Namespace     string   `placeholder:"NAME" help:"Keep the loaded sites under this name, and use those that are already there."`
 	Rate          int      `placeholder:"N" help:"Requests a second in the mixed loads, in place of the size's own."`
 	MetricsListen string   `placeholder:"IP:PORT" help:"Serve the community's /metrics and /debug/pprof here. The separate gateway, the large board and the embedded community take the next three ports."`

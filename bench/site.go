@@ -39,7 +39,7 @@ func (s site) with(settings ...string) site {
 func (b *bench) newSite(name string) site {
 	s := site{namespace: b.options.Namespace + "_" + name}
 	// Rates are raised and not turned off, as counting them is part of what a request costs.
-	for _, rate := range []string{"QUERY_COST", "POSTS", "COMMENTS", "FIRST_DAY_POSTS", "FIRST_DAY_COMMENTS", "LIKES", "MUTATIONS"} {
+	for _, rate := range []string{"QUERY_COST", "POSTS", "COMMENTS", "FIRST_DAY_POSTS", "FIRST_DAY_COMMENTS", "LIKES", "SEARCHES", "MUTATIONS"} {
 		s = s.with("RATE_" + rate + "=1000000000/1m")
 	}
 	room := fmt.Sprint(8000 + 2*b.size.subscribers)
