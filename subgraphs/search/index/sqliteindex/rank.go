@@ -103,7 +103,7 @@ func (s *search) newScorer(ctx context.Context) (*scorer, error) {
 		// Rarity only weighs words against each other.
 		rarity := 1.0
 		if len(s.Query.Words) > 1 {
-			having, err := first(ctx, s.readers, single[float64], `SELECT count(*) FROM (SELECT 1 FROM texts (?) LIMIT ? + 0)`, anyForm.expression(word), maxCounted)
+			having, err := first(ctx, s.readers, single[float64], `SELECT count(*) FROM (SELECT 1 FROM texts (?) LIMIT ?)`, anyForm.expression(word), maxCounted)
 			if err != nil {
 				return nil, err
 			}

@@ -37,3 +37,5 @@ CREATE VIRTUAL TABLE texts USING fts5 (
 );
 -- With a higher number, 'merge' can report that it has nothing to do in the middle of a merge.
 INSERT INTO texts (texts, rank) VALUES ('usermerge', 2);
+-- A search looks up each term in each segment. Merging by twos leaves fewer of them than the default of four.
+INSERT INTO texts (texts, rank) VALUES ('automerge', 2);

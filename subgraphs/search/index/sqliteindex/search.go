@@ -70,8 +70,7 @@ func (m *match) columns() []any {
 }
 
 // The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
-// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts. A LIMIT that is
-// only a parameter would have SQLite plan the statement again at each call.
+// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
 const selectMatches = `
 	SELECT * FROM (
 		SELECT key, id, shard, is_comment, length, iif(:counted, occurrences(texts), NULL)
@@ -83,7 +82,7 @@ const selectMatches = `
 			AND (id, is_comment) < (:beforeID, :beforeComment)
 			AND is_comment IN (NOT :articles, :comments)
 			AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))
-		ORDER BY texts.rowid DESC LIMIT :most + 0
+		ORDER BY texts.rowid DESC LIMIT :most
 	) ORDER BY +key DESC`
 
 // matches gives those with the highest keys in a range. A negative most is no limit.

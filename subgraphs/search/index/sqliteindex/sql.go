@@ -23,10 +23,12 @@ type pool struct {
 }
 
 func newPool(file string, size int, mode string, pragmas ...string) (*pool, error) {
+	registerExtension()
 	options := url.Values{
-		"mode":    {mode},
-		"_txlock": {"immediate"},
-		"_pragma": append(pragmas, "busy_timeout(5000)", "temp_store(MEMORY)"),
+		extensionOption: {"1"},
+		"mode":          {mode},
+		"_txlock":       {"immediate"},
+		"_pragma":       append(pragmas, "busy_timeout(5000)", "temp_store(MEMORY)"),
 	}
 	source := url.URL{Scheme: "file", OmitHost: true, Path: filepath.ToSlash(file), RawQuery: options.Encode()}
 	db, err := sql.Open("sqlite", source.String())

@@ -68,7 +68,6 @@ func Open(ctx context.Context, folder string, version int) (*Index, error) {
 }
 
 func open(ctx context.Context, file string, version int) (*Index, error) {
-	registerOccurrences()
 	// Merging leaves free pages, which auto_vacuum gives back and secure_delete overwrites. The driver sorts
 	// _pragma options, which puts auto_vacuum before journal_mode, as a new file needs.
 	writer, err := newPool(file, 1, "rwc", "auto_vacuum(FULL)", "journal_mode(WAL)", "journal_size_limit(8388608)",

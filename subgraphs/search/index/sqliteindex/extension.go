@@ -9,19 +9,43 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// occurrences(texts) is an SQL function that gives a byte for each phrase of the query: how often the row has it.
-// FTS5 tells that only to functions that are registered through its C API, which the driver does not wrap. The
-// driver's SQLite is C translated to Go, so this file calls it as C would: https://sqlite.org/fts5.html#extending_fts5
+// The index needs two things of SQLite's C API that the driver does not wrap. The driver's SQLite is C translated
+// to Go, so this file is an extension, written as it would be in C.
 
-// registerOccurrences has SQLite add the function to every connection that is opened from now on.
-var registerOccurrences = sync.OnceFunc(func() {
+// extensionOption, in a connection's URI, asks for the extension.
+const extensionOption = "search_index"
+
+// registerExtension has SQLite call loadExtension for every connection that is opened from now on.
+var registerExtension = sync.OnceFunc(func() {
 	tls := libc.NewTLS()
 	defer tls.Close()
-	sqlite3.Xsqlite3_auto_extension(tls, reinterpret[uintptr](addOccurrences))
+	sqlite3.Xsqlite3_auto_extension(tls, reinterpret[uintptr](loadExtension))
 })
 
-// addOccurrences is the extension's entry point.
-func addOccurrences(tls *libc.TLS, db, _, _ uintptr) int32 {
+func loadExtension(tls *libc.TLS, db, _, _ uintptr) int32 {
+	option := cString(tls, extensionOption)
+	defer tls.Free(len(extensionOption) + 1)
+	if sqlite3.Xsqlite3_uri_boolean(tls, sqlite3.Xsqlite3_db_filename(tls, db, 0), option, 0) == 0 {
+		return sqlite3.SQLITE_OK
+	}
+	if code := keepPlans(tls, db); code != sqlite3.SQLITE_OK {
+		return code
+	}
+	return addOccurrences(tls, db)
+}
+
+// keepPlans stops SQLite from planning a statement again for each new value of a parameter. FTS5 runs one for each
+// term in each segment, and planning was a third of a search for a rare word.
+func keepPlans(tls *libc.TLS, db uintptr) int32 {
+	arguments, size := allocate[[2]int64](tls)
+	defer tls.Free(size)
+	const on = int32(1)
+	return sqlite3.Xsqlite3_db_config(tls, db, sqlite3.SQLITE_DBCONFIG_ENABLE_QPSG, libc.VaList(reinterpret[uintptr](arguments), on, uintptr(0)))
+}
+
+// addOccurrences adds the SQL function occurrences(texts), which gives a byte for each phrase of the query: how
+// often the row has it. FTS5 tells that only to a function of its own kind: https://sqlite.org/fts5.html#extending_fts5
+func addOccurrences(tls *libc.TLS, db uintptr) int32 {
 	out, size := allocate[struct{ statement, api uintptr }](tls)
 	defer tls.Free(size)
 	const query, pointerType, name = "SELECT fts5(?)", "fts5_api_ptr", "occurrences"
