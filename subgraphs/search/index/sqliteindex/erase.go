@@ -2,7 +2,8 @@ package sqliteindex
 
 import (
 	"context"
-	"errors"
+
+	"madang/internal/store/sqldb"
 )
 
 // mergePages is one transaction's share of a merge, about a megabyte, so that a Put never waits long.
@@ -17,25 +18,17 @@ func (x *Index) Erase(ctx context.Context) error {
 	x.erasing.Lock()
 	defer x.erasing.Unlock()
 	unerased, err := first(ctx, x.readers, single[int], `SELECT unerased FROM about`)
-	if err != nil {
+	if err != nil || unerased == 0 {
 		return err
 	}
-	if unerased > 0 {
-		if err := x.mergeAll(ctx); err != nil {
-			return err
-		}
-		if _, err := x.writer.db.ExecContext(ctx, `UPDATE about SET unerased = unerased - ?`, unerased); err != nil {
-			return err
-		}
-	}
-	var isBusy bool
-	if err := x.writer.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&isBusy, new(int), new(int)); err != nil {
+	if err := x.mergeAll(ctx); err != nil {
 		return err
 	}
-	if isBusy {
-		return errors.New("a reader keeps the search index's log from being emptied")
+	if err := sqldb.ScrubSQLite(ctx, x.writer.db); err != nil {
+		return err
 	}
-	return nil
+	_, err = x.writer.db.ExecContext(ctx, `UPDATE about SET unerased = unerased - ?`, unerased)
+	return err
 }
 
 func (x *Index) mergeAll(ctx context.Context) error {

@@ -1,11 +1,7 @@
 package sqliteindex_test
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -14,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"madang/contract/visibility"
+	"madang/internal/teststores"
 	"madang/subgraphs/search/index"
 	"madang/subgraphs/search/index/indextest"
 )
@@ -21,13 +18,7 @@ import (
 // filesHave looks for a word's end, since FTS5 leaves out the start that a term shares with the one before.
 func filesHave(t *testing.T, folder, word string) bool {
 	t.Helper()
-	files, err := os.ReadDir(folder)
-	require.NoError(t, err)
-	return slices.ContainsFunc(files, func(file os.DirEntry) bool {
-		content, err := os.ReadFile(filepath.Join(folder, file.Name()))
-		require.NoError(t, err)
-		return bytes.Contains(content, []byte(word[2:]))
-	})
+	return teststores.FilesHold(t, folder, word[2:])
 }
 
 func TestErasedTextLeavesTheFiles(t *testing.T) {

@@ -68,10 +68,9 @@ func Open(ctx context.Context, folder string, version int) (*Index, error) {
 }
 
 func open(ctx context.Context, file string, version int) (*Index, error) {
-	// Merging leaves free pages, which auto_vacuum gives back and secure_delete overwrites. The driver sorts
-	// _pragma options, which puts auto_vacuum before journal_mode, as a new file needs.
-	writer, err := newPool(file, 1, "rwc", "auto_vacuum(FULL)", "journal_mode(WAL)", "journal_size_limit(8388608)",
-		"secure_delete(1)", "synchronous(FULL)", "cache_size(-8192)")
+	// No auto_vacuum: merges use freed pages again, and sqldb.ScrubSQLite does not know the pages that it adds.
+	writer, err := newPool(file, 1, "rwc", "journal_mode(WAL)", "journal_size_limit(8388608)", "secure_delete(1)",
+		"synchronous(FULL)", "cache_size(-8192)")
 	if err != nil {
 		return nil, err
 	}
