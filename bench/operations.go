@@ -42,7 +42,7 @@ type arguments = map[string]any
 
 var postBody = dataset.Body()
 
-// optionalFields are rightly null for a post that was not edited, is no reply or has no picture.
+// optionalFields are rightly null for a post that was not edited, is no reply, or has no picture or title.
 var optionalFields = []string{`"editedAt"`, `"parentId"`, `"thumbnailUrl"`, `"avatarUrl"`, `"titleHtml"`}
 
 // ask is a request whose response must hold the given text so many times, and no other null.
