@@ -20,8 +20,8 @@ import (
 // tombstones of follows: the user's closed counts outrank every late event.
 var erasure = jobs.Kind[ids.ID]{Name: "erase_follows"}
 
-// These keep a transaction so short that other writers hardly wait for it.
-const pairsPerChunk, blocksPerChunk = 100, 1000
+// On shards each pair takes a transaction of its own, and all must end within a handler's time.
+const pairsPerChunk, blocksPerChunk = 20, 1000
 
 func (s *Service) beginErasure(ctx context.Context, deleted event.Deletion) error {
 	return store.Exec(ctx, s.db, func(tx *transaction) error {

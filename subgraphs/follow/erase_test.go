@@ -25,7 +25,7 @@ func TestErasureLeavesNoRowOfTheUserAndTheOthersAsTheyWere(t *testing.T) {
 	t.Parallel()
 	h, users := start(t, 5)
 	leaver, friend, former := users[0], users[1], users[2]
-	seedFollowers(h, leaver, 130) // More than one chunk.
+	seedFollowers(h, leaver, 30) // More than one chunk.
 	follow(leaver, friend)
 	follow(friend, leaver)
 	follow(friend, former)

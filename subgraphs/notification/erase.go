@@ -18,8 +18,8 @@ import (
 // closed inbox stays, and stops late events.
 var erasure = jobs.Kind[ids.ID]{Name: "erase_notifications"}
 
-// likesPerChunk is low because each like takes a recount of its notification.
-const likesPerChunk = 100
+// likesPerChunk is low because each like takes a recount of its notification, and on shards a transaction.
+const likesPerChunk = 20
 
 func (s *Service) beginErasure(ctx context.Context, deleted event.Deletion) error {
 	return s.writeInbox(ctx, deleted.User, func(tx *transaction, own *notificationdb.Inbox) error {
@@ -76,7 +76,7 @@ func (s *Service) findLeft(ctx context.Context, user ids.ID) (left leftovers, er
 	if left.notifications, err = caused.Limit(rowsPerWrite).All(ctx); len(left.notifications) > 0 || err != nil {
 		return left, err
 	}
-	if left.notifications, err = db.Notification.Query().Where(notification.UserID(user)).Limit(likesPerChunk).All(ctx); len(left.notifications) == 0 || err != nil {
+	if left.notifications, err = db.Notification.Query().Where(notification.UserID(user)).Limit(rowsPerWrite).All(ctx); len(left.notifications) == 0 || err != nil {
 		return left, err
 	}
 	left.likers, err = db.Liker.Query().Where(liker.UserID(user), liker.NotificationIDIn(batch.Map(left.notifications, idOf)...)).Limit(rowsPerWrite).All(ctx)
