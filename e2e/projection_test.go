@@ -41,6 +41,7 @@ func TestProjectionEqualsOwnersForAnyOrderAndRepetitionOfEvents(t *testing.T) {
 			// that the projection shows has come from the events.
 			site.Answer("article/internal/list_articles", "[]")
 			site.Answer("article/internal/article_standings", "[]") // Moderation asks about each delete.
+			site.Record("article/internal/article_texts")           // This lets it through. Search asks about each event, and read never.
 			for _, route := range []string{"article", "like/internal/count_likes", "comment/internal/count_comments"} {
 				site.Refuse(route)
 			}
