@@ -17,7 +17,8 @@ var dist embed.FS
 
 const (
 	// appPolicy allows no inline script or style, and nothing from another host but users' images.
-	appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https:; " +
+	// A blob is a photo that is shown while it is being uploaded.
+	appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https: blob:; " +
 		"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 	// GraphiQL sets styles inline, and holds its fonts and icons in data URLs.
 	playgroundPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; frame-ancestors 'none'"
@@ -28,7 +29,7 @@ const gzipLevel = 7
 
 // appRoutes covers the paths in app/routes.tsx.
 var appRoutes = []string{
-	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/home", "/new", "/drafts", "/settings",
+	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/search", "/home", "/new", "/drafts", "/settings",
 	"/sign-in", "/sign-up", "/rules", "/privacy", "/staff/", "/admin/",
 	"/notifications", "/settings/", "/reset", "/confirm", "/goodbye",
 }

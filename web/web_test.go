@@ -21,7 +21,7 @@ func get(t *testing.T, target string) *httptest.ResponseRecorder {
 }
 
 func TestDeepLinksGetTheAppUnderAStrictPolicy(t *testing.T) {
-	for _, target := range []string{"/", "/b/general?page=2", "/a/a_1/edit", "/c/c_1", "/u/%ED%95%9C/followers", "/home", "/latest", "/active", "/new", "/drafts", "/sign-in", "/rules", "/privacy", "/staff/queue", "/notifications", "/settings", "/settings/email", "/reset", "/confirm", "/goodbye", "/admin/boards"} {
+	for _, target := range []string{"/", "/b/general?page=2", "/a/a_1/edit", "/c/c_1", "/u/%ED%95%9C/followers", "/home", "/latest", "/active", "/search?q=x", "/new", "/drafts", "/sign-in", "/rules", "/privacy", "/staff/queue", "/notifications", "/settings", "/settings/email", "/reset", "/confirm", "/goodbye", "/admin/boards"} {
 		page := get(t, target)
 		assert.Equal(t, http.StatusOK, page.Code, target)
 		assert.Contains(t, page.Body.String(), `<div id="root">`, target)

@@ -23,6 +23,7 @@ const pages: RouteObject[] = [
   { path: "u/:handle/comments", element: <ProfilePage tab="comments" /> },
   { path: "u/:handle/followers", element: <ProfilePage tab="followers" /> },
   { path: "u/:handle/following", element: <ProfilePage tab="following" /> },
+  { path: "search", lazy: { Component: async () => (await import("./search/SearchPage")).SearchPage } },
   { path: "rules", element: <PolicyPage policy="rules" /> },
   { path: "privacy", element: <PolicyPage policy="privacy" /> },
   { path: "sign-in", element: <SignInPage key="in" mode="signIn" /> },

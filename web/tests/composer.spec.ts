@@ -3,6 +3,8 @@ import { recordRequests } from "./support/network";
 import { button, field, heading, headlines, link, main, openAs } from "./support/screen";
 import { imageHost } from "./support/watch";
 
+const links = "Images on other sites (optional)";
+
 test("an article is previewed, outlives a reload as a draft, and is posted with its image", async ({ page, ana, board }) => {
   await page.route(`${imageHost}/*`, (route) => route.fulfill({ path: new URL("../app/icon.svg", import.meta.url).pathname }));
   await openAs(page, ana, `/b/${board.slug}`);
@@ -10,7 +12,9 @@ test("an article is previewed, outlives a reload as a draft, and is posted with 
   await link(page, "Write").click();
   await field(page, "Title (optional)").fill("First frost");
   await field(page, "Text").fill("Cover the **beans**.");
-  await field(page, "Images (optional)").fill(`${imageHost}/frost.svg A white leaf`);
+  await button(page, "Link an image").click();
+  await expect(field(page, links)).toBeFocused();
+  await field(page, links).fill(`${imageHost}/frost.svg A white leaf`);
   await page.getByRole("tab", { name: "Preview" }).click();
   await expect(heading(page.getByRole("tabpanel"), "First frost")).toBeVisible();
   await expect(page.getByRole("tabpanel").locator("strong")).toHaveText("beans");
@@ -57,10 +61,11 @@ test("a refusal is a plain sentence beside its field, and a dead image says so",
   await expect(field(page, "Title (optional)")).toBeFocused();
 
   await field(page, "Title (optional)").fill("Leaves");
-  await field(page, "Images (optional)").fill("leaf.png");
+  await button(page, "Link an image").click();
+  await field(page, links).fill("leaf.png");
   await button(page, "Post").click();
-  await expect(field(page, "Images (optional)")).toHaveAccessibleDescription("Begin each line with an address that starts with https://.");
-  await field(page, "Images (optional)").fill(`${imageHost}/gone.png`);
+  await expect(field(page, links)).toHaveAccessibleDescription("Begin each line with an address that starts with https://.");
+  await field(page, links).fill(`${imageHost}/gone.png`);
   await expect(page.getByText(`This image could not be loaded: ${imageHost}/gone.png`)).toBeVisible();
   await button(page, "Post").click();
   await expect(page.getByRole("article").getByText("This image could not be loaded:")).toHaveCount(2);

@@ -113,7 +113,7 @@ test("a long comment's permalink lands on its start, below images that have not 
   const height = (await page.getByRole("article").boundingBox())?.height;
   await expect.poll(() => images.length).toBe(2);
   for (const image of images) await image.fulfill({ contentType: "image/svg+xml", body: '<svg xmlns="http://www.w3.org/2000/svg" width="300" height="900"/>' });
-  for (const image of await page.locator("img").all()) await expect(image).toHaveJSProperty("naturalHeight", 900);
+  for (const image of await page.locator("img.picture").all()) await expect(image).toHaveJSProperty("naturalHeight", 900);
   expect((await page.getByRole("article").boundingBox())?.height).toBe(height);
 });
 

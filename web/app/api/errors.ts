@@ -4,6 +4,8 @@ interface Details {
   reason: string;
   field?: string;
   limit?: number;
+  /** What a refused upload turned out to be, such as HEIC. */
+  format?: string;
   retryAfterSeconds?: number;
 }
 

@@ -70,7 +70,7 @@ function follow<Data, Variables>(subscription: Operation<Data, Variables>, varia
           ended(detailsOf(error).code === "NOT_FOUND");
           return;
         }
-        learn(data, { at: performance.now() }, !!error);
+        learn(data, { at: performance.now() }, !!message.errors);
         listener.onMessage(data);
       },
       error: () => { ended(false); },

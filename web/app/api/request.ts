@@ -1,6 +1,7 @@
 import { Kind, OperationTypeNode, print } from "@0no-co/graphql.web";
 import { currentLanguage } from "../i18n";
 import { detailsOf, type Fault, fault, firstFault } from "./errors";
+import { isAboutExtra } from "./extras";
 import { learn } from "./facts";
 import type { Operation } from "./graphql";
 
@@ -32,7 +33,7 @@ export interface Answer<Data> {
 
 export interface Envelope<Data> {
   data?: Data | null;
-  errors?: readonly { extensions?: object }[];
+  errors?: readonly { path?: readonly unknown[]; extensions?: object }[];
   extensions?: { sessionEnded?: boolean };
 }
 
@@ -66,13 +67,13 @@ export async function request<Data extends object, Variables>(operation: Operati
   const { data } = envelope;
   const error = faultIn(envelope);
   if (!data || (error && Object.values(data).includes(null))) throw error ?? fault("OUTAGE");
-  learn(data, { at, writtenAt: isWrite ? performance.now() : at }, !!error);
+  learn(data, { at, writtenAt: isWrite ? performance.now() : at }, !!envelope.errors);
   return { data, error, at };
 }
 
 /** The first error of a response, if it has any. It also passes on what the response says of the session. */
 export function faultIn({ errors, extensions }: Envelope<unknown>): Fault | undefined {
-  const error = firstFault(errors);
+  const error = firstFault(errors?.filter((other) => !isAboutExtra(other)));
   const { code } = detailsOf(error);
   if (!identity.isGuest && (extensions?.sessionEnded || code === "UNAUTHENTICATED" || code === "FORBIDDEN")) identity.doubt();
   return error;

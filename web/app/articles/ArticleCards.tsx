@@ -42,7 +42,7 @@ function Card({ article: given }: { article: WholeArticle }): ReactNode {
       <div className="stack close">
         {article.title && <h2><Link className="headline" dir="auto" to={path}>{article.title}</Link></h2>}
         <Opening html={article.bodyHtml} path={path} />
-        <Images images={article.attachments} />
+        <Images images={article.attachments} isInList />
         <div className="meta actions">
           <LikeButton post={article} setLiked={(liked) => setArticleLiked(article.id, liked)} />
           <Link className="button quiet" to={`${path}#comments`}><Count of="comments" value={article.commentCount} /></Link>

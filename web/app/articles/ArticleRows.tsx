@@ -8,6 +8,7 @@ import { Author } from "../people/Author";
 import { Folded, useIsFolded } from "../people/Folded";
 import { Avatar } from "../people/person";
 import { Count } from "../ui/Count";
+import { Ornament } from "../ui/Images";
 import { Time } from "../ui/Time";
 import { excerptOf } from "./excerpt";
 import { LiveCounts } from "./LiveCounts";
@@ -50,6 +51,7 @@ function Row({ article: given, showBoard }: { article: ArticleRow; showBoard?: b
         {showBoard && article.board && <BoardName board={article.board} />}
         <Author post={article} />
       </span>
+      <Ornament className="thumbnail" url={article.thumbnailUrl} />
       <span className="meta counts">
         <Count of="comments" value={article.commentCount} />
         <Count of="likes" value={article.likeCount} />

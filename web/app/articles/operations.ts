@@ -6,11 +6,12 @@ import type { Draft, Fields } from "../drafts/store";
 import { formatImages, parseImages } from "../editor/images";
 import { expectArticle } from "../lists/expected";
 import { Person } from "../people/person";
+import { ImageFields } from "../ui/Images";
 
 /** Nothing in a row depends on the viewer, which keeps lists cheap. */
 export const ArticleRow = graphql(`
   fragment ArticleRow on Article {
-    id title excerpt createdAt locked likeCount commentCount viewCount
+    id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount
     author { ...Person }
     board { id slug name }
   }
@@ -18,11 +19,13 @@ export const ArticleRow = graphql(`
 export type ArticleRow = ResultOf<typeof ArticleRow>;
 
 export const WholeArticle = graphql(`
-  fragment WholeArticle on Article { ...ArticleRow bodyHtml version editedAt state pinned viewerHasLiked attachments { url alt } }
-`, [ArticleRow]);
+  fragment WholeArticle on Article { ...ArticleRow bodyHtml version editedAt state pinned viewerHasLiked attachments { ...ImageFields } }
+`, [ArticleRow, ImageFields]);
 export type WholeArticle = ResultOf<typeof WholeArticle>;
 
-const SourceQuery = graphql(`query SourceOfArticle($id: ID!) { article(id: $id) { id title body version attachments { url alt } author { id } } }`);
+const SourceQuery = graphql(`
+  query SourceOfArticle($id: ID!) { article(id: $id) { id title body version attachments { ...ImageFields } author { id } } }
+`, [ImageFields]);
 
 const CreateArticle = graphql(`
   mutation CreateArticle($input: CreateArticleInput!) { createArticle(input: $input) { article { ...WholeArticle } } }

@@ -3,6 +3,7 @@ import { Link, useLocation, useNavigate } from "react-router";
 import { useRead } from "../api/read";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
+import { bodyWithImages } from "../editor/images";
 import { useText } from "../i18n";
 import { PageLinks } from "../lists/PageLinks";
 import type { Person } from "../people/person";
@@ -95,7 +96,7 @@ export function Thread({ article, author, title, count, maxDepth, isDeleted, clo
           {writer && ((mayComment && !isDeleted) || hasOwnDraft) ? (
             <Editor
               home={tools.homeOf(ownEditor)} label={t.yourComment} submitLabel={t.sendComment} obstacle={tools.obstacle}
-              send={(draft, { body = "" }) => tools.write(draft, body)} onSent={tools.reveal}
+              isComment send={(draft, values) => tools.write(draft, bodyWithImages(values))} onSent={tools.reveal}
             />
           ) : isInvited && !mayWrite && !isDeleted && !closure && <Link className="button" to={signInPath}>{t.signInToComment}</Link>}
         </div>

@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
-import { type Edit, saveEdit } from "../drafts/sending";
+import type { Answer } from "../api/request";
+import { type Edit, type Saved, saveEdit } from "../drafts/sending";
 import { useDrafts } from "../drafts/useDraft";
 import { Editor } from "../editor/Editor";
+import { bodyAndImages, bodyWithImages } from "../editor/images";
 import { useSource } from "../editor/useSource";
 import { useText } from "../i18n";
 import { stillHere } from "../place/visit";
@@ -26,7 +28,7 @@ export function ReplyBox({ parent, isOrphan, close }: { parent: string; isOrphan
       {isOrphan && !obstacle && <Notice>{t.parentWasDeleted}</Notice>}
       <Editor
         home={home} label={t.yourReply} submitLabel={isOrphan ? t.postAsComment : t.reply} autoFocus={useWasAskedFor(home.editor)} obstacle={obstacle}
-        send={(draft, { body = "" }) => write(draft, body, isOrphan ? undefined : parent).then((path) => {
+        isComment send={(draft, values) => write(draft, bodyWithImages(values), isOrphan ? undefined : parent).then((path) => {
           close();
           return path;
         })}
@@ -36,25 +38,30 @@ export function ReplyBox({ parent, isOrphan, close }: { parent: string; isOrphan
   );
 }
 
+async function readForEdit(id: string): Promise<Answer<Saved | null>> {
+  const { data, ...answer } = await readCommentSource(id);
+  return { ...answer, data: data && { ...data, fields: bodyAndImages(data.fields.body ?? "") } };
+}
+
 export function EditBox({ id, isDeleted, close }: { id: string; isDeleted: boolean; close: () => void }): ReactNode {
   const t = useText();
   const navigate = useNavigate();
   const { homeOf, obstacle } = useThreadTools();
   const home = homeOf(`edit:${id}`, id);
   const wasAskedFor = useWasAskedFor(home.editor);
-  const source = useSource(id, () => readCommentSource(id));
+  const source = useSource(id, () => readForEdit(id));
   if (source.data === undefined) return <Pending query={source} />;
-  const saved = source.data ?? { fields: { body: "" }, version: 0 };
+  const saved = source.data ?? { fields: { body: "", images: "" }, version: 0 };
   // A comment that the edit has held leaves the thread, and only its permalink shows it.
-  const update: Edit["update"] = async ({ body = "" }, version) => {
+  const update: Edit["update"] = async (changes, version, before) => {
     const isHere = stillHere();
-    if ((await updateComment(id, body, version))?.state !== "HELD") return;
+    if ((await updateComment(id, bodyWithImages({ ...before, ...changes }), version))?.state !== "HELD") return;
     toast(t.sentForReview);
     if (isHere()) void navigate({ search: location.search, hash: id }, { replace: true });
   };
   return (
     <Editor
-      home={home} label={t.yourComment} submitLabel={t.save} autoFocus={wasAskedFor} saved={saved} onClose={close}
+      home={home} isComment label={t.yourComment} submitLabel={t.save} autoFocus={wasAskedFor} saved={saved} onClose={close}
       obstacle={obstacle ?? (isDeleted || !source.data ? t.commentWasDeleted : undefined)}
       send={async (draft) => {
         await saveEdit(draft, saved, { reread: source.reread, update });

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { partImages, readyImages } from "../editor/images";
 import { useText } from "../i18n";
 import type { Messages } from "../i18n/en";
 import { profilePath } from "../people/person";
 import { useSession } from "../session/session";
 import { confirm } from "../ui/Dialog";
+import { Images } from "../ui/Images";
 import { Notice } from "../ui/states";
 import { Time, useNow } from "../ui/Time";
 import { mayPostTwice } from "./sending";
@@ -43,7 +45,14 @@ export function SentBefore({ draft }: { draft: Draft }): ReactNode {
 }
 
 export function DraftText({ draft }: { draft: Draft }): ReactNode {
-  return <p className="plain-text" dir="auto" tabIndex={0}>{Object.values(draft.fields).filter(Boolean).join("\n\n")}</p>;
+  const { photos, links } = partImages(draft.fields.images);
+  const text = Object.values({ ...draft.fields, images: links }).filter(Boolean).join("\n\n");
+  return (
+    <>
+      {text && <p className="plain-text" dir="auto" tabIndex={0}>{text}</p>}
+      <div className="thumbnails"><Images images={readyImages(photos.join("\n"))} /></div>
+    </>
+  );
 }
 
 /** The text of an editor that cannot open, because what it belongs to is gone or could not be read. */

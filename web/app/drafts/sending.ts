@@ -124,7 +124,8 @@ export function overrule(draft: Draft, saved: Saved): void {
 }
 
 export interface Edit {
-  update: (changes: Partial<Fields>, expectedVersion: number) => Promise<unknown>;
+  /** `before` is what that version holds. */
+  update: (changes: Partial<Fields>, expectedVersion: number, before: Fields) => Promise<unknown>;
   reread: () => Promise<Saved>;
 }
 
@@ -133,7 +134,7 @@ export async function saveEdit(draft: Draft, shown: Saved, { update, reread }: E
   const saveOver = async (saved: Saved): Promise<void> => {
     if (conflictsOf(draft, saved).length > 0) throw fault("CONFLICT_SHOWN");
     const changes = changesOf(draft.fields, saved.fields);
-    if (Object.keys(changes).length > 0) await attempt(draft, draft.fields, () => update(changes, saved.version));
+    if (Object.keys(changes).length > 0) await attempt(draft, draft.fields, () => update(changes, saved.version, saved.fields));
   };
   try {
     await saveOver(draft.tries.length > 0 ? await reread() : shown);

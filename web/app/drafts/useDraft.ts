@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "react";
+import { untilUploaded } from "../photos/queue";
 import { useSession } from "../session/session";
 import { randomId } from "../storage";
 import { Store, useStore } from "../store";
@@ -18,7 +19,7 @@ export interface DraftHandle<Values extends Fields> {
   isSending: boolean;
   change: (field: keyof Values & string, value: string) => void;
   discard: () => void;
-  /** Runs work, and ends the draft if that succeeds. Whatever was typed meanwhile stays. */
+  /** Waits for the draft's photos, runs work, and ends the draft if that succeeds. Whatever was typed meanwhile stays. */
   submit: <Result>(work: (draft: Draft) => Promise<Result>) => Promise<Result>;
 }
 
@@ -66,10 +67,11 @@ export function useDraft<Values extends Fields>(home: Home, saved: Values): Draf
       if (draft) remove(draft);
     },
     submit: async (work) => {
-      const sent = current() ?? blank();
       setTouched(true);
       sending.set([...sending.get(), slot]);
       try {
+        await untilUploaded(current()?.fields.images);
+        const sent = current() ?? blank();
         const result = await work(sent);
         const now = draftById(sent.id) ?? current();
         if (now && isSame(now.fields, sent.fields)) remove(now, true);

@@ -1,4 +1,4 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { useAction } from "../api/write";
 import type { Bind } from "../drafts/DraftForm";
@@ -8,17 +8,18 @@ import type { Draft, Fields, Home } from "../drafts/store";
 import { useDraft } from "../drafts/useDraft";
 import { useText } from "../i18n";
 import { Mentions } from "../mentions/Mentions";
+import { usePhotos } from "../photos/usePhotos";
 import { stillHere } from "../place/visit";
 import { useSession } from "../session/session";
 import { Button } from "../ui/Button";
 import { confirm } from "../ui/Dialog";
 import { Form, Input, isComposing, Submit, TextArea } from "../ui/Form";
-import { Images } from "../ui/Images";
 import { Notice, SignInLink } from "../ui/states";
 import { Tabs } from "../ui/Tabs";
 import { toast } from "../ui/Toast";
 import { Conflict } from "./Conflict";
-import { parseImages } from "./images";
+import { ImageLinks } from "./ImageLinks";
+import { bodyWithImages } from "./images";
 import { Preview } from "./Preview";
 import { handleShortcut, Toolbar } from "./Toolbar";
 
@@ -27,8 +28,10 @@ interface Props {
   home: Home;
   label: string;
   submitLabel: string;
-  /** An article has a title and images besides its body. */
+  /** An article has a title, and can link to images on other sites. */
   isArticle?: boolean;
+  /** A comment's photos go in its body, so it needs no words besides. */
+  isComment?: boolean;
   autoFocus?: boolean;
   /** For an edit, what is saved. */
   saved?: Saved;
@@ -45,21 +48,21 @@ interface Props {
 }
 
 const blankArticle = { title: "", body: "", images: "" };
-const blankComment = { body: "" };
+const blankUntitled = { body: "", images: "" };
 const fieldOf = { url: "images", alt: "images", attachments: "images" };
-/** How long typing must pause before the images' addresses are tried. */
-const pause = 700;
 
 /** Writes or edits an article or a comment. Whatever goes wrong, the text stays. */
-export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, obstacle, send, onSent, onClose, children }: Props): ReactNode {
+export function Editor({ home, label, submitLabel, isArticle, isComment, autoFocus, saved, obstacle, send, onSent, onClose, children }: Props): ReactNode {
   const t = useText();
   const { viewer } = useSession();
   const navigate = useNavigate();
-  const handle = useDraft<Fields>(home, saved?.fields ?? (isArticle ? blankArticle : blankComment));
+  const start = saved?.fields ?? (isArticle ? blankArticle : blankUntitled);
+  const handle = useDraft<Fields>(home, start);
   const { draft, values, isSending } = handle;
   const { run, error } = useAction();
   const [tab, setTab] = useState("write");
   const box = useRef<HTMLTextAreaElement>(null);
+  const photos = usePhotos(handle, () => { setTab("write"); });
   const conflicts = saved && !obstacle ? conflictsOf(draft, saved) : [];
   const hindrance = obstacle ?? (viewer?.banned ? t.errors.BANNED : undefined);
 
@@ -70,7 +73,7 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
     run(async () => {
       const mayDouble = !saved && draft && mayPostTwice(draft, Date.now());
       if (mayDouble && !(await confirm({ title: t.postAgainTitle, text: t.mayBePostedLongAgo, action: t.postAgain }))) return;
-      const path = await handle.submit((outgoing) => send(outgoing, values)).catch((failure: unknown) => {
+      const path = await handle.submit((outgoing) => send(outgoing, { ...start, ...outgoing.fields })).catch((failure: unknown) => {
         if (!isHere()) toast(t.notSent, { label: t.drafts, run: () => void navigate("/drafts") });
         throw failure;
       });
@@ -94,19 +97,19 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
 
   const writing = (
     <div className="stack">
-      <TextArea label={label} hideLabel placeholder={isArticle ? t.markdownHint : label} required autoFocus={autoFocus} ref={box} onKeyDown={handleShortcut} {...bind("body")} />
+      <TextArea label={label} hideLabel placeholder={isArticle ? t.markdownHint : label} required={!isComment || !values.images} autoFocus={autoFocus} ref={box} onKeyDown={handleShortcut} {...bind("body")} />
       <Mentions box={box} text={values.body} />
-      {isArticle && <TextArea label={t.images} hint={t.imagesHint} rows={2} dir="ltr" {...bind("images")} />}
-      {isArticle && <TriedImages images={values.images ?? ""} />}
+      {photos.tray}
+      {isArticle && <ImageLinks handle={handle} addPhotos={photos.button} />}
     </div>
   );
   return (
-    <Form className={isArticle ? "editor tall" : "editor"} error={viewer && !hindrance ? error : undefined} fieldOf={fieldOf} onSubmit={submit}>
+    <Form className={isArticle ? "editor tall" : "editor"} error={viewer && !hindrance ? error : undefined} fieldOf={fieldOf} onSubmit={submit} {...photos.zone}>
       <DraftNotices handle={handle} />
       {isArticle && <Input label={t.title} hideLabel placeholder={t.title} className="title" dir="auto" autoComplete="off" onKeyDown={goToBody} {...bind("title")} />}
       <Tabs
         label={t.editor} selected={tab} onSelect={setTab}
-        tabs={[{ name: "write", label: t.writeTab, panel: writing }, { name: "preview", label: t.preview, panel: tab === "preview" && <Preview fields={values} /> }]}
+        tabs={[{ name: "write", label: t.writeTab, panel: writing }, { name: "preview", label: t.preview, panel: tab === "preview" && <Preview fields={isComment ? { body: bodyWithImages(values) } : values} /> }]}
       >
         {tab === "write" && <Toolbar box={box} />}
       </Tabs>
@@ -116,19 +119,10 @@ export function Editor({ home, label, submitLabel, isArticle, autoFocus, saved, 
       {saved && draft && conflicts.length > 0 && <Conflict fields={conflicts} saved={saved.fields} replace={() => { overrule(draft, saved); submit(); }} />}
       <div className="buttons">
         {children}
+        {!isArticle && photos.button}
         {onClose && <Button className="quiet" busy={isSending} onPress={() => void cancel()}>{t.cancel}</Button>}
         {conflicts.length === 0 && !hindrance && viewer && <Submit busy={isSending}>{submitLabel}</Submit>}
       </div>
     </Form>
   );
-}
-
-/** Shows the images as their addresses are typed, so that a dead one is seen before it is posted. */
-function TriedImages({ images }: { images: string }): ReactNode {
-  const [settled, setSettled] = useState(images);
-  useEffect(() => {
-    const timer = setTimeout(() => { setSettled(images); }, pause);
-    return () => { clearTimeout(timer); };
-  }, [images]);
-  return <div className="thumbnails" role="status"><Images images={parseImages(settled)} /></div>;
 }

@@ -6,7 +6,7 @@ import { useText } from "../i18n";
 import { Images } from "../ui/Images";
 import { Markdown } from "../ui/Markdown";
 import { Pending } from "../ui/states";
-import { parseImages } from "./images";
+import { readyImages } from "./images";
 
 const Render = graphql(`query Render($body: String!) { renderMarkdown(body: $body) }`);
 
@@ -19,7 +19,7 @@ export function Preview({ fields: { title, body = "", images } }: { fields: Fiel
       {title && <h2 className="title" dir="auto">{title}</h2>}
       {query.data ? <Markdown html={query.data.renderMarkdown ?? ""} /> : <Pending query={query} />}
       {query.data && !body.trim() && <p className="meta">{t.nothingToPreview}</p>}
-      <Images images={parseImages(images)} />
+      <Images images={readyImages(images)} />
     </div>
   );
 }

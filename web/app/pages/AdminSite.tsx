@@ -8,6 +8,7 @@ import { DraftForm } from "../drafts/DraftForm";
 import { Flag, flagOf, linesOf, textOfFlag } from "../drafts/settings";
 import type { Fields } from "../drafts/store";
 import { useText } from "../i18n";
+import { LogoSetting } from "../photos/settings";
 import { useRights } from "../session/rights";
 import { recheckSession, useSession } from "../session/session";
 import { useStaffText } from "../staff/text";
@@ -71,7 +72,7 @@ export function AdminSite(): ReactNode {
   return (
     <>
       <header className="page-heading"><h1>{t.siteSettings}</h1></header>
-      <div className="panel padded"><SiteForm /></div>
+      <div className="panel padded stack"><LogoSetting /><SiteForm /></div>
     </>
   );
 }

@@ -5,6 +5,7 @@ import { useRead } from "../api/read";
 import { send, useAction } from "../api/write";
 import { DraftForm } from "../drafts/DraftForm";
 import { useText } from "../i18n";
+import { AvatarSetting } from "../photos/settings";
 import { changePassword } from "../session/account";
 import { useSession } from "../session/session";
 import { Form, Input, Password, Submit, TextArea } from "../ui/Form";
@@ -22,6 +23,7 @@ export function SettingsPage(): ReactNode {
     <>
       <section className="panel padded stack" aria-labelledby="profile">
         <h2 id="profile">{t.profile}</h2>
+        <AvatarSetting />
         <ProfileForm handle={handle} />
       </section>
       <section className="panel padded stack" aria-labelledby="password">

@@ -5,9 +5,11 @@ import { useCurrent } from "../api/facts";
 import { graphql, type ResultOf } from "../api/graphql";
 import { useText } from "../i18n";
 import { hueOf } from "../ui/hue";
+import { Ornament } from "../ui/Images";
 
-export const Person = graphql(`fragment Person on User { id handle displayName role }`);
-export type Person = ResultOf<typeof Person>;
+export const Person = graphql(`fragment Person on User { id handle displayName role avatarUrl }`);
+/** The session does not ask for the viewer's avatar, which comes through `facts`. */
+export type Person = Omit<ResultOf<typeof Person>, "avatarUrl"> & { avatarUrl?: string | null };
 
 export function profilePath(user: { handle: string }): string {
   return `/u/${encodeURIComponent(user.handle)}`;
@@ -40,12 +42,13 @@ export function UserLink({ user }: { user: Person | null }): ReactNode {
 
 const graphemes = new Intl.Segmenter();
 
-/** The name's initial, on a colour that the handle always gets. */
+/** The user's picture, or else the name's initial, on a colour that the handle always gets. */
 export function Avatar({ user: given }: { user: Person | null }): ReactNode {
   const user = useCurrent(given);
   return (
     <span className="avatar" aria-hidden style={hueOf(user?.handle ?? "")}>
       {graphemes.segment(user?.displayName ?? "?").containing(0)?.segment.toUpperCase()}
+      <Ornament url={user?.avatarUrl} />
     </span>
   );
 }

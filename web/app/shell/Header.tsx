@@ -6,6 +6,7 @@ import { useText } from "../i18n";
 import { QueueLink } from "../moderation/QueueLink";
 import { Bell } from "../notifications/Bell";
 import { Avatar, Name, profilePath } from "../people/person";
+import { SearchBox } from "../search/SearchBox";
 import { signOut } from "../session/account";
 import { useRights, useSignInPath } from "../session/rights";
 import { useSession, type Viewer } from "../session/session";
@@ -15,11 +16,12 @@ import { Dialog } from "../ui/Dialog";
 import { Menu } from "../ui/Menu";
 import { setTheme, theme } from "../ui/theme";
 import { toastError } from "../ui/Toast";
+import { Brand } from "./Brand";
 import { Sidebar } from "./Sidebar";
 
 export function Header(): ReactNode {
   const t = useText();
-  const { site, viewer } = useSession();
+  const { viewer } = useSession();
   const { mayWrite, isStaff } = useRights();
   const [signInPath, signUpPath] = [useSignInPath(), useSignInPath("/sign-up")];
   const slug = useMatch("/b/:slug/*")?.params.slug;
@@ -28,7 +30,8 @@ export function Header(): ReactNode {
     <header className="masthead">
       <div>
         <Drawer />
-        <Link className="brand" to="/"><span>{site.name}</span></Link>
+        <Brand />
+        <SearchBox />
         {isStaff && <QueueLink />}
         {viewer && <Bell key={viewer.id} />}
         <IconButton label={t.darkTheme} aria-pressed={isDark} onClick={() => { setTheme(isDark ? "light" : "dark"); }}>{isDark ? <Sun /> : <Moon />}</IconButton>
@@ -53,7 +56,7 @@ function Drawer(): ReactNode {
     <div className="narrow-only">
       <IconButton label={t.menu} aria-haspopup="dialog" onClick={() => { setOpen(true); }}><MenuIcon /></IconButton>
       {isOpen && (
-        <Dialog isDrawer title={t.menu} onClose={close}>
+        <Dialog kind="drawer" title={t.menu} onClose={close}>
           <IconButton label={t.close} onClick={close}><X /></IconButton>
           <Sidebar onLeave={close} />
         </Dialog>

@@ -5,6 +5,7 @@ import { useIsInterrupted } from "../api/live";
 import { useText } from "../i18n";
 import { BanNotice } from "../moderation/notices";
 import { useKeptPlace } from "../place/place";
+import { useWatchedFeatures } from "../session/features";
 import { useSignInPath } from "../session/rights";
 import { recheckSession, useSession } from "../session/session";
 import { Confirmations } from "../ui/Dialog";
@@ -22,6 +23,7 @@ export function Layout(): ReactNode {
   const isInterrupted = useIsInterrupted();
   const { pathname } = useLocation();
   useKeptPlace();
+  useWatchedFeatures();
   if (!isChecked) return <Loading />;
   return (
     <>

@@ -5,6 +5,7 @@ import { part, request } from "../api/request";
 import { type Scrolled, useScroll } from "../lists/useScroll";
 import { queueSizeKey } from "../moderation/QueueLink";
 import { Person } from "../people/person";
+import { ImageFields } from "../ui/Images";
 
 // A comment's body can be null and an article's cannot, so the two may not share a name in one answer.
 const QueueFields = graphql(`
@@ -13,11 +14,11 @@ const QueueFields = graphql(`
     reports { reason note createdAt reporter { ...Person } }
     post {
       __typename
-      ... on Article { id state version createdAt editedAt author { ...Person } title bodyHtml locked pinned attachments { url alt } board { id slug name } }
+      ... on Article { id state version createdAt editedAt author { ...Person } title bodyHtml locked pinned attachments { ...ImageFields } board { id slug name } }
       ... on Comment { id state version createdAt editedAt author { ...Person } parentId commentHtml: bodyHtml article { id title excerpt board { id slug name } } }
     }
   }
-`, [Person]);
+`, [Person, ImageFields]);
 export type QueueItem = ResultOf<typeof QueueFields> & { id: string };
 
 const QueueQuery = graphql(`

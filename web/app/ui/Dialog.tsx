@@ -1,18 +1,19 @@
-import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { useText } from "../i18n";
 import { Store, useStore } from "../store";
 import { Button } from "./Button";
 
 interface Props {
   title: string;
-  /** A drawer comes in from the side, and a tap beside it closes it. */
-  isDrawer?: boolean;
+  /** A drawer comes in from the side, and a tap beside it closes it. A viewer fills the screen. */
+  kind?: "dialog" | "drawer" | "viewer";
   onClose: () => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
   children: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is rendered. The browser keeps the focus in it, and gives that back. */
-export function Dialog({ title, isDrawer, onClose, children }: Props): ReactNode {
+export function Dialog({ title, kind = "dialog", onClose, onKeyDown, children }: Props): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const id = useId();
   useLayoutEffect(() => {
@@ -22,8 +23,8 @@ export function Dialog({ title, isDrawer, onClose, children }: Props): ReactNode
   }, []);
   return (
     <dialog
-      ref={dialog} className={isDrawer ? "drawer" : "dialog"} aria-labelledby={id} onCancel={onClose}
-      onClick={({ target, currentTarget }) => { if (isDrawer && target === currentTarget) onClose(); }}
+      ref={dialog} className={kind} aria-labelledby={id} onCancel={onClose} onKeyDown={onKeyDown}
+      onClick={({ target, currentTarget }) => { if (kind === "drawer" && target === currentTarget) onClose(); }}
     >
       <div>
         <h2 id={id}>{title}</h2>

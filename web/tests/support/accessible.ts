@@ -8,7 +8,7 @@ export const looks = [["light", { width: 1280, height: 800 }], ["dark", { width:
 function findSmallTargets(): string[] {
   const least = innerWidth < 700 ? 42 : 34;
   return [...document.querySelectorAll("a, button, select, summary")]
-    .filter((target) => target.checkVisibility() && !target.matches(".markdown a, .rows .headline, .skip"))
+    .filter((target) => target.checkVisibility() && !target.matches(".markdown a, .rows .headline, .hits .headline, .skip"))
     .filter((target) => Math.min(target.getBoundingClientRect().width, target.getBoundingClientRect().height) < least)
     .map((target) => target.outerHTML.slice(0, 200));
 }

@@ -74,6 +74,7 @@ export function failRequests(page: Page, operation: string): Promise<Undo> {
 export function recordRequests(page: Page, operation: string): unknown[] {
   const sent: unknown[] = [];
   page.on("request", (request) => {
+    if (!request.url().endsWith("/graphql")) return;
     const body = request.postDataJSON() as { operationName?: string; variables: unknown } | null;
     if (body?.operationName === operation) sent.push(body.variables);
   });

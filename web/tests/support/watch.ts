@@ -15,7 +15,7 @@ export function watchForFaults(context: BrowserContext, faults: string[]): void 
   });
   context.on("response", (response) => {
     // An operation that is invalid, or over one of the gateway's limits.
-    if (response.status() === 400) faults.push(`refused: ${response.request().postData() ?? response.url()}`);
+    if (response.status() === 400 && response.url().endsWith("/graphql")) faults.push(`refused: ${response.request().postData() ?? response.url()}`);
   });
   context.on("page", (page) => page.on("websocket", (socket) => {
     if (new URL(socket.url()).host !== new URL(site).host) faults.push(`another host: ${socket.url()}`);
