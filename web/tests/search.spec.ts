@@ -100,6 +100,16 @@ test("a board or a profile is searched first, and filters and order are in the a
   await expect(hits(page).locator(".name")).toHaveText([`@${ben.handle}`, `@${ben.handle}`]);
 });
 
+test("a blocked user's result is folded", async ({ page, ana, ben, board }) => {
+  await ben.post(board, ben.handle);
+  await ask(ana.token, "mutation($id: ID!) { it: blockUser(userId: $id) { __typename } }", { id: ben.id });
+  await untilFound(ana, ben.handle, 1);
+  await openAs(page, ana, `/search?q=${ben.handle}`);
+  await expect(hits(page)).toHaveText([/^From someone you have blocked/]);
+  await button(page, "Show").click();
+  await expect(titles(page)).toHaveText([ben.handle]);
+});
+
 test("an empty result offers each way to widen the search", async ({ page, ana, board }) => {
   const word = unique("bean");
   await ana.post(board, "Runner", `${word} poles`);

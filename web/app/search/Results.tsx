@@ -10,6 +10,7 @@ import { useText } from "../i18n";
 import { Scroll } from "../lists/Scroll";
 import { type Connection, useScroll } from "../lists/useScroll";
 import { Author } from "../people/Author";
+import { Folded, useIsFolded } from "../people/Folded";
 import { Person } from "../people/person";
 import { Ornament } from "../ui/Images";
 import { Time } from "../ui/Time";
@@ -72,6 +73,7 @@ function Row({ hit: { id, post, titleHtml, snippetHtml } }: { hit: Hit }): React
   const isComment = post.__typename === "Comment";
   const board = isComment ? post.article?.board : post.board;
   const articleTitle = isComment && post.article ? tabTitleOf(post.article) : "";
+  if (useIsFolded(post)) return <li data-place={id}><Folded id={id} /></li>;
   return (
     <li data-place={id}>
       <div>
