@@ -27,7 +27,7 @@ x-stores: &stores
   MADANG_NATS: nats://nats:4222
   MADANG_CASSANDRA: cassandra:9042
   MADANG_OPENSEARCH: http://opensearch:9200
-  MADANG_S3: http://seaweedfs:8333/madang
+  MADANG_S3: http://madang:not-secret@seaweedfs:8333/madang
 
 # For the services that send mail: see docs/mail.md.
 x-mail: &mail
@@ -184,6 +184,8 @@ services:
     image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
     command: [server, -dir=/data, -ip=seaweedfs, -ip.bind=0.0.0.0, -s3, -master.telemetry=false, -master.volumeSizeLimitMB=1024, -volume.max=0]
+    # It wants keys for writes. What protects it is the private network.
+    environment: { AWS_ACCESS_KEY_ID: madang, AWS_SECRET_ACCESS_KEY: not-secret }
     volumes: ["seaweedfs:/data"]
     networks: [private]
     healthcheck:
@@ -234,7 +236,7 @@ configs:
       }
 
 networks:
-  # Redis, NATS, Cassandra, OpenSearch and SeaweedFS have no password, so only Madang is on their network.
+  # Redis, NATS, Cassandra, OpenSearch and SeaweedFS have no secret password, so only Madang is on their network.
   private: { internal: true }
   # The way out to a mail server.
   mail:
