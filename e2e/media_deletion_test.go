@@ -9,8 +9,6 @@ import (
 	"madang/graph"
 )
 
-const leaveMutation = `mutation($password: String!, $posts: Boolean!) { deleteAccount(password: $password, deletePosts: $posts) { deletedId } }`
-
 func TestAccountThatIsDeletedWithItsPostsLeavesNoImage(t *testing.T) {
 	t.Parallel()
 	s := startModerated(t)
@@ -19,7 +17,7 @@ func TestAccountThatIsDeletedWithItsPostsLeavesNoImage(t *testing.T) {
 	s.ann.Comment(s.bob.Post(s.board, showing(bobs)), "", showing(inComment))
 	s.ann.Ask(setAvatarMutation, st.Vars{"url": avatar})
 
-	s.ann.Ask(leaveMutation, st.Vars{"password": st.Password, "posts": true})
+	s.ann.Ask(deleteAccount, st.Vars{"posts": true})
 
 	s.awaitErased(inArticle, inComment, avatar, unused)
 	st.Eventually(t, func(t *assert.CollectT) { assert.Equal(t, 1, s.Rows("media", "images")) })
@@ -37,7 +35,7 @@ func TestPostsThatOutliveTheirAuthorKeepTheirImages(t *testing.T) {
 	comment := s.ann.Comment(article, "", showing(inComment))
 	s.ann.Ask(setAvatarMutation, st.Vars{"url": avatar})
 
-	s.ann.Ask(leaveMutation, st.Vars{"password": st.Password, "posts": false})
+	s.ann.Ask(deleteAccount, st.Vars{"posts": false})
 
 	s.awaitErased(editedOut, avatar)
 	awaitDisowned := func() {

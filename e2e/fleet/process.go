@@ -35,6 +35,8 @@ type Process struct {
 	ports  map[string]string
 	cmd    *exec.Cmd
 	exited chan struct{}
+	// logStart is where the log of the last start begins.
+	logStart int
 }
 
 func newProcess(f *Fleet, service string, number int) *Process {
@@ -94,7 +96,7 @@ func (p *Process) LaunchWith(args ...string) {
 	require.NoError(p.fleet.t, err)
 	defer log.Close()
 	cmd, exited := p.command(args...), make(chan struct{})
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout, cmd.Stderr, p.logStart = log, log, len(p.Log())
 	require.NoError(p.fleet.t, cmd.Start())
 	p.cmd, p.exited = cmd, exited
 	go func() {
@@ -176,7 +178,6 @@ func (p *Process) Log() string {
 
 // doubts counts the breakers that are open, going by the log since the last start.
 func (p *Process) doubts() int {
-	log := p.Log()
-	log = log[max(0, strings.LastIndex(log, "Madang is running.")):]
+	log := p.Log()[p.logStart:]
 	return strings.Count(log, "a copy of a subgraph does not answer") - strings.Count(log, "a copy of a subgraph answers again")
 }
