@@ -19,6 +19,7 @@ type Service struct {
 	Command      []string
 	Environment  map[string]string
 	Ports        []string
+	Profiles     []string
 	Healthcheck  struct{ Test []string }
 }
 

@@ -16,9 +16,9 @@ import (
 // imageFlags keeps images where they would be on the embedded stores.
 func imageFlags(stores teststores.Stores) []string {
 	if stores.MySQL == "" {
-		return nil
+		return []string{"--s3="} // Not the one in MADANG_S3.
 	}
-	return []string{"--images-folder", filepath.Join(stores.Folder, "images")}
+	return []string{"--s3=", "--images-folder", filepath.Join(stores.Folder, "images")}
 }
 
 // SendFile posts a file to /uploads, with headers as Request takes them.

@@ -24,6 +24,9 @@ func TestComposeFileRunsEachServiceAndPublishesOnlyTheGateway(t *testing.T) {
 		assert.Equal(t, []string{"serve", subgraph.Name}, services[subgraph.Name].Command)
 	}
 	for name, service := range services {
+		if len(service.Profiles) > 0 {
+			continue // It runs only when asked for, and is no part of a site.
+		}
 		assert.Equal(t, name == "gateway", len(service.Ports) > 0, "the ports of %s", name)
 		assert.NotEmpty(t, service.Healthcheck.Test, name)
 		if service.Build == "" {

@@ -13,9 +13,9 @@ import (
 // maxUploadMB is a tebibyte.
 const maxUploadMB = 1 << 20
 
-// Images is the flags for uploads.
+// Images is the flags for uploads. Left to itself, the parser would call the first one's variable MADANG_S_3.
 type Images struct {
-	S3             string `group:"Images" name:"s3" placeholder:"URL" help:"Keep images in an S3-compatible store: https://KEY:SECRET@host/bucket"`
+	S3             string `group:"Images" name:"s3" env:"MADANG_S3" placeholder:"URL" help:"Keep images in an S3-compatible store: https://KEY:SECRET@host/bucket"`
 	ImagesFolder   string `group:"Images" placeholder:"DIR" help:"Keep images in this folder. With SQLite they are in the data folder. With --mysql, uploads are off without this or --s3."`
 	UploadMBPerDay int    `group:"Images" name:"upload-mb-per-day" default:"200" placeholder:"N" help:"The mebibytes of stored images that one user may add in 24 hours (${default})."`
 }
