@@ -28,9 +28,9 @@ test("a deleted account leaves its posts with no author, and nothing in the brow
   expect(await context.cookies()).toEqual([]);
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("Never sent");
 
-  await openUntil(page, `/a/${article}`, comments(page).getByText("Deleted account"));
-  await expect(comments(page)).toContainText("My last words");
+  await openUntil(page, `/a/${article}`, page.getByText("Deleted account").nth(1));
   await expect(page.getByRole("article").locator(".name")).toHaveText("Deleted account");
+  await expect(comments(page)).toHaveText([/Deleted account.*My last words/]);
 });
 
 test("a banned member can leave with their posts, though the answer is lost", async ({ page, admin, ana, article }) => {

@@ -49,6 +49,7 @@ test("an open list takes in each kind, with all likes in one row, and is marked 
 
 test("a hide and a ban are told with their reasons, and no name", async ({ page, admin, ana, article }) => {
   await hide(admin, [article], "Off topic");
+  await untilUnread(ana, 1);
   await ban(admin, ana, { reason: "Cool down" });
   await untilUnread(ana, 2);
   await openAs(page, ana, "/notifications");

@@ -6,7 +6,7 @@ import { send } from "../api/write";
 import { drafts, remove } from "../drafts/store";
 import { FormDialog } from "../moderation/FormDialog";
 import { leave, setCookie } from "../session/account";
-import { checkSession, useSession, type Viewer } from "../session/session";
+import { checkSession, rightsLag, useSession, type Viewer } from "../session/session";
 import { Button } from "../ui/Button";
 import { Check } from "../ui/choices";
 import { openDialog } from "../ui/DialogHost";
@@ -63,8 +63,10 @@ function DeleteDialog({ viewer, close }: { viewer: Viewer; close: () => void }):
 
 async function deleteAccount(viewer: Viewer, password: string, deletePosts: boolean): Promise<void> {
   await send(DeleteAccount, { password, deletePosts }).catch(async (error: unknown) => {
+    if (!isInDoubt(error)) throw error;
     // The session worked a moment ago, so if it has ended, only the answer was lost.
-    if (!isInDoubt(error) || (await checkSession().catch(() => viewer))) throw error;
+    await new Promise((resolve) => setTimeout(resolve, rightsLag));
+    if (await checkSession().catch(() => viewer)) throw error;
   });
   for (const draft of drafts.get()) if (draft.user === viewer.id) remove(draft);
   await setCookie({ method: "DELETE" }).catch(() => undefined); // A cookie that stays signs nobody in.

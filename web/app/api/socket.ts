@@ -29,3 +29,6 @@ export const socket = createClient({
     },
   },
 });
+
+// Some browsers keep no page for Back while it has a socket open, and the bell has one on every page.
+addEventListener("pagehide", () => { socket.terminate(); });

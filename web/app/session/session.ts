@@ -29,7 +29,7 @@ export interface Session {
 
 const checkInterval = 20_000;
 /** A query may be a second behind a ban or a sign-out that a mutation has already met. */
-const rightsLag = 1500;
+export const rightsLag = 1500;
 
 const unknownSite: Session["site"] = { name: "Madang", timeZone: "UTC", description: null, language: "en", signUp: "OPEN", signUpQuestion: null, sendsMail: false };
 
