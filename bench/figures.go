@@ -33,6 +33,7 @@ var measurements = []measurement{
 	{(*bench).embeddedPageCPUVsGqlgen, []figure{{name: "embedded_page_cpu_vs_gqlgen", atMost: 1.2}}},
 	{(*bench).threadCPUVsGqlgen, []figure{{name: "thread_cpu_vs_gqlgen", atMost: 2.5}}},
 	{(*bench).guestPageVsStatic, []figure{{name: "guest_page_vs_static", atLeast: 0.5}}},
+	{(*bench).guestHTMLVsQuery, []figure{{name: "guest_html_vs_query", atLeast: 0.5}}},
 	{(*bench).wideVsNarrowHome, []figure{{name: "home_2000_vs_20", atMost: 2}}},
 	{(*bench).threadLastPage, []figure{{name: "thread_last_vs_first", atMost: 3}}},
 	{(*bench).busyVsQuietPage, []figure{{name: "busy_page_vs_quiet", atMost: 1.5}}},

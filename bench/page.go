@@ -6,6 +6,8 @@ import (
 	"errors"
 
 	"madang/bench/load"
+
+	"madang/bench/dataset"
 )
 
 // workers is how many requests, or transactions, each side of a throughput has in flight.
@@ -71,4 +73,19 @@ func (b *bench) guestPageVsStatic(ctx context.Context) ([]reading, error) {
 		return b.throughput(ctx, func(ctx context.Context, _ int) error { return s.Do(ctx, page) })
 	}
 	return ratio("pages/s", 1, pagesFrom(c.server), pagesFrom(static))
+}
+
+// guestHTMLVsQuery compares an article's whole page, with its 30 comments, to the query for a board's.
+func (b *bench) guestHTMLVsQuery(ctx context.Context) ([]reading, error) {
+	c, err := b.calmCommunity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	query := c.boardScreens(appBoardQuery)[0].requests[0]
+	query.Token = ""
+	html := load.Request{Path: "/a/" + c.threadScreens()[0].key, Check: holds("data-indent=", dataset.PageSize)}
+	pagesOf := func(page load.Request) side {
+		return b.throughput(ctx, func(ctx context.Context, _ int) error { return c.Do(ctx, page) })
+	}
+	return ratio("pages/s", 1, pagesOf(html), pagesOf(query))
 }

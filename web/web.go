@@ -8,6 +8,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"regexp"
 
 	"github.com/klauspost/compress/gzhttp"
 )
@@ -16,12 +17,21 @@ import (
 var dist embed.FS
 
 const (
-	// appPolicy allows no inline script or style, and nothing from another host but users' images.
+	// AppPolicy allows no inline script or style, and nothing from another host but users' images.
 	// A blob is a photo that is shown while it is being uploaded.
-	appPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https: blob:; " +
-		"base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+	AppPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' https: blob:; " +
+		"manifest-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 	// GraphiQL sets styles inline, and holds its fonts and icons in data URLs.
 	playgroundPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; font-src data:; img-src 'self' data:; frame-ancestors 'none'"
+)
+
+// What package pages needs of the build.
+var (
+	// EmptyApp is the page that loads the app, and has nothing else.
+	EmptyApp = read("dist/index.html")
+	// Assets is the tags in its head that link the app's files, and Icon the path of one of those.
+	Assets = string(regexp.MustCompile(`(?s)</title>(.*)</head>`).FindSubmatch(EmptyApp)[1])
+	Icon   = regexp.MustCompile(`/assets/icon-[^"]+`).FindString(Assets)
 )
 
 // gzipLevel is the lowest with a thorough search. Browsers keep an asset for good, so each pays for it once.
@@ -29,7 +39,8 @@ const gzipLevel = 7
 
 // appRoutes covers the paths in app/routes.tsx.
 var appRoutes = []string{
-	"/{$}", "/latest", "/active", "/a/", "/b/", "/c/", "/u/", "/search", "/home", "/new", "/drafts", "/settings",
+	"/{$}", "/latest", "/active", "/a/{id}", "/a/{id}/edit", "/b/{slug}", "/b/{slug}/new", "/c/{id}",
+	"/u/{handle}", "/u/{handle}/comments", "/u/{handle}/followers", "/u/{handle}/following", "/search", "/home", "/new", "/drafts", "/settings",
 	"/sign-in", "/sign-up", "/rules", "/privacy", "/staff/", "/admin/",
 	"/notifications", "/settings/", "/reset", "/confirm", "/goodbye",
 }
@@ -38,12 +49,12 @@ var appRoutes = []string{
 func Handler() http.Handler {
 	mux := http.NewServeMux()
 	for _, route := range appRoutes {
-		mux.Handle("GET "+route, page("dist/index.html", appPolicy, http.StatusOK))
+		mux.Handle("GET "+route, page(EmptyApp, AppPolicy, http.StatusOK))
 	}
-	mux.Handle("GET /playground", page("dist/playground/index.html", playgroundPolicy, http.StatusOK))
+	mux.Handle("GET /playground", page(read("dist/playground/index.html"), playgroundPolicy, http.StatusOK))
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
 	// The app has a screen that says so.
-	mux.Handle("/", page("dist/index.html", appPolicy, http.StatusNotFound))
+	mux.Handle("/", page(EmptyApp, AppPolicy, http.StatusNotFound))
 	// The defaults, zstd's fastest level or gzip's fifth, make the first page up to a tenth larger.
 	compress, err := gzhttp.NewWrapper(gzhttp.EnableZstd(false), gzhttp.CompressionLevel(gzipLevel))
 	if err != nil {
@@ -52,11 +63,15 @@ func Handler() http.Handler {
 	return compress(mux)
 }
 
-func page(name, policy string, status int) http.HandlerFunc {
-	html, err := dist.ReadFile(name)
+func read(name string) []byte {
+	content, err := dist.ReadFile(name)
 	if err != nil {
 		panic(err) // It is embedded, so the build is broken.
 	}
+	return content
+}
+
+func page(html []byte, policy string, status int) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.Header().Set("Content-Security-Policy", policy)

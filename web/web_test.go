@@ -65,7 +65,7 @@ func TestEverythingThatPagesLinkIsEmbeddedAndCachedForGood(t *testing.T) {
 	contentTypes := map[string]string{".js": "javascript", ".css": "text/css", ".svg": "image/svg"}
 	linked := map[string]bool{}
 	for _, link := range append(linksOf(t, "/"), linksOf(t, "/playground")...) {
-		if link == "data:," { // the empty icon
+		if link == "data:," || link == "/manifest.webmanifest" { // the empty icon, and what package pages makes
 			continue
 		}
 		require.Regexp(t, `^/assets/.+-[\w-]{8}\.\w+$`, link)

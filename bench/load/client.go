@@ -28,6 +28,8 @@ type Request struct {
 	// Token is empty for a guest.
 	Token string
 	Body  []byte
+	// Path, if set, makes it a guest's GET of a page.
+	Path string
 	// Check, if set, sees each response that has no errors. It must not keep the bytes.
 	Check func(response []byte) error
 }
@@ -140,6 +142,9 @@ func (c *connection) exchange(host string, r Request) error {
 }
 
 func (r Request) appendTo(wire []byte, host string) []byte {
+	if r.Path != "" {
+		return fmt.Appendf(wire, "GET %s HTTP/1.1\r\nHost: %s\r\n\r\n", r.Path, host)
+	}
 	wire = append(append(wire, "POST /graphql HTTP/1.1\r\nContent-Type: application/json\r\nHost: "...), host...)
 	if r.Token != "" {
 		wire = append(append(wire, "\r\nAuthorization: Bearer "...), r.Token...)

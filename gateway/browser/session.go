@@ -66,6 +66,12 @@ func (g *Guard) open(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// HasSession reports whether a browser may be signed in. It asks nobody.
+func HasSession(r *http.Request) bool {
+	_, err := r.Cookie(cookieName)
+	return err == nil
+}
+
 func setCookie(w http.ResponseWriter, r *http.Request, token string, seconds int) {
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: token, Path: "/", MaxAge: seconds, HttpOnly: true, SameSite: http.SameSiteLaxMode,

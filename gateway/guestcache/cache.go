@@ -44,10 +44,9 @@ type entry struct {
 
 const eventStream = "text/event-stream"
 
-// Cache is an http.Handler in front of the gateway. It keeps only what that marks as public: a
-// guest's query that met no error.
+// Cache stands in front of the gateway, and of the pages that are made from its answers. It keeps only what
+// those mark as public: a guest's request that met no error.
 type Cache struct {
-	next   http.Handler
 	unsent *budget.Buffers
 	now    clock.Clock
 	share  bool
@@ -58,21 +57,26 @@ type Cache struct {
 }
 
 // New makes an empty cache. Unless share is set it keeps nothing, and only adds ETags.
-func New(next http.Handler, unsent *budget.Buffers, now clock.Clock, share bool) (c *Cache, err error) {
-	c = &Cache{next: next, unsent: unsent, now: now, share: share}
+func New(unsent *budget.Buffers, now clock.Clock, share bool) (c *Cache, err error) {
+	c = &Cache{unsent: unsent, now: now, share: share}
 	c.entries, err = simplelru.NewLRU(maxEntries, func(_ key, gone *entry) { c.total -= gone.size })
 	return c, err
 }
 
-func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+// Share puts the cache in front of a handler.
+func (c *Cache) Share(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { c.serve(next, w, r) })
+}
+
+func (c *Cache) serve(next http.Handler, w http.ResponseWriter, r *http.Request) {
 	k, ok := keyOf(r)
 	if !ok {
-		c.next.ServeHTTP(w, r)
+		next.ServeHTTP(w, r)
 		return
 	}
 	e, isMine := c.claim(k)
 	if isMine {
-		c.fill(k, e, r).write(w, r, c.unsent)
+		c.fill(next, k, e, r).write(w, r, c.unsent)
 		return
 	}
 	select {
@@ -82,7 +86,7 @@ func (c *Cache) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if e.response == nil {
 		// Its error may have been the other client's own, such as a rate limit.
-		record(c.next, r).write(w, r, c.unsent)
+		record(next, r).write(w, r, c.unsent)
 		return
 	}
 	e.response.write(w, r, c.unsent)
@@ -110,7 +114,10 @@ func keyOf(r *http.Request) (k key, ok bool) {
 		// Whatever it turns out to be, the answer must now be one that ends.
 		r.Header.Set("Accept", strings.ReplaceAll(accept, eventStream, "application/json"))
 	}
-	head := strings.Join([]string{r.Method, r.URL.RawQuery, accept, r.Header.Get("Content-Type"), strconv.FormatBool(compress.IsAccepted(r)), ""}, "\n")
+	head := strings.Join([]string{
+		r.Method, r.Header.Get("X-Forwarded-Proto"), r.Host, r.URL.EscapedPath(), r.URL.RawQuery,
+		accept, r.Header.Get("Content-Type"), strconv.FormatBool(compress.IsAccepted(r)), "",
+	}, "\n")
 	return sha256.Sum256(append([]byte(head), body...)), true
 }
 
@@ -130,7 +137,7 @@ func (c *Cache) claim(k key) (e *entry, isMine bool) {
 	return e, true
 }
 
-func (c *Cache) fill(k key, e *entry, r *http.Request) (made *response) {
+func (c *Cache) fill(next http.Handler, k key, e *entry, r *http.Request) (made *response) {
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -151,5 +158,5 @@ func (c *Cache) fill(k key, e *entry, r *http.Request) (made *response) {
 			c.entries.RemoveOldest()
 		}
 	}()
-	return record(c.next, r)
+	return record(next, r)
 }

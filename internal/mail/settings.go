@@ -14,7 +14,7 @@ import (
 type Settings struct {
 	SMTP      string `group:"Mail" name:"smtp" placeholder:"URL" help:"Send mail through this server: smtps://user:password@host:465, or smtp://user:password@host:587 for STARTTLS."`
 	MailFrom  string `group:"Mail" placeholder:"ADDRESS" help:"The sender of the site's mail, such as noreply@example.com."`
-	PublicURL string `group:"Mail" name:"public-url" placeholder:"URL" help:"Where people reach the site, such as https://example.com. Links in mail lead there."`
+	PublicURL string `group:"Mail" name:"public-url" placeholder:"URL" help:"Where people reach the site, such as https://example.com. Links in mail, feeds and sitemaps lead there."`
 }
 
 // Check refuses settings with which no mail could be sent, and names the flag.

@@ -8,6 +8,7 @@ import { loadDrafts } from "./drafts/store";
 import { nameFirstVisit } from "./place/visit";
 import { routes } from "./routes";
 import { watchSession } from "./session/session";
+import { dropServedHead, takeOver } from "./shell/served";
 import "./styles/index.css";
 import { watchTheme } from "./ui/theme";
 
@@ -20,13 +21,20 @@ addEventListener("pageshow", ({ persisted }) => {
   if (persisted) void queries.invalidateQueries();
 });
 
+const router = createBrowserRouter(routes);
+const firstAddress = location.pathname + location.search;
+router.subscribe(({ location: { pathname, search } }) => {
+  if (pathname + search !== firstAddress) dropServedHead();
+});
+
 const root = document.getElementById("root");
 if (root) {
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={queries}>
-        <RouterProvider router={createBrowserRouter(routes)} />
+        <RouterProvider router={router} />
       </QueryClientProvider>
     </StrictMode>,
   );
+  takeOver(root);
 }

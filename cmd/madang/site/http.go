@@ -16,6 +16,7 @@ import (
 	"madang/internal/host"
 	"madang/internal/rpc/forwarded"
 	"madang/web"
+	"madang/web/pages"
 )
 
 const (
@@ -27,14 +28,16 @@ const (
 )
 
 func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
-	api, err := guestcache.New(s.gateway, s.gateway.Unsent(), s.env.Now, s.settings.GuestCache)
+	guests, err := guestcache.New(s.gateway.Unsent(), s.env.Now, s.settings.GuestCache)
 	if err != nil {
 		return nil, err
 	}
 	routes := healthRoutes(s.health)
-	routes.Handle("/graphql", guard.API(api))
+	routes.Handle("/graphql", guard.API(guests.Share(s.gateway)))
 	routes.Handle("/session", guard.Session(s.gateway.AdmitSession))
-	routes.Handle("/", web.Handler())
+	app := web.Handler()
+	routes.Handle("/", app)
+	pages.Mount(routes, pages.Config{API: s.gateway, App: app, Share: guests.Share, PublicURL: s.settings.Mail.PublicURL, Log: s.env.Log})
 	for _, subgraph := range s.share.all {
 		for _, route := range subgraph.Routes {
 			if err := s.forward(routes, guard, subgraph.Name, route); err != nil {

@@ -56,12 +56,13 @@ func scrubPages(ctx context.Context, writers *sql.DB, first uint32) (more bool, 
 		return false, err
 	}
 	defer tx.Rollback() //nolint:errcheck // It is moot after a commit, and the first error matters more.
-	var last uint32
-	if err := tx.QueryRowContext(ctx, "PRAGMA page_count").Scan(&last); err != nil {
+	var last, autoVacuum uint32
+	if err := tx.QueryRowContext(ctx, "SELECT page_count, auto_vacuum FROM pragma_page_count, pragma_auto_vacuum").Scan(&last, &autoVacuum); err != nil {
 		return false, err
 	}
-	if last >= maxScrubbedPages {
-		return false, errors.New("the database is too large to scrub; stop the site and VACUUM it")
+	// The pages that auto_vacuum adds could pass for b-tree pages too.
+	if last >= maxScrubbedPages || autoVacuum != 0 {
+		return false, errors.New("the database has auto_vacuum or is over 128 GiB, and cannot be scrubbed; stop the site and VACUUM it")
 	}
 	file, end := pageFile{tx}, min(first+pagesPerScrub, last+1)
 	free, err := file.freePages(ctx, first, end)

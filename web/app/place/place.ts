@@ -4,6 +4,7 @@
 
 import { useLayoutEffect } from "react";
 import { useLocation } from "react-router";
+import { isServedPageShown } from "../shell/served";
 import { currentVisit, recallVisit, rememberVisit } from "./visit";
 
 interface Place {
@@ -57,7 +58,8 @@ function keep(visit: string, place: Place): () => void {
     if (!held) return;
     const mark = find(held);
     if (!mark) {
-      scrollTo(0, held.y);
+      // The reader may have scrolled the served page before the app came.
+      if (!isServedPageShown()) scrollTo(0, held.y);
     } else if (mark.top !== undefined) {
       scrollBy(0, mark.element.getBoundingClientRect().top - mark.top);
     } else {

@@ -8,8 +8,6 @@ export function Footer(): ReactNode {
   const { site } = useSession();
   return (
     <footer className="meta colophon">
-      {/* React puts it in the head. */}
-      {site.description && <meta name="description" content={site.description} />}
       <bdi>{site.name}</bdi>
       <Link to="/rules">{t.rules}</Link>
       <Link to="/privacy">{t.privacy}</Link>

@@ -1,10 +1,11 @@
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, type BrowserContext, expect, type Page } from "@playwright/test";
 import { type Board, Member } from "./member";
 import { watchForFaults } from "./watch";
 
 interface Fixtures {
   /** Whatever is in here at the end fails the test. */
   faults: string[];
+  keepsServedPages: boolean;
   /** A page in a second browser, with cookies and storage of its own. */
   otherPage: Page;
   ana: Member;
@@ -14,14 +15,21 @@ interface Fixtures {
   article: string;
 }
 
+/** A journey of the app must not pass by what the server's page shows before it. */
+async function skipServedPages(context: BrowserContext): Promise<void> {
+  await context.addInitScript(() => { document.addEventListener("readystatechange", () => document.getElementById("served")?.remove()); });
+}
+
 export const test = base.extend<Fixtures, { admin: Member }>({
   faults: async ({}, provide) => {
     const faults: string[] = [];
     await provide(faults);
     expect(faults).toEqual([]);
   },
-  context: async ({ context, faults }, provide) => {
+  keepsServedPages: [false, { option: true }],
+  context: async ({ context, faults, keepsServedPages }, provide) => {
     watchForFaults(context, faults);
+    if (!keepsServedPages) await skipServedPages(context);
     await provide(context);
   },
   page: async ({ page }, provide) => {
@@ -32,6 +40,7 @@ export const test = base.extend<Fixtures, { admin: Member }>({
   otherPage: async ({ browser, faults }, provide) => {
     const context = await browser.newContext();
     watchForFaults(context, faults);
+    await skipServedPages(context);
     await provide(await context.newPage());
     await context.close();
   },
