@@ -153,7 +153,9 @@ func TestKeptPostsLoseTheirAuthorAndTheirHistory(t *testing.T) {
 	assert.JSONEq(t, fmt.Sprintf(shown, "null"), s.Guest().Ask(page, st.Vars{"id": article}).Raw, "a guest is not the author of a post that has none")
 	assert.Empty(t, friend.Ask(`{ homeTimeline { nodes { id } } }`, nil).Get("homeTimeline.nodes").Array())
 
-	assert.True(t, admin.Ask(undoMutation, st.Vars{"id": ban}).Get("done.action.id").Exists())
+	assert.Equal(t, "NO_USER", admin.Reason(undoMutation, st.Vars{"id": ban}))
+	// A ban that was still at work must come to an end without its user.
+	s.Exec("moderation", "UPDATE actions SET stage = 0, due_at = ?", time.Unix(1, 0).UTC())
 	friend.Ask(st.Like, st.Vars{"id": article})
 	friend.Comment(article, comment, "still open")
 	admin.Ask(hideMutation, st.Vars{"ids": []string{article}})
