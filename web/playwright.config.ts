@@ -13,6 +13,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   use: {
     baseURL: process.env.MADANG_TEST_SITE,
+    // scripts/proxied makes its own certificate.
+    ignoreHTTPSErrors: true,
     locale: "en-US",
     actionTimeout: 20_000,
     screenshot: "only-on-failure",
