@@ -55,11 +55,11 @@ func (s *Service) Find(ctx context.Context, by viewer.Viewer, asked Request, sli
 		return page, err
 	}
 	for count := min(slice.Limit(), call.MaxTexts); len(page.Items) < slice.Limit(); count = call.MaxTexts {
-		posts, err := proposals.next(ctx, count)
-		if len(posts) == 0 || err != nil {
+		proposed, err := proposals.next(ctx, count)
+		if len(proposed) == 0 || err != nil {
 			return page, err
 		}
-		hits, err := s.judge(ctx, by, request, posts, slice.Limit()-len(page.Items))
+		hits, err := s.judge(ctx, by, request, proposed, slice.Limit()-len(page.Items))
 		if err != nil {
 			return page, err
 		}
@@ -91,19 +91,19 @@ func (s *Service) narrow(ctx context.Context, by viewer.Viewer, asked Request, q
 }
 
 // judge keeps the first of the posts that are hits as their owners now have them, up to most.
-func (s *Service) judge(ctx context.Context, by viewer.Viewer, request *index.Request, posts []event.PostRef, most int) (hits []*Hit, err error) {
-	texts, err := s.texts(ctx, posts)
-	if err != nil {
-		return nil, err
+func (s *Service) judge(ctx context.Context, by viewer.Viewer, request *index.Request, proposed []index.Hit, most int) (hits []*Hit, err error) {
+	posts, indexed := make([]event.PostRef, len(proposed)), make(map[event.PostRef]int, len(proposed))
+	for i, hit := range proposed {
+		posts[i], indexed[hit.Post] = hit.Post, hit.Revision>>changeBits
 	}
-	stored, err := s.index.entries(ctx, posts)
+	texts, err := s.texts(ctx, posts)
 	if err != nil {
 		return nil, err
 	}
 	texts = slices.DeleteFunc(texts, func(text *call.Text) bool {
 		// An edited post waits for the index, even if it still matches. Its rank, or its absence from a search
 		// that excludes a word, would tell what it said before.
-		return text == nil || text.State != visibility.Live || text.Version != versionOf(stored[text.Post]) ||
+		return text == nil || text.State != visibility.Live || text.Version != indexed[text.Post] ||
 			request.Author != 0 && text.Author != request.Author
 	})
 	articles := batch.Distinct(batch.Map(texts, func(text *call.Text) event.ArticleRef { return text.Article }))

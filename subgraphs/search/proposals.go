@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"madang/contract/event"
-	"madang/internal/batch"
 	"madang/subgraphs/search/index"
 )
 
@@ -53,17 +52,17 @@ func (p *proposals) read(ctx context.Context, limit int) (err error) {
 }
 
 // next gives up to count posts, and none at the end.
-func (p *proposals) next(ctx context.Context, count int) ([]event.PostRef, error) {
+func (p *proposals) next(ctx context.Context, count int) ([]index.Hit, error) {
 	for len(p.unread) == 0 && !p.ended {
 		if err := p.read(ctx, topUp); err != nil {
 			return nil, err
 		}
 	}
 	count = min(count, len(p.unread))
-	posts := batch.Map(p.unread[:count], func(hit index.Hit) event.PostRef { return hit.Post })
+	hits := p.unread[:count]
 	p.unread = p.unread[count:]
-	for _, post := range posts {
-		p.given[post] = true
+	for _, hit := range hits {
+		p.given[hit.Post] = true
 	}
-	return posts, nil
+	return hits, nil
 }

@@ -76,6 +76,8 @@ type Request struct {
 // Hit is a post that was found.
 type Hit struct {
 	Post event.PostRef
+	// Revision is the one whose text matched. Entries may already tell of a later one.
+	Revision int
 	// Rank is its place in a list by Relevance, from 1. By Newest it is zero.
 	Rank int
 }

@@ -46,6 +46,18 @@ func lateDocumentsAreIgnored(s *Site) {
 	assert.Empty(s, s.Find("overtaken"))
 }
 
+func hitsTellTheirRevision(s *Site) {
+	edited := Edited(s.Article("", ""), "", "snow")
+	s.Put(edited)
+	request := s.Request("snow")
+	for _, request.Order = range []index.Order{index.Newest, index.Relevance} {
+		hits, err := s.engine.Search(s.Context(), request)
+		require.NoError(s, err)
+		require.Len(s, hits, 1)
+		assert.Equal(s, edited.Revision, hits[0].Revision)
+	}
+}
+
 func commentsFollowTheirArticle(s *Site) {
 	article := s.Article("", "")
 	early, late, hidden := s.Comment(article, "snow"), s.Comment(article, "snow"), s.Comment(article, "snow")

@@ -29,6 +29,7 @@ func Run(t *testing.T, open func(t *testing.T) index.Engine) {
 		{"RanksByBM25WithinATier", ranksByBM25},
 		{"RelevanceEndsButKeepsOldTitles", relevanceEnds},
 		{"LateDocumentsDoNotBringBackOldText", lateDocumentsAreIgnored},
+		{"HitsTellTheRevisionThatMatched", hitsTellTheirRevision},
 		{"CommentsFollowTheirArticle", commentsFollowTheirArticle},
 		{"DeletedArticleTakesItsComments", deletedArticleTakesItsComments},
 		{"ListsAndForgetsEntries", listsAndForgetsEntries},

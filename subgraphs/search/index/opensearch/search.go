@@ -18,7 +18,7 @@ func (x *Index) Search(ctx context.Context, request index.Request) (hits []index
 		return x.mostRelevant(ctx, request)
 	}
 	entries, err := x.newest(ctx, matching(request, tier{}), request.After.Post, request.Limit)
-	return batch.Map(entries, func(entry index.Entry) index.Hit { return index.Hit{Post: entry.Post} }), err
+	return batch.Map(entries, func(entry index.Entry) index.Hit { return index.Hit{Post: entry.Post, Revision: entry.Revision} }), err
 }
 
 var newestFirst = []any{object{"id": "desc"}, object{"comment": "desc"}}
@@ -36,22 +36,23 @@ func (x *Index) newest(ctx context.Context, query object, after event.PostRef, l
 // a 32-bit float.
 func (x *Index) mostRelevant(ctx context.Context, request index.Request) (hits []index.Hit, err error) {
 	end := min(request.After.Rank+request.Limit, index.MaxRanked)
-	var posts []event.PostRef
+	taken := map[event.PostRef]bool{}
 	for _, tier := range tiersOf(request.Query) {
-		if len(posts) >= end {
+		if len(hits) >= end {
 			break
 		}
-		entries, err := x.search(ctx, object{"query": matching(request, tier), "sort": append([]any{"_score"}, newestFirst...), "size": end - len(posts)})
+		entries, err := x.search(ctx, object{"query": matching(request, tier), "sort": append([]any{"_score"}, newestFirst...), "size": end - len(hits)})
 		if err != nil {
 			return nil, err
 		}
-		// An edit between two requests may take a post to a later tier.
-		posts = batch.Distinct(append(posts, batch.Map(entries, postOf)...))
+		for _, entry := range entries {
+			// An edit between two requests may take a post to a later tier.
+			if !taken[entry.Post] {
+				hits, taken[entry.Post] = append(hits, index.Hit{Post: entry.Post, Revision: entry.Revision, Rank: len(hits) + 1}), true
+			}
+		}
 	}
-	for rank := request.After.Rank + 1; rank <= len(posts); rank++ {
-		hits = append(hits, index.Hit{Post: posts[rank-1], Rank: rank})
-	}
-	return hits, nil
+	return hits[min(request.After.Rank, len(hits)):], nil
 }
 
 func (x *Index) search(ctx context.Context, body object) (entries []index.Entry, err error) {

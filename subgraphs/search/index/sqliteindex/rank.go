@@ -19,7 +19,7 @@ const maxCounted = 5000
 
 // ranked is a match with its place in tiers, and its score.
 type ranked struct {
-	post  event.PostRef
+	match
 	tier  int
 	score float64
 }
@@ -39,7 +39,7 @@ func (s *search) byRelevance(ctx context.Context) ([]index.Hit, error) {
 	})
 	var hits []index.Hit
 	for i := start; i < min(end, len(candidates)); i++ {
-		hits = append(hits, index.Hit{Post: candidates[i].post, Rank: i + 1})
+		hits = append(hits, index.Hit{Post: candidates[i].post, Revision: int(candidates[i].revision), Rank: i + 1})
 	}
 	return hits, nil
 }
@@ -115,7 +115,7 @@ func (s *search) newScorer(ctx context.Context) (*scorer, error) {
 }
 
 func (sc *scorer) rank(m match) ranked {
-	r := ranked{post: m.post}
+	r := ranked{match: m}
 	var missed [len(tiers)]bool
 	counts := m.occurrences
 	for word, forms := range sc.forms {

@@ -24,7 +24,7 @@ func (x *Index) Search(ctx context.Context, request index.Request) ([]index.Hit,
 		return s.byRelevance(ctx)
 	}
 	found, err := s.newest(ctx, anyForm.expression(request.Query.Words...), request.After.Post, request.Limit)
-	return batch.Map(found, func(m match) index.Hit { return index.Hit{Post: m.post} }), err
+	return batch.Map(found, func(m match) index.Hit { return index.Hit{Post: m.post, Revision: int(m.revision)} }), err
 }
 
 // search is a request, with its filters in the form that statements take.
@@ -57,23 +57,23 @@ func (x *Index) newSearch(ctx context.Context, request index.Request) (*search, 
 
 // match is a post that a statement found.
 type match struct {
-	key    int64
-	post   event.PostRef
-	length int
+	key              int64
+	post             event.PostRef
+	revision, length int64
 	// occurrences has a count for each phrase of the FTS5 query. Only a search by relevance reads it.
 	occurrences []byte
 }
 
 // columns converts the IDs, which database/sql would otherwise read by way of their text.
 func (m *match) columns() []any {
-	return []any{&m.key, (*int64)(&m.post.ID), (*int64)(&m.post.Shard), &m.post.IsComment, &m.length, &m.occurrences}
+	return []any{&m.key, (*int64)(&m.post.ID), (*int64)(&m.post.Shard), &m.post.IsComment, &m.revision, &m.length, &m.occurrences}
 }
 
 // The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
 // EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
 const selectMatches = `
 	SELECT * FROM (
-		SELECT key, id, shard, is_comment, length, iif(:counted, occurrences(texts), NULL)
+		SELECT key, id, shard, is_comment, revision, length, iif(:counted, occurrences(texts), NULL)
 		FROM texts
 			CROSS JOIN posts ON key = texts.rowid
 			CROSS JOIN threads ON article = iif(is_comment, shard, id)
