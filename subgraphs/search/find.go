@@ -54,21 +54,42 @@ func (s *Service) Find(ctx context.Context, by viewer.Viewer, asked Request, sli
 	if err := proposals.start(ctx, at, slice.Limit()); err != nil {
 		return page, err
 	}
+	skip, err := s.resume(ctx, by, &proposals, at)
+	if err != nil {
+		return page, err
+	}
 	for count := min(slice.Limit(), call.MaxTexts); len(page.Items) < slice.Limit(); count = call.MaxTexts {
 		proposed, err := proposals.next(ctx, count)
 		if len(proposed) == 0 || err != nil {
 			return page, err
 		}
-		hits, err := s.judge(ctx, by, request, proposed, slice.Limit()-len(page.Items))
+		hits, err := s.judge(ctx, by, request, proposed, skip+slice.Limit()-len(page.Items))
 		if err != nil {
 			return page, err
 		}
-		for _, hit := range hits {
+		skipped := min(skip, len(hits))
+		skip -= skipped
+		for _, hit := range hits[skipped:] {
 			at = position{post: hit.Post, shown: at.shown + 1}
 			page.Add(at.String(), batch.Result[Hit]{Value: hit})
 		}
 	}
 	return page, nil
+}
+
+// resume takes a list by relevance past the cursor's post. If that is no longer a hit, the next one has its place,
+// and resume says how many hits to skip. Going by the engine's list would tell which left-out posts are in it.
+func (s *Service) resume(ctx context.Context, by viewer.Viewer, list *proposals, after position) (skip int, err error) {
+	if after.shown == 0 || list.request.Order == index.Newest {
+		return 0, nil
+	}
+	if last := slices.IndexFunc(list.unread, func(hit index.Hit) bool { return hit.Post == after.post }); last >= 0 {
+		if hits, err := s.judge(ctx, by, &list.request, list.unread[last:last+1], 1); len(hits) > 0 || err != nil {
+			list.unread = list.unread[last+1:]
+			return 0, err
+		}
+	}
+	return min(after.shown-1, index.MaxRanked), nil
 }
 
 // narrow is nil if a filter names nothing. A deleted user is nobody at once, while their posts still have them

@@ -27,3 +27,24 @@ func TestPostThatMatchedByEarlierTextIsLeftOutThoughTheIndexHasCaughtUp(t *testi
 	release()
 	assert.Equal(t, idsOf(comment), teststores.Receive(t, hits))
 }
+
+func TestCursorOfAnotherSearchTellsNothingOfEarlierText(t *testing.T) {
+	s := start(t)
+	oldest, older := s.article("", "secret a"), s.article("", "secret b")
+	edited, newest := s.article("", "secret edited"), s.article("", "secret c")
+	for range 3 {
+		s.article("", "other")
+	}
+	s.catchUp()
+	after := func(query string) vars {
+		return vars{"order": "RELEVANCE", "after": page(s.Guest(), query, vars{"order": "RELEVANCE"}).Get("pageInfo.endCursor").Str}
+	}
+	afterEdited, afterThree := after("edited"), after("other")
+	s.edit(edited, "harmless")
+
+	for _, when := range []string{"lagging", "caught up"} {
+		assert.Equal(t, idsOf(newest, older, oldest), found(s.Guest(), "secret", afterEdited), when)
+		assert.Equal(t, idsOf(oldest), found(s.Guest(), "secret", afterThree), when)
+		s.catchUp()
+	}
+}

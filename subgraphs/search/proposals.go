@@ -21,22 +21,16 @@ type proposals struct {
 	given map[event.PostRef]bool
 }
 
-// start reads the first hits after a position.
+// start reads the first hits after a position. A later page by relevance gets the whole list, to find its place in.
 func (p *proposals) start(ctx context.Context, after position, limit int) error {
 	p.given = map[event.PostRef]bool{}
 	if after.shown == 0 || p.request.Order == index.Newest {
 		p.request.After.Post = after.post
 		return p.read(ctx, limit)
 	}
-	if err := p.read(ctx, index.MaxRanked); err != nil {
-		return err
-	}
-	passed := 1 + slices.IndexFunc(p.unread, func(hit index.Hit) bool { return hit.Post == after.post })
-	if passed == 0 {
-		passed = min(after.shown-1, len(p.unread)) // The post has left the list, and the next has its place.
-	}
-	p.unread, p.ended = p.unread[passed:], true
-	return nil
+	err := p.read(ctx, index.MaxRanked)
+	p.ended = true
+	return err
 }
 
 func (p *proposals) read(ctx context.Context, limit int) (err error) {
