@@ -103,7 +103,7 @@ func (s *search) newScorer(ctx context.Context) (*scorer, error) {
 		// Rarity only weighs words against each other.
 		rarity := 1.0
 		if len(s.Query.Words) > 1 {
-			having, err := first(ctx, s.readers, single[float64], `SELECT count(*) FROM (SELECT 1 FROM texts (?) LIMIT ?)`, anyForm.expression(word), maxCounted)
+			having, err := s.postsHaving(ctx, word)
 			if err != nil {
 				return nil, err
 			}
@@ -112,6 +112,23 @@ func (s *search) newScorer(ctx context.Context) (*scorer, error) {
 		sc.forms, sc.rarity = append(sc.forms, formsOf(word)), append(sc.rarity, rarity)
 	}
 	return sc, nil
+}
+
+const countReadable = `
+	SELECT count(*) FROM texts (?)
+		CROSS JOIN posts ON key = texts.rowid
+		CROSS JOIN threads ON article = iif(is_comment, shard, id)
+	WHERE board NOT IN (SELECT value FROM json_each(?))`
+
+// postsHaving counts only what the viewer may read. Otherwise the order of two posts of their own would tell them
+// whether a word is on a staff board. A common word is spared the joins, as a few posts do not change its weight.
+func (s *search) postsHaving(ctx context.Context, word index.Word) (float64, error) {
+	expression := anyForm.expression(word)
+	having, err := first(ctx, s.readers, single[float64], `SELECT count(*) FROM (SELECT 1 FROM texts (?) LIMIT ?)`, expression, maxCounted)
+	if having == maxCounted || err != nil {
+		return having, err
+	}
+	return first(ctx, s.readers, single[float64], countReadable, expression, s.exceptBoards)
 }
 
 func (sc *scorer) rank(m match) ranked {
