@@ -8,18 +8,51 @@ import (
 
 	"madang/contract/event"
 	"madang/contract/visibility"
+	"madang/internal/batch"
 	"madang/internal/ids"
 	"madang/subgraphs/search/index"
 )
 
-// Put implements index.Engine, in one transaction.
+// dropsAtOnce is how many comments of deleted articles one transaction drops.
+const dropsAtOnce = 500
+
+// Put implements index.Engine.
 func (x *Index) Put(ctx context.Context, documents []index.Document) error {
 	// Articles go first, so that their comments learn their home.
 	documents = slices.Clone(documents)
 	slices.SortStableFunc(documents, func(a, b index.Document) int {
 		return cmp.Or(cmp.Compare(kindOf(a.Post), kindOf(b.Post)), cmp.Compare(a.Post.ID, b.Post.ID))
 	})
-	return change(ctx, x, documents, (*changes).put)
+	if err := change(ctx, x, documents, (*changes).put); err != nil {
+		return err
+	}
+	var deleted []string
+	for _, document := range documents {
+		if !document.Post.IsComment && document.State.IsFinal() {
+			deleted = append(deleted, quote(threadTerm(document.Post.ID)))
+		}
+	}
+	return x.dropComments(ctx, deleted)
+}
+
+// dropComments takes the terms of deleted threads. It commits in steps, so that a thread which takes longer than
+// the caller has is finished by later calls.
+func (x *Index) dropComments(ctx context.Context, threads []string) error {
+	const selectStep = selectStored + `WHERE key IN (SELECT rowid FROM texts (?) WHERE rowid >= ? ORDER BY rowid LIMIT ?) ORDER BY key`
+	for from, more := int64(0), len(threads) > 0; more; {
+		comments, err := all(ctx, x.readers, (*stored).columns, selectStep, anyOf(threads), from, dropsAtOnce)
+		if err != nil {
+			return err
+		}
+		if more = len(comments) == dropsAtOnce; more {
+			from = comments[dropsAtOnce-1].key + 1
+		}
+		err = x.Forget(ctx, batch.Map(comments, func(comment stored) event.PostRef { return comment.Post }))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Forget implements index.Engine.
@@ -73,6 +106,9 @@ func (c *changes) put(ctx context.Context, document index.Document) error {
 		document = index.Removal(post, document.Revision, document.State)
 	}
 	in, err := first(ctx, c, (*thread).columns, `SELECT home, is_deleted FROM threads WHERE article = ?`, index.ArticleID(post))
+	if err == nil && in.isDeleted && post.IsComment {
+		return c.forget(ctx, post) // dropComments may not have come to it.
+	}
 	if err != nil || in.isDeleted {
 		return err
 	}
@@ -103,20 +139,7 @@ func (c *changes) put(ctx context.Context, document index.Document) error {
 }
 
 func (c *changes) placeThread(ctx context.Context, article index.Entry) error {
-	err := c.exec(ctx, `INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?)`, article.Post.ID, article.Post.Shard, article.Board, article.State.IsFinal())
-	if err != nil || !article.State.IsFinal() {
-		return err
-	}
-	comments, err := all(ctx, c, (*stored).columns, selectStored+`WHERE key IN (SELECT rowid FROM texts (?))`, quote(threadTerm(article.Post.ID)))
-	if err != nil {
-		return err
-	}
-	for _, comment := range comments {
-		if err := c.dropRow(ctx, comment); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.exec(ctx, `INSERT OR REPLACE INTO threads VALUES (?, ?, ?, ?)`, article.Post.ID, article.Post.Shard, article.Board, article.State.IsFinal())
 }
 
 func (c *changes) forget(ctx context.Context, post event.PostRef) error {
