@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"golang.org/x/text/cases"
@@ -12,9 +13,27 @@ import (
 // compose comes before all else, so that a Korean syllable is one character however it was typed.
 func compose(s string) string { return norm.NFC.String(strings.ToValidUTF8(s, "\ufffd")) }
 
+type folding struct {
+	from rune
+	to   string
+}
+
+// foldings remembers characters by their low bits. Folding each anew was most of a page of Japanese or Russian hits.
+var foldings [1 << 16]atomic.Pointer[folding]
+
 // fold gives what a character is compared as: lower case, of ordinary width, and without its accents. That can
 // be several characters, or none.
 func fold(r rune) string {
+	slot := &foldings[int(r)%len(foldings)]
+	known := slot.Load()
+	if known == nil || known.from != r {
+		known = &folding{from: r, to: foldAnew(r)}
+		slot.Store(known)
+	}
+	return known.to
+}
+
+func foldAnew(r rune) string {
 	switch {
 	case unicode.In(r, unicode.Cf, unicode.Variation_Selector):
 		return ""
