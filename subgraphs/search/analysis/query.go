@@ -67,6 +67,8 @@ func plainSyntax(typed string) string {
 		switch narrow := width.LookupRune(r).Folded(); {
 		case unicode.IsSpace(r):
 			return ' '
+		case r == '“' || r == '”': // An iPhone types these for a quote.
+			return '"'
 		case narrow == '"' || narrow == '-':
 			return narrow
 		}

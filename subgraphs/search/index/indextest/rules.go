@@ -40,7 +40,7 @@ var rules = []struct {
 
 	// Inflections and particles.
 	{body: "She runs the libraries", find: []string{"run", "running", "library", `"runs"`}, missed: []string{`"run"`, `"library"`, "runner"}},
-	{body: "walk", find: []string{"walked", "walks"}, missed: []string{`"walked"`}},
+	{body: "walk", find: []string{"walked", "walks"}, missed: []string{`"walked"`, `“walked”`}},
 	{body: "영화는 학교 앞 집", find: []string{"영화를", "영화가", "학교에서는", "학교로", "집으로", "집이"}, missed: []string{`"영화를"`, "영화관"}},
 	{body: "Rust 15", find: []string{"Rust를", "15가"}},
 	{body: "회사 마당 작은 정원", missed: []string{"사과", "마을", "작가", "정도", "회의"}},
