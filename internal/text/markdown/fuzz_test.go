@@ -59,5 +59,6 @@ func FuzzOutputHasOnlyAllowedMarkup(f *testing.F) {
 	f.Add("<img src=x onerror=a> www.x.test b@x.test <b@x.test> https://x.test/\"a \x00\xff")
 	f.Add("[a]: b\n[c]: www.x.test\n- [d]: /e\n\n[c] [f](g) 주소:https://예시.한국/a(b)에서 C:\\a\\_b\\\n>_< 홍*동\n~~~ a\n\n3. a\n7. b")
 	f.Add("```a b\nc\n```\n> a|b\n> -|-\n>\t`c|d`|e|f")
+	f.Add("@a_b *@cd* \\@ef &amp;@봄날님  \n\t@gh\\\n- @ij\n\n|@kl\\|@mn|\n|-|")
 	f.Fuzz(assertSafeAndBounded)
 }
