@@ -123,7 +123,7 @@ test("an empty result offers each way to widen the search", async ({ page, ana, 
     [`q=${word}&board=no-such-board`, "Search everywhere"],
   ] as const;
   await openAs(page, ana, "/search?q=%25");
-  await expect(heading(page, "Nothing was found for “%”")).toBeVisible();
+  await expect(heading(page, "Nothing was found for: %")).toBeVisible();
   await expect(main(page)).toContainText("Search for at least one word.");
   await expect(heading(page, "Ways to search")).toBeVisible();
   for (const [search, way] of ways) {

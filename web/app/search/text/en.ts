@@ -16,7 +16,7 @@ export const en = {
   noSuchBoard: "There is no such board, or you may not read it.",
   noSuchAuthor: (handle: string): string => `Nobody here has the handle @${handle}.`,
 
-  nothingFor: (query: string): string => `Nothing was found for “${query}”`,
+  nothingFor: (query: string): string => `Nothing was found for: ${query}`,
   checkSpelling: "A post has to have every word. Check the spelling, or try fewer or other words.",
   needsWord: "Search for at least one word. Signs alone, or only words to leave out, find nothing.",
   withoutFilters: "Without the filters",

@@ -18,7 +18,7 @@ export const ko: SearchMessages = {
   noSuchBoard: "없는 게시판이거나 읽을 수 없는 게시판입니다.",
   noSuchAuthor: (handle) => `@${handle} 아이디를 쓰는 회원이 없습니다.`,
 
-  nothingFor: (query) => `‘${query}’ 검색 결과가 없습니다`,
+  nothingFor: (query) => `검색 결과가 없습니다: ${query}`,
   checkSpelling: "모든 단어가 들어 있는 글만 찾습니다. 맞춤법과 띄어쓰기를 확인하거나 단어 수를 줄여 보세요.",
   needsWord: "찾을 단어를 하나 이상 넣어 주세요. 기호나 제외할 단어만으로는 검색할 수 없습니다.",
   withoutFilters: "조건 없이 검색",
