@@ -64,10 +64,11 @@ await() {
   current=
 }
 
-# on SERVERS COMMAND... points tests at the cluster, at one server, or with '' at the single servers.
+# on SERVERS COMMAND... points tests at the cluster, at the servers that it names, or with '' at the single servers.
 on() {
-  local exports
-  exports=$(scripts/servers env ${1:+"$1"})
+  local exports names
+  read -ra names <<<"$1"
+  exports=$(scripts/servers env "${names[@]}")
   eval "$exports"
   "${@:2}"
 }
@@ -85,6 +86,10 @@ in_new_namespace() {
 }
 
 replay() { timeout 10m python3 -B "$shared/checks/replay.py" "$shared/data/$1.jsonl"; }
+
+search() { timeout 10m python3 -B "$shared/checks/search.py" "$shared/data/$1.jsonl" "$2"; }
+
+with_opensearch() { MADANG_OPENSEARCH=$MADANG_TEST_OPENSEARCH MADANG_NAMESPACE=ci_$BASHPID "$@"; }
 
 with_cassandra() { MADANG_CASSANDRA=$MADANG_TEST_CASSANDRA "$@"; }
 
