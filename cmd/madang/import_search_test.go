@@ -11,7 +11,9 @@ import (
 
 // awaitBackfills is for a site that serves, and has yet to build the index that its import left out.
 func awaitBackfills(t *testing.T, flags []string) {
-	apitest.Eventually(t, func(c *assert.CollectT) { assert.NotContains(c, mustRun(t, "", flags, "rebuild", "--status"), "backfill") })
+	apitest.Eventually(t, func(c *assert.CollectT) {
+		assert.NotContains(c, mustRun(t, "", flags, "rebuild", "--status"), "backfill")
+	})
 }
 
 func TestImportedSiteBuildsItsIndexWhileItServesOrByRebuild(t *testing.T) {

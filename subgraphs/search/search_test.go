@@ -159,8 +159,8 @@ func (s *site) change(p *post, alter func(summary *event.Article)) stream.Event 
 	return told
 }
 
-func (s *site) edit(p *post, body string) stream.Event {
-	return s.change(p, func(*event.Article) { p.Body, p.Version = body, p.Version+1 })
+func (s *site) edit(p *post, body string) {
+	s.change(p, func(*event.Article) { p.Body, p.Version = body, p.Version+1 })
 }
 
 func (s *site) setState(p *post, state visibility.State) stream.Event {

@@ -100,16 +100,16 @@ func (v *visit) entryOf(w *words, a *article) entry {
 	if a.Author != nil {
 		e.Author = a.Author.DisplayName
 	}
-	body := string(a.BodyHTML)
+	body := []string{string(a.BodyHTML)}
 	for _, image := range a.Attachments {
 		if image.IsShown() {
-			body += `<p><img src="` + template.HTMLEscapeString(image.URL) + `" alt="` + template.HTMLEscapeString(image.Alt) + `"></p>`
+			body = append(body, `<p><img src="`+template.HTMLEscapeString(image.URL)+`" alt="`+template.HTMLEscapeString(image.Alt)+`"></p>`)
 		}
 	}
 	// Many readers ignore xml:base. A quote in the text itself is an entity, so these match only attributes.
 	origin := template.HTMLEscapeString(v.origin)
 	absolute := strings.NewReplacer(` href="//`, ` href="//`, ` href="/`, ` href="`+origin+"/", ` src="/media/`, ` src="`+origin+"/media/")
-	e.Content.Type, e.Content.HTML = "html", absolute.Replace(body)
+	e.Content.Type, e.Content.HTML = "html", absolute.Replace(strings.Join(body, ""))
 	return e
 }
 

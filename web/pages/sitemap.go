@@ -105,11 +105,17 @@ func (v *visit) articlesFile(slug, typedPart string) (document, error) {
 	return xmlDocument("application/xml", file)
 }
 
-// robots leaves /graphql open, which a crawler that runs the app needs.
-func robots(v *visit) (document, error) {
-	text := "User-agent: *\n"
-	for _, path := range []string{"/search", "/sign-in", "/sign-up", "/playground", "/b/*/new$", "/new$"} {
-		text += "Disallow: " + path + "\n"
-	}
-	return documentOf("text/plain", []byte(text+"\nSitemap: "+v.absolute("/sitemap.xml")+"\n")), nil
+// robotsText leaves /graphql open, which a crawler that runs the app needs.
+const robotsText = `User-agent: *
+Disallow: /search
+Disallow: /sign-in
+Disallow: /sign-up
+Disallow: /playground
+Disallow: /new$
+Disallow: /b/*/new$
+
+Sitemap: `
+
+func robots(v *visit) (document, error) { //nolint:unparam // It has the shape of every route.
+	return documentOf("text/plain", []byte(robotsText+v.absolute("/sitemap.xml")+"\n")), nil
 }

@@ -40,11 +40,11 @@ func randomWord(dice *rand.Rand) string {
 }
 
 func randomText(dice *rand.Rand, words int) string {
-	text := randomWord(dice)
+	text := []string{randomWord(dice)}
 	for range dice.IntN(words) {
-		text += []string{" ", ", "}[dice.IntN(2)] + randomWord(dice)
+		text = append(text, []string{" ", ", "}[dice.IntN(2)], randomWord(dice))
 	}
-	return text
+	return strings.Join(text, "")
 }
 
 // spaced puts one space around each word and each run.
