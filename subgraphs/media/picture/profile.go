@@ -11,7 +11,7 @@ import (
 // tableFor gives the conversion from an image's colour profile to sRGB. It is nil if there is no profile, or if that
 // is sRGB. It is nil too for a profile that is damaged or does not suit the image, which browsers also ignore.
 func tableFor(data []byte, img image.Image) (table *colorTable) {
-	if !hasTrueLengths(data) {
+	if !isSafeToRead(data) {
 		return nil
 	}
 	defer func() {
@@ -61,32 +61,74 @@ func channelsOf(space icc.ColorSpace, img image.Image) int {
 	return 0
 }
 
-// hasTrueLengths checks each count in a profile for which the library allocates before it reads. A profile of
-// 200 bytes could otherwise ask for more memory than the machine has.
-func hasTrueLengths(profile []byte) bool {
+// isSafeToRead checks each count in a profile that the library trusts. A profile of 200 bytes could otherwise
+// ask for more memory than the machine has, which ends the process.
+func isSafeToRead(profile []byte) bool {
 	const tableStart, entryLength, maxTags = 132, 12, 100
-	number := func(data []byte) int64 { return int64(binary.BigEndian.Uint32(data)) }
 	if len(profile) < tableStart {
 		return false
 	}
-	tags := number(profile[tableStart-4:])
+	tags := numberAt(profile, tableStart-4)
 	if tags > maxTags || tableStart+tags*entryLength > int64(len(profile)) {
 		return false
 	}
 	for i := range tags {
 		entry := profile[tableStart+i*entryLength:]
-		start, length := number(entry[4:]), number(entry[8:])
-		if start+length > int64(len(profile)) {
+		start, length := numberAt(entry, 4), numberAt(entry, 8)
+		if start+length > int64(len(profile)) || !isModest(profile[start:start+length]) {
 			return false
-		}
-		// A curve or a list of translations has its count 8 bytes after its type. Lookup tables have curves inside.
-		tag := profile[start : start+length]
-		hasCurves := bytes.HasPrefix(tag, []byte("mAB ")) || bytes.HasPrefix(tag, []byte("mBA "))
-		for at := 0; at+12 <= len(tag) && (at == 0 || hasCurves); at++ {
-			if kind := string(tag[at : at+4]); (kind == "curv" || kind == "mluc") && number(tag[at+8:]) > length {
-				return false
-			}
 		}
 	}
 	return true
+}
+
+// isModest reports whether the library can read a tag in little time and memory.
+func isModest(tag []byte) bool {
+	const (
+		// headLength takes in a tag's type and its first count.
+		headLength  = 12
+		maxChannels = 4
+		// The library inverts each curve, in a time that can be the square of its points.
+		maxPoints = 4096
+		// Where the two kinds of lookup table have the points of their curves, and the offset of their grid.
+		pointsAt, gridAt = 48, 24
+		// sampleBytesAt is within a grid.
+		sampleBytesAt = 16
+	)
+	if len(tag) < headLength {
+		return true
+	}
+	count, hasFewChannels := numberAt(tag, 8), max(tag[8], tag[9]) <= maxChannels
+	switch string(tag[:4]) {
+	case "curv":
+		return count <= maxPoints
+	case "mluc":
+		// Each translation may be as long as the whole tag, and is copied.
+		return count*int64(len(tag)) <= maxProfileBytes
+	case "mft1":
+		return hasFewChannels
+	case "mft2":
+		points := numberAt(tag, pointsAt)
+		return hasFewChannels && max(points>>16, points&0xffff) <= maxPoints
+	case "mAB ", "mBA ":
+		// Samples of no bytes would let a grid of any size fit in the tag.
+		if grid := numberAt(tag, gridAt); grid != 0 && numberAt(tag, grid+sampleBytesAt)>>24 == 0 {
+			return false
+		}
+		for rest, found := tag, true; found; {
+			if _, rest, found = bytes.Cut(rest, []byte("curv")); numberAt(rest, 4) > maxPoints {
+				return false
+			}
+		}
+		return hasFewChannels
+	}
+	return true
+}
+
+// numberAt is zero past the end.
+func numberAt(data []byte, at int64) int64 {
+	if at+4 > int64(len(data)) {
+		return 0
+	}
+	return int64(binary.BigEndian.Uint32(data[at:]))
 }

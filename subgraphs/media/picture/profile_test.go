@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"slices"
@@ -72,7 +73,7 @@ func TestLossyWebPKeepsItsBlackAndWhite(t *testing.T) {
 	assertAllShow(t, made, white, black, white, black)
 }
 
-func TestProfileThatLiesAboutItsLengthsIsIgnored(t *testing.T) {
+func TestProfileThatWouldTakeTooMuchToReadIsIgnored(t *testing.T) {
 	t.Parallel()
 	honest, huge := imagetest.DisplayP3(), numbers(1<<32-1)
 	with := func(tag []byte) []byte {
@@ -84,9 +85,31 @@ func TestProfileThatLiesAboutItsLengthsIsIgnored(t *testing.T) {
 		"a curve":      with(imagetest.Tag("curv", huge)),
 		"inner curve":  with(imagetest.Tag("mAB ", make([]byte, 24), imagetest.Tag("curv", huge))),
 		"translations": with(imagetest.Tag("mluc", huge, numbers(12))),
+
+		"a grid of empty samples":   with(imagetest.Tag("mAB ", []byte{4, 3, 0, 0}, numbers(0, 0, 0, 32, 0), huge, make([]byte, 16))),
+		"a long curve":              with(imagetest.Tag("curv", numbers(5000), make([]byte, 10_000))),
+		"a long inner curve":        with(imagetest.Tag("mAB ", make([]byte, 24), imagetest.Tag("curv", numbers(5000), make([]byte, 10_000)))),
+		"a table's long curves":     with(imagetest.Tag("mft2", []byte{3, 3, 2, 0}, make([]byte, 36), numbers(2<<16|5000))),
+		"many channels":             with(imagetest.Tag("mft1", []byte{200, 3, 2, 0}, make([]byte, 36))),
+		"translations that overlap": with(imagetest.Tag("mluc", numbers(3000, 12), bytes.Repeat(numbers(0, 36_000, 0), 3000))),
 	} {
-		if assert.False(t, hasTrueLengths(profile), name) {
+		if assert.False(t, isSafeToRead(profile), name) {
 			assertAllShow(t, process(t, imagetest.JPEG(flat(16, 16, red), imagetest.ProfileSegment(profile))), red)
 		}
 	}
+}
+
+func TestProfileWithAGridAndCurvesOfTheUsualSizesIsApplied(t *testing.T) {
+	t.Parallel()
+	var ramp []byte
+	for point := range 4096 {
+		ramp = binary.BigEndian.AppendUint16(ramp, uint16(point*0xffff/4095))
+	}
+	// Every colour is a middle grey.
+	grid := slices.Concat([]byte{2, 2, 2}, make([]byte, 13), []byte{1, 0, 0, 0}, bytes.Repeat([]byte{128}, 8*3))
+	curves := bytes.Repeat(imagetest.Tag("curv", numbers(4096), ramp), 3)
+	curvesAt := uint32(32 + len(grid))
+	table := imagetest.Tag("mAB ", []byte{3, 3, 0, 0}, numbers(curvesAt, 0, 0, 32, curvesAt), grid, curves)
+	profile := imagetest.Profile("scnr", "RGB ", "Lab ", map[string][]byte{"A2B0": table})
+	assertAllShow(t, process(t, pngOf(t, flat(16, 16, red), pngProfile(t, profile))), color.NRGBA{119, 119, 119, 255})
 }
