@@ -58,6 +58,9 @@ func inspectWebP(s *source, file []byte) error {
 	if err == nil && flags&webpAnimated == 0 {
 		loop = nil
 		frames, err = s.addWebPFrame(chunks, image.Point{}, s.size)
+		if isLosslessWithAlpha(frames) {
+			flags |= webpHasAlpha // The upload may have had no VP8X chunk, and in a file with one libwebp goes by this flag.
+		}
 	}
 	var profile []byte
 	if s.isAnimated() && s.profile != nil {
@@ -93,6 +96,11 @@ func (s *source) addWebPFrame(chunks []byte, offset, size image.Point) (pixels [
 	}
 	// The decoder holds the pixels to the size in this header.
 	return pixels, s.addFrame(webpFile(flags, size, pixels), offset, size)
+}
+
+func isLosslessWithAlpha(chunk []byte) bool {
+	const alphaAt, alphaBit = 12, 1 << 4 // It follows a signature of one byte, and 28 bits of size.
+	return len(chunk) > alphaAt && bytes.HasPrefix(chunk, []byte("VP8L")) && chunk[alphaAt]&alphaBit != 0
 }
 
 func eachWebPChunk(data []byte, visit func(name string, body []byte) error) error {

@@ -114,6 +114,14 @@ func TestTransparencyIsKept(t *testing.T) {
 	}
 }
 
+func TestLosslessWebPWithoutAHeaderOfFlagsStillDeclaresItsTransparency(t *testing.T) {
+	t.Parallel()
+	size := image.Pt(64, 64)
+	pixels := flatWebP(size, none)
+	made := process(t, appendWebPChunk(nil, "RIFF", slices.Concat([]byte("WEBP"), pixels)))
+	assert.Equal(t, webpFile(webpHasAlpha, size, pixels), made.Full.Data)
+}
+
 func TestMetadataIsDroppedWhereverItIs(t *testing.T) {
 	t.Parallel()
 	img, size := flat(32, 32, red), image.Pt(32, 32)
