@@ -9,7 +9,7 @@ export interface Uploaded {
 
 const maxBytes = 20 << 20;
 /** A slow line may take any time over a file, so only silence ends an upload. It outlasts the wait for the server's turn. */
-const maxSilence = 90_000;
+const maxSilence = 240_000;
 
 /** Sends one image as the user whom the page shows. It reports how much has gone, from 0 to 1. */
 export async function upload(file: File, signal: AbortSignal, onProgress: (share: number) => void): Promise<Uploaded> {
