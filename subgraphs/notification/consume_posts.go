@@ -8,9 +8,14 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/visibility"
+	"madang/ent/notificationdb/notification"
 	"madang/internal/ids"
 	"madang/subgraphs/notification/mention"
 )
+
+// maxMentioned is how many users a post may have told before its edits tell no more. Otherwise one post, edited
+// again and again, could reach the whole site past the rates of new posts.
+const maxMentioned = 50
 
 // writing is a post that has just appeared, or been edited.
 type writing struct {
@@ -88,6 +93,11 @@ func (s *Service) tell(ctx context.Context, w writing) error {
 	if err != nil {
 		return err
 	}
+	if len(named) > 0 && !w.isNew {
+		if told, err := s.countMentioned(ctx, w.post); told >= maxMentioned || err != nil {
+			return err
+		}
+	}
 	var news []*Notification
 	if w.answer != nil && w.isNew {
 		news = append(news, w.answer)
@@ -98,6 +108,12 @@ func (s *Service) tell(ctx context.Context, w writing) error {
 		}
 	}
 	return s.deliver(ctx, news...)
+}
+
+// countMentioned asks every shard.
+func (s *Service) countMentioned(ctx context.Context, in post) (int, error) {
+	return s.db.Read.Notification.Query().
+		Where(notification.ArticleID(in.article.ID), notification.CommentID(in.comment), notification.Kind(kindMention)).Count(ctx)
 }
 
 // newlyNamed leaves out those whom the post named in the past. All who were named since then have a row.

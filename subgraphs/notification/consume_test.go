@@ -1,6 +1,7 @@
 package notification_test
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -39,6 +40,29 @@ func TestReplyGoesOnlyToTheAuthorOfItsParent(t *testing.T) {
 	}
 	assert.Equal(t, []string{"REPLY bo"}, w.unread(cy))
 	assert.Empty(t, w.unread(w.ana))
+}
+
+func TestEditsOfOnePostStopNotifyingAtFiftyUsers(t *testing.T) {
+	t.Parallel()
+	w := start(t)
+	bo := w.signUp("bo")
+	body := ""
+	for edit := range 6 {
+		body = ""
+		for i := range 10 {
+			handle := fmt.Sprint("user", edit, "_", i)
+			w.signUp(handle)
+			body += " @" + handle
+		}
+		article := event.Article{ArticleRef: w.article, Version: edit + 1, Author: bo.User}
+		w.Deliver(event.ArticleChanged.Event(0, event.ArticleChange{Article: article, Actor: bo.User, Body: body}))
+	}
+	assert.Equal(t, 50, w.Rows("notifications WHERE kind = 'MENTION'"))
+
+	edit := w.comment(bo, body)
+	edit.Kind = event.Edited
+	w.Deliver(event.ThreadChanged.Event(0, edit))
+	assert.Equal(t, 60, w.Rows("notifications WHERE kind = 'MENTION'"), "each comment has a limit of its own")
 }
 
 func TestLikesOfAPostAreOneNotificationThatANewLikeRenews(t *testing.T) {
