@@ -93,7 +93,7 @@ func TestEachPageIsWholeInItsFirstResponse(t *testing.T) {
 	assert.Len(t, board.texts(".headline"), 30)
 	assert.Equal(t, publicURL+"/b/general/feed.xml", board.attribute(`link[type="application/atom+xml"]`, "href"))
 	assert.Equal(t, []string{"Number 0"}, pageAt(t, site, board.attribute("a[rel=next]", "href"), http.StatusOK).texts(".headline"))
-	assert.Len(t, pageAt(t, site, "/b/general?order=active", http.StatusOK).texts(".headline"), 30)
+	assert.Len(t, pageAt(t, site, "/b/general?order=active&page=2", http.StatusOK).texts(".headline"), 30)
 	assert.Len(t, pageAt(t, site, profile, http.StatusOK).texts(".card"), 30)
 
 	article := pageAt(t, site, "/a/"+id, http.StatusOK)
@@ -126,7 +126,9 @@ func TestWhatAGuestCannotSeeIsNotFoundWhoeverAsks(t *testing.T) {
 	for _, path := range missing {
 		pageAt(t, site, path, http.StatusNotFound)
 	}
-	for _, path := range []string{"/b/closed/feed.xml", "/u/nobody/feed.xml", "/sitemap.xml?board=closed&part=1", "/sitemap.xml?board=general&part=2"} {
+	for _, path := range []string{
+		"/b/closed/feed.xml", "/u/nobody/feed.xml", "/sitemap.xml?board=closed&part=1", "/sitemap.xml?board=general&part=2", "/sitemap.xml?part=1",
+	} {
 		assert.Equal(t, http.StatusNotFound, get(site, path).Status, path)
 	}
 	all := []string{"/", "/latest", "/b/general", "/a/" + open, "/u/admin", "/u/admin/comments", "/feed.xml", "/u/admin/feed.xml", "/sitemap.xml", "/sitemap.xml?part=boards"}
@@ -159,6 +161,7 @@ func TestOutageIsNeverAMissingPage(t *testing.T) {
 			assert.Equal(t, http.StatusServiceUnavailable, reply.Status, "%s without %s", path, subgraph)
 			assert.NotEmpty(t, reply.Header.Get("Retry-After"))
 			assert.Equal(t, "no-store", reply.Header.Get("Cache-Control"))
+			assert.NotRegexp(t, "Deleted account|No comments yet|Nothing has been posted", reply.Text, "%s without %s", path, subgraph)
 		}
 		restore()
 	}
@@ -202,7 +205,7 @@ func TestGuestsShareAPageForASecond(t *testing.T) {
 	site.Settle()
 	first := get(site, path)
 
-	assert.Empty(t, site.Measure(func() { assert.Equal(t, first.Text, get(site, path, "Accept-Language: ko").Text) }).Requests)
+	assert.Empty(t, site.Measure(func() { assert.Equal(t, first.Text, get(site, path+"?fbclid=1", "Accept-Language: ko").Text) }).Requests)
 	assert.Contains(t, get(site, path, "X-Forwarded-Proto: https").Text, `rel="canonical" href="https://`)
 	assert.Contains(t, get(site, path).Text, `rel="canonical" href="`+site.URL+path)
 	admin.Ask(st.DeleteArticle, st.Vars{"id": strings.TrimPrefix(path, "/a/")})

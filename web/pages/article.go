@@ -39,7 +39,7 @@ func articlePage(v *visit) (*page, error) {
 	number := v.pageNumber()
 	err := v.ask(articleQuery, variables{"id": v.request.PathValue("id"), "page": number, "size": commentsPerPage}, &data)
 	a := data.Article
-	if a == nil || number > 1 && len(a.CommentPage.Nodes) == 0 {
+	if err != nil || a == nil || number > 1 && len(a.CommentPage.Nodes) == 0 {
 		return nil, err
 	}
 	data.Pages = numberedOf(a.Path(), number, a.CommentPage.Links)
@@ -51,7 +51,7 @@ func articlePage(v *visit) (*page, error) {
 	return &page{
 		frame: data.frame, Template: "article", Data: data,
 		Title: data.Pages.title(name), Description: a.Excerpt, Path: data.Pages.To(number), Image: image, Posting: v.postingOf(a, name, text, image),
-	}, err
+	}, nil
 }
 
 // permalink leads to the page that has the comment now. That changes, so the redirect is not permanent.

@@ -31,7 +31,7 @@ func frontPage(v *visit) (*page, error) {
 		Tab            string     `json:"-"`
 	}
 	err := v.ask(frontQuery, variables{"isHot": tab == "hot", "order": order}, &data)
-	if data.Site.Name == "" {
+	if err != nil {
 		return nil, err
 	}
 	for _, node := range data.HotArticles.Present() {
@@ -44,7 +44,7 @@ func frontPage(v *visit) (*page, error) {
 	if tab != "hot" {
 		p.Title = wordsOf(data.Site.Language).texts[tab]
 	}
-	return p, err
+	return p, nil
 }
 
 func boardPage(v *visit) (*page, error) {
@@ -55,16 +55,19 @@ func boardPage(v *visit) (*page, error) {
 		IsActive bool     `json:"-"`
 	}
 	number, isActive := v.pageNumber(), v.request.URL.Query().Get("order") == "active"
+	if isActive {
+		number = 1 // That list has no numbered pages.
+	}
 	err := v.ask(boardQuery, variables{"slug": v.request.PathValue("slug"), "page": number, "isActive": isActive}, &data)
 	b := data.Board
-	if b == nil || number > 1 && len(b.ArticlePage.Nodes) == 0 {
+	if err != nil || b == nil || number > 1 && len(b.ArticlePage.Nodes) == 0 {
 		return nil, err
 	}
 	data.Pages, data.IsActive = numberedOf(b.Path(), number, b.ArticlePage.Links), isActive
 	return &page{
 		frame: data.frame, Template: "board", Data: data,
 		Title: data.Pages.title(b.Name), Description: b.Description, Path: data.Pages.To(number), Feed: b.Path() + "/feed.xml",
-	}, err
+	}, nil
 }
 
 func policyPage(v *visit) (*page, error) {
@@ -72,8 +75,7 @@ func policyPage(v *visit) (*page, error) {
 		frame
 		Policies map[string]template.HTML
 	}
-	err := v.ask(policyQuery, nil, &data)
-	if data.Site.Name == "" {
+	if err := v.ask(policyQuery, nil, &data); err != nil {
 		return nil, err
 	}
 	name := strings.TrimPrefix(v.request.URL.Path, "/")
@@ -81,5 +83,5 @@ func policyPage(v *visit) (*page, error) {
 	return &page{
 		frame: data.frame, Template: "policy", Data: data.Policies[name],
 		Title: wordsOf(data.Site.Language).texts[name], Description: opening(text), Path: "/" + name,
-	}, err
+	}, nil
 }

@@ -39,7 +39,7 @@ type list[T any] struct {
 	}
 }
 
-// Present leaves out what an outage has made null.
+// Present leaves out what was deleted while the list was being read.
 func (l list[T]) Present() []*T {
 	return slices.DeleteFunc(slices.Clone(l.Nodes), func(node *T) bool { return node == nil })
 }

@@ -28,7 +28,8 @@ type page struct {
 	Location string
 }
 
-// asHTML answers with the app even if there is no page, since the app says why, and may find a way.
+// asHTML answers with the app even if there is no page, since the app says why, and may find a way. A page is
+// whole or absent: what an outage leaves null would pass for a deleted account, or a thread with no comments.
 func asHTML(read func(*visit) (*page, error)) func(*visit) (document, error) {
 	return func(v *visit) (document, error) {
 		made := documentOf("text/html", web.EmptyApp)
@@ -47,7 +48,7 @@ func asHTML(read func(*visit) (*page, error)) func(*visit) (document, error) {
 			return made, err
 		}
 		made.body = html.Bytes()
-		return made, err
+		return made, nil
 	}
 }
 

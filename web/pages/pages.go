@@ -11,6 +11,8 @@ import (
 	"log/slog"
 	"maps"
 	"net/http"
+	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,6 +35,9 @@ var (
 	errNotFound = fault.New(fault.Gone, "there is no such page")
 	errBusy     = fault.Busy("", "too many pages are being made", turnTimeout)
 )
+
+// parameters is all that a response may depend on in an address's query.
+var parameters = []string{"page", "order", "board", "part"}
 
 // Config is what the pages need.
 type Config struct {
@@ -102,11 +107,20 @@ func (s *server) serve(write func(*visit) (document, error)) http.Handler {
 		// The answer is the same whoever asks, and whatever they prefer. net/http drops the body for a HEAD.
 		asGuest := *r
 		asGuest.Method, asGuest.Body, asGuest.Header = http.MethodGet, http.NoBody, http.Header{}
+		asGuest.URL = withKnownParameters(*r.URL)
 		for _, name := range []string{"Accept-Encoding", "If-None-Match", "X-Forwarded-For", "X-Forwarded-Proto"} {
 			asGuest.Header[name] = r.Header[name]
 		}
 		shared.ServeHTTP(w, &asGuest)
 	})
+}
+
+// withKnownParameters lets those who follow one link share its page, though each has a tracker's own parameter.
+func withKnownParameters(address url.URL) *url.URL {
+	query := address.Query()
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return !slices.Contains(parameters, name) })
+	address.RawQuery = query.Encode()
+	return &address
 }
 
 func (s *server) takeTurn(ctx context.Context) error {

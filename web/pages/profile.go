@@ -28,7 +28,7 @@ func profilePage(v *visit) (*page, error) {
 		handle displayName role avatarUrl bio banned createdAt followerCount followingCount `+profileLists[data.Tab]+` } }`,
 		variables{"handle": v.request.PathValue("handle")}, &data)
 	u := data.User
-	if u == nil {
+	if err != nil || u == nil {
 		return nil, err
 	}
 	p := &page{
@@ -38,5 +38,5 @@ func profilePage(v *visit) (*page, error) {
 	if data.Tab != "articles" {
 		p.Title, p.Path = p.Title+" · "+wordsOf(data.Site.Language).texts[data.Tab], p.Path+"/"+data.Tab
 	}
-	return p, err
+	return p, nil
 }

@@ -37,6 +37,9 @@ func sitemap(v *visit) (document, error) {
 	if query.Has("board") {
 		return v.articlesFile(query.Get("board"), query.Get("part"))
 	}
+	if query.Has("part") && query.Get("part") != "boards" {
+		return document{}, errNotFound
+	}
 	boards, err := v.allBoards()
 	switch {
 	case err != nil:

@@ -33,7 +33,7 @@ func (v *visit) end() {
 
 type variables = map[string]any
 
-// ask runs a query as a guest at the client's address. It fills in what there is, even if it returns an error.
+// ask runs a query as a guest at the client's address.
 func (v *visit) ask(query string, given variables, data any) error {
 	if v.turnErr != nil {
 		return v.turnErr
