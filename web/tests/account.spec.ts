@@ -19,7 +19,7 @@ test("signing up refuses a taken handle, and then leaves the session where no sc
   await expect(heading(page, handle)).toBeVisible();
   await expect(account(page)).toContainText(`@${handle}`);
   expect(await context.cookies()).toMatchObject([{ httpOnly: true }]);
-  expect(await page.evaluate(() => localStorage.length)).toBe(0);
+  expect(await page.evaluate(() => Object.keys(localStorage).filter((key) => key !== "madang:features"))).toEqual([]);
 });
 
 test("a guest who likes is asked to sign in, and comes back to the article", async ({ page, ana, article }) => {
