@@ -16,6 +16,7 @@ import (
 	"madang/ent/articledb/stored"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/store/shardkey"
 	"madang/internal/store/sqldb"
 )
 
@@ -65,10 +66,7 @@ func find(ctx context.Context, db *articledb.Client, ref event.ArticleRef, also 
 // the shards that hold them.
 func matchingRefs(refs []event.ArticleRef) predicate.Article {
 	boards := batch.Map(refs, func(ref event.ArticleRef) ids.ID { return ref.Board })
-	// Given the boards, SQLite picks the index of their lists. It can seek to the IDs only if the columns
-	// between have a condition too, and would otherwise scan each whole board.
-	listedOrNot := article.And(sql.FieldIn(article.FieldDeleted, false, true), sql.FieldIn(article.FieldUnlisted, false, true))
-	return article.And(article.BoardIDIn(slices.Compact(boards)...), listedOrNot, article.IDIn(event.ArticleIDs(refs)...))
+	return article.And(shardkey.In(article.FieldBoardID, boards), article.IDIn(event.ArticleIDs(refs)...))
 }
 
 func refOf(row *articledb.Article) event.ArticleRef {

@@ -16,6 +16,7 @@ import (
 	"madang/graph"
 	"madang/internal/ids"
 	"madang/internal/panics"
+	"madang/internal/store/shardkey"
 	"madang/internal/store/sqldb"
 )
 
@@ -118,10 +119,9 @@ func matchingRefs(refs []event.CommentRef) predicate.Comment {
 	return comment.And(inThreads(event.ThreadsOf(refs)), comment.IDIn(event.CommentIDs(refs)...))
 }
 
-// inThreads is for a query by IDs. Given the articles, SQLite picks an index that starts with them. It can seek
-// to the IDs only if the columns between have a condition too, and would otherwise scan each whole thread.
+// inThreads is for a query by IDs.
 func inThreads(articles []ids.ID) predicate.Comment {
-	return comment.And(comment.ArticleIDIn(articles...), sql.FieldIn(comment.FieldDeleted, false, true), sql.FieldIn(comment.FieldWithheld, false, true))
+	return shardkey.In(comment.FieldArticleID, articles)
 }
 
 func refOf(row *commentdb.Comment) event.CommentRef {
