@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -24,6 +25,8 @@ const (
 	// writesLanded is longer than a request of the user's can have been under way.
 	writesLanded   = time.Minute
 	erasuresAtOnce = 50
+	// scrubRetry is long, as each try reads every database, and holds up its writers if a reader is in the way.
+	scrubRetry = time.Minute
 )
 
 // followErasures has no time limit for a round, as scrubbing a large database takes minutes.
@@ -53,8 +56,12 @@ func (s *Service) advanceErasures(ctx context.Context) error {
 	err = stream.EraseParked(ctx, s.bus, event.UserChanged, func(parked event.UserChange) bool {
 		return !parked.Deleted && slices.Contains(users, parked.ID)
 	})
-	if err == nil {
-		err = s.scrub(ctx)
+	if err != nil {
+		return err
+	}
+	if err := s.scrub(ctx); err != nil {
+		next := s.now().Add(max(scrubRetry, s.pauseFor(erased[0])))
+		return errors.Join(err, s.db.Autocommit.Deletion.Update().Where(deletion.IDIn(users...)).SetDueAt(next).Exec(ctx))
 	}
 	for i := 0; i < len(erased) && err == nil; i++ {
 		update := s.db.Autocommit.Deletion.UpdateOneID(users[i])
@@ -66,6 +73,11 @@ func (s *Service) advanceErasures(ctx context.Context) error {
 		err = update.Exec(ctx)
 	}
 	return err
+}
+
+// pauseFor grows with the time that an erasure has taken.
+func (s *Service) pauseFor(row *accountdb.Deletion) time.Duration {
+	return min(s.now().Sub(row.EndedAt)/10, slowestErasurePoll)
 }
 
 // wasRepeated reports that the event was also sent after the user's last write had landed.
@@ -80,7 +92,7 @@ func (s *Service) checkErasure(ctx context.Context, row *accountdb.Deletion) (is
 		return err == nil, err
 	}
 	return false, store.Exec(ctx, s.db, func(tx *transaction) error {
-		update := tx.DB.Deletion.UpdateOneID(row.ID).SetDueAt(now.Add(min(now.Sub(row.EndedAt)/10, slowestErasurePoll)))
+		update := tx.DB.Deletion.UpdateOneID(row.ID).SetDueAt(now.Add(s.pauseFor(row)))
 		if sendsAgain {
 			// An archive that was written during the deletion has the user as well.
 			if err := eraseUser(ctx, tx, row.ID); err != nil {

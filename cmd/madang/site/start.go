@@ -2,6 +2,7 @@ package site
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -94,15 +95,16 @@ func (s *Site) startDatabase(ctx context.Context, h *host.Host, db *sqldb.DB) (e
 	return nil
 }
 
-// scrub reaches every embedded database, as a site that has one is a single process.
-func (s *Site) scrub(ctx context.Context) error {
+// scrub reaches every embedded database, as a site that has one is a single process. One that fails does not
+// keep the others from being scrubbed.
+func (s *Site) scrub(ctx context.Context) (failures error) {
 	for _, subgraph := range s.share.local {
 		if subgraph.Database == nil {
 			continue
 		}
 		if err := s.database(subgraph.Name).sql.Scrub(ctx); err != nil {
-			return fmt.Errorf("scrub the database of %s: %w", subgraph.Name, err)
+			failures = errors.Join(failures, fmt.Errorf("scrub the database of %s: %w", subgraph.Name, err))
 		}
 	}
-	return nil
+	return failures
 }
