@@ -70,6 +70,21 @@ func (s *server) reply(token, article, parent, body string) (id string) {
 	return s.mutate(token, `createComment(input: {articleId: %q %s body: %q}) { made: comment { id } }`, article, parent, body)
 }
 
+// settle waits until every event has been handled. The server needs --metrics-listen.
+func (s *server) settle() {
+	metrics := regexp.MustCompile(`http://\S+/metrics`).FindString(s.printed)
+	backlogs := regexp.MustCompile(`(?m)^madang_(?:outbox_depth|consumer_lag)\{.*$`)
+	require.EventuallyWithT(s.t, func(t *assert.CollectT) {
+		for range 2 { // Handling one event may emit another.
+			scrape := get(t, metrics)
+			require.Contains(t, scrape, `madang_consumer_lag{subgraph="notification"`)
+			for _, backlog := range backlogs.FindAllString(scrape, -1) {
+				require.True(t, strings.HasSuffix(backlog, " 0"), backlog)
+			}
+		}
+	}, time.Minute, 200*time.Millisecond)
+}
+
 // wear is what wearIn did that a later step builds on.
 type wear struct{ kept, placeholder, removed, lastComment, banned string }
 
@@ -139,12 +154,15 @@ func TestImportedSiteAnswersAsTheExportedOneDid(t *testing.T) {
 	// At this threshold some of the demo's authors are merged on read, and others fanned out.
 	data := t.TempDir()
 	from := append(storeFlags(teststores.Stores{Folder: data, Namespace: "madang"}), "--fanout-threshold=4")
-	source := serve(t, t.TempDir(), append(from, "--demo")...)
+	source := serve(t, t.TempDir(), append(from, "--demo", "--metrics-listen=127.0.0.1:0")...)
 	password := regexp.MustCompile(`Sign in as demo with the password (\S+)`).FindStringSubmatch(source.printed)[1]
 	admin, member := source.signInAsAdmin(), source.signInAs("demo", password)
 	worn := source.wearIn(admin, member)
 	moderated := source.moderate(admin, member)
 	resume := source.leaveUnfinished(data, admin, moderated)
+	// An import completes what the consumers had only begun, such as a notification's likers, and makes no
+	// notification that was still to come.
+	source.settle()
 
 	file := filepath.Join(t.TempDir(), "site.jsonl")
 	var archive []byte
