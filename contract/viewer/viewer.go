@@ -67,8 +67,11 @@ func (v Viewer) IsStaff() bool { return v.Role.Outranks(Member) }
 
 // IsAuthorOrStaff reports whether the viewer may know what others may not of a post: its history, and why it is hidden.
 func (v Viewer) IsAuthorOrStaff(author ids.ID) bool {
-	return v.IsStaff() || !v.IsGuest() && v.User == author
+	return v.IsStaff() || v.isAuthor(author)
 }
+
+// isAuthor does not take a guest for the author of a post that has none.
+func (v Viewer) isAuthor(author ids.ID) bool { return !v.IsGuest() && v.User == author }
 
 // MustSignIn refuses a guest. It is the first check of a use case, before input and existence.
 func (v Viewer) MustSignIn() error {
@@ -96,12 +99,12 @@ func (v Viewer) MayManageAccount() error {
 
 // MayEdit refuses all but the author.
 func (v Viewer) MayEdit(author ids.ID) error {
-	return v.mayWriteIf(v.User == author, fault.NotAuthor, "only the author may edit this")
+	return v.mayWriteIf(v.isAuthor(author), fault.NotAuthor, "only the author may edit this")
 }
 
 // MayDelete refuses all but the author and staff.
 func (v Viewer) MayDelete(author ids.ID) error {
-	return v.mayWriteIf(v.User == author || v.IsStaff(), fault.NotAuthor, "only the author, a moderator or an admin may delete this")
+	return v.mayWriteIf(v.IsAuthorOrStaff(author), fault.NotAuthor, "only the author, a moderator or an admin may delete this")
 }
 
 // MustBeStaff is for what only staff may read, which a ban leaves them.
