@@ -16,6 +16,10 @@ const (
 	pagesPerScrub = 256
 	// From this page number on, the first byte of an overflow page could pass for that of a b-tree page.
 	maxScrubbedPages = 2 << 24
+	// The offsets in a larger page do not fit their two bytes.
+	maxScrubbedPageSize = 32 << 10
+	// reservedBytesAt is where the header says how much of each page's end is an extension's.
+	reservedBytesAt = 20
 )
 
 // Scrub leaves no deleted text in an embedded database's files. A server's files are its operator's to look after.
@@ -60,12 +64,16 @@ func scrubPages(ctx context.Context, writers *sql.DB, first uint32) (more bool, 
 	if err := tx.QueryRowContext(ctx, "SELECT page_count, auto_vacuum FROM pragma_page_count, pragma_auto_vacuum").Scan(&last, &autoVacuum); err != nil {
 		return false, err
 	}
-	// The pages that auto_vacuum adds could pass for b-tree pages too.
-	if last >= maxScrubbedPages || autoVacuum != 0 {
-		return false, errors.New("the database has auto_vacuum or is over 128 GiB, and cannot be scrubbed; stop the site and VACUUM it")
-	}
 	file, end := pageFile{tx}, min(first+pagesPerScrub, last+1)
-	free, err := file.freePages(ctx, first, end)
+	header, err := file.read(ctx, 1)
+	if err != nil {
+		return false, err
+	}
+	// The pages that auto_vacuum adds could pass for b-tree pages too, and reserved bytes move the end of a long row.
+	if last >= maxScrubbedPages || autoVacuum != 0 || len(header) > maxScrubbedPageSize || header[reservedBytesAt] != 0 {
+		return false, errors.New("the database has auto_vacuum, pages of 64 KiB or reserved bytes, or is over 128 GiB, and cannot be scrubbed; stop the site and VACUUM it")
+	}
+	free, err := file.freePages(ctx, header, first, end)
 	for number := first; number < end && err == nil; number++ {
 		err = file.scrub(ctx, number, free)
 	}

@@ -21,11 +21,7 @@ func (f pageFile) read(ctx context.Context, number uint32) (page []byte, err err
 }
 
 // freePages finds the pages of a range that are on the freelist, and how many bytes of each that list uses.
-func (f pageFile) freePages(ctx context.Context, first, end uint32) (map[uint32]int, error) {
-	header, err := f.read(ctx, 1)
-	if err != nil {
-		return nil, err
-	}
+func (f pageFile) freePages(ctx context.Context, header []byte, first, end uint32) (map[uint32]int, error) {
 	free := map[uint32]int{}
 	for trunk := binary.BigEndian.Uint32(header[32:]); trunk != 0; {
 		page, err := f.read(ctx, trunk)

@@ -2,6 +2,7 @@ package sqldb_test
 
 import (
 	"database/sql"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -61,6 +62,40 @@ func TestScrubLeavesNoDeletedTextAndChangesNoRow(t *testing.T) {
 				require.NoError(t, db.QueryRowContext(t.Context(), "SELECT body FROM posts WHERE id = ?", id<<50).Scan(&body))
 				require.Equal(t, kept[id], body)
 			}
+		})
+	}
+}
+
+func TestScrubRefusesALayoutThatItCouldDamage(t *testing.T) {
+	for name, layout := range map[string]struct {
+		pragma   string
+		reserved byte
+	}{
+		"auto_vacuum":    {pragma: "auto_vacuum = FULL"},
+		"largest pages":  {pragma: "page_size = 65536"},
+		"reserved bytes": {pragma: "page_size = 4096", reserved: 8},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := filepath.Join(t.TempDir(), "posts.db")
+			open := func(statements string) *sql.DB {
+				db, err := sql.Open("sqlite", file)
+				require.NoError(t, err)
+				_, err = db.ExecContext(t.Context(), statements)
+				require.NoError(t, err)
+				return db
+			}
+			require.NoError(t, open("PRAGMA "+layout.pragma+"; PRAGMA user_version = 1").Close())
+			if layout.reserved != 0 { // No statement sets it.
+				page, err := os.ReadFile(file)
+				require.NoError(t, err)
+				page[20] = layout.reserved
+				binary.BigEndian.PutUint16(page[105:], 4096-uint16(layout.reserved))
+				require.NoError(t, os.WriteFile(file, page, 0o600))
+			}
+			db := open("CREATE TABLE posts (body TEXT)")
+			defer db.Close()
+
+			assert.ErrorContains(t, sqldb.ScrubSQLite(t.Context(), db), "cannot be scrubbed")
 		})
 	}
 }
