@@ -18,6 +18,7 @@ export GOFLAGS="-trimpath -buildvcs=false"
 scratch=$(mktemp -d)
 # No test cuts the power, so the stores' data can stay in memory, where syncing it costs nothing.
 memory=$(mktemp -d -p /dev/shm)
+chmod 711 "$memory" # OpenSearch does not run as root.
 export MADANG_SERVERS_DIR=$memory/servers MADANG_SERVERS_PORT=${CI_SERVERS_PORT:-14200}
 
 timings=()

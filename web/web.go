@@ -37,12 +37,14 @@ var (
 // gzipLevel is the lowest with a thorough search. Browsers keep an asset for good, so each pays for it once.
 const gzipLevel = 7
 
-// appRoutes covers the paths in app/routes.tsx.
+// appRoutes is the paths of app/routes.tsx.
 var appRoutes = []string{
-	"/{$}", "/latest", "/active", "/a/{id}", "/a/{id}/edit", "/b/{slug}", "/b/{slug}/new", "/c/{id}",
-	"/u/{handle}", "/u/{handle}/comments", "/u/{handle}/followers", "/u/{handle}/following", "/search", "/home", "/new", "/drafts", "/settings",
-	"/sign-in", "/sign-up", "/rules", "/privacy", "/staff/", "/admin/",
-	"/notifications", "/settings/", "/reset", "/confirm", "/goodbye",
+	"/{$}", "/latest", "/active", "/b/{slug}", "/a/{id}", "/c/{id}", "/search", "/rules", "/privacy",
+	"/u/{handle}", "/u/{handle}/comments", "/u/{handle}/followers", "/u/{handle}/following",
+	"/sign-in", "/sign-up", "/reset", "/confirm", "/goodbye",
+	"/home", "/new", "/b/{slug}/new", "/a/{id}/edit", "/drafts", "/notifications",
+	"/settings", "/settings/email", "/settings/sessions", "/settings/blocked", "/settings/data", "/admin/boards", "/admin/site",
+	"/staff", "/staff/queue", "/staff/members", "/staff/log", "/staff/overview", "/staff/invites",
 }
 
 // Handler serves the app, the playground at /playground, and their files under /assets.

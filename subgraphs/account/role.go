@@ -80,7 +80,7 @@ func (s *Service) requireOtherAdmin(ctx context.Context, tx *transaction, beside
 	exists, err := tx.DB.User.Query().
 		Where(user.Role(string(viewer.Admin)), user.Not(s.isBanned()), user.IDNEQ(besides), sqldb.ForUpdate).Exist(ctx)
 	if err == nil && !exists {
-		return fault.New(fault.LastAdmin, "the site would have no admin; make someone else an admin first")
+		return fault.New(fault.LastAdmin, "the last admin cannot be demoted or leave; make someone else an admin first")
 	}
 	return err
 }

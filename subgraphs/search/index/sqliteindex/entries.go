@@ -29,11 +29,14 @@ func (s *stored) columns() []any {
 	return []any{&s.key, &s.Post.ID, &s.Post.Shard, &s.Post.IsComment, &s.Revision, &s.State, &s.Author, &s.length, &s.Board}
 }
 
-// selectByID reads the tick of each ID in a JSON array, on each level.
+// selectByID reads the tick of each ID in a JSON array on each level but the last, which has an index.
 var selectByID = strings.Join(batch.Map(levels[:], func(l level) string {
 	low := fmt.Sprintf("%d + (wanted >> %d << %d)", l.base, l.tickBits, l.slotBits)
-	return fmt.Sprintf(`SELECT %s FROM (SELECT value AS wanted FROM json_each(?1))
-		CROSS JOIN posts ON key BETWEEN %[2]s AND %[2]s + %d AND id = wanted`, storedColumns, low, 1<<l.slotBits-1)
+	found := fmt.Sprintf("ON key BETWEEN %[1]s AND %[1]s + %d", low, 1<<l.slotBits-1)
+	if l == levels[len(levels)-1] {
+		found = fmt.Sprintf("INDEXED BY crowded_posts ON key >= %d", l.base)
+	}
+	return `SELECT ` + storedColumns + ` FROM (SELECT value AS wanted FROM json_each(?1)) CROSS JOIN posts ` + found + ` AND id = wanted`
 }), " UNION ALL ")
 
 // lookUp leaves out the posts that have no row.

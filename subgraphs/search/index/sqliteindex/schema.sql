@@ -21,6 +21,8 @@ CREATE TABLE posts (
   author     INTEGER NOT NULL,
   length     INTEGER NOT NULL
 );
+-- The last level's ticks can be too long to read through. It is empty on most sites. The number is its base.
+CREATE INDEX crowded_posts ON posts (id) WHERE key >= 2305843009213693952;
 
 -- Where each thread stands. home is the board that it was posted to, and board is 0 while it is out of sight.
 CREATE TABLE threads (
