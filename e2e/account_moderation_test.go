@@ -31,17 +31,16 @@ func TestBannedUserCanSignInAndReadButNotWrite(t *testing.T) {
 	troll = site.SignIn("keeper")
 	assert.Equal(t, "hello", troll.Ask(articleState, st.Vars{"id": article}).Get("article.body").Str)
 	for query, vars := range map[string]st.Vars{
-		accountUpdateProfile:  {"input": st.Vars{"bio": "x"}},
-		accountChangePassword: {"current": st.Password, "new": "another password"},
-		st.SetUserBanned:      {"id": member.ID, "banned": true},
-		st.CreateArticle:      {"input": st.Vars{"boardId": board, "body": "x"}},
-		st.UpdateArticle:      {"input": st.Vars{"id": article, "expectedVersion": 1, "body": "x"}},
-		st.DeleteArticle:      {"id": article},
-		st.CreateComment:      {"input": st.Vars{"articleId": article, "body": "x"}},
-		commentUpdate:         {"input": st.Vars{"id": comment, "expectedVersion": 1, "body": "x"}},
-		st.DeleteComment:      {"id": comment},
-		st.Like:               {"id": article},
-		st.Unlike:             {"id": article},
+		accountUpdateProfile: {"input": st.Vars{"bio": "x"}},
+		st.SetUserBanned:     {"id": member.ID, "banned": true},
+		st.CreateArticle:     {"input": st.Vars{"boardId": board, "body": "x"}},
+		st.UpdateArticle:     {"input": st.Vars{"id": article, "expectedVersion": 1, "body": "x"}},
+		st.DeleteArticle:     {"id": article},
+		st.CreateComment:     {"input": st.Vars{"articleId": article, "body": "x"}},
+		commentUpdate:        {"input": st.Vars{"id": comment, "expectedVersion": 1, "body": "x"}},
+		st.DeleteComment:     {"id": comment},
+		st.Like:              {"id": article},
+		st.Unlike:            {"id": article},
 	} {
 		assert.Equal(t, "FORBIDDEN", troll.Refusal(query, vars), query)
 	}

@@ -199,7 +199,7 @@ directive @listSize(
 ) on FIELD_DEFINITION
 
 """
-Makes a mutation draw on a rate, by default from the allowance of whoever sends it. Several are drawn on
+Makes a root field draw on a rate, by default from the allowance of whoever sends it. Several are drawn on
 in order. A mutation with none draws on the rate ` + "`" + `mutations` + "`" + `.
 """
 directive @rateLimit(
