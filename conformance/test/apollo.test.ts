@@ -37,12 +37,14 @@ async function askBoth(ours: Api, apollo: Api, operation: Operation): Promise<[F
 }
 
 const staffField = /\b(users|invites|moderation\w+|overview)\b/;
+const memberField = /\b(notifications|unreadNotificationCount|sessions|blockedUsers)\b/;
 
-/** For all but staff a third of the root fields is refused, so their operations seldom have those. */
-function randomQueryFor(isStaff: boolean, values: ArgumentValues, random: Random): Operation {
+/** Many root fields are refused to all but staff, or to guests, so those viewers' operations seldom have them. */
+function randomQueryFor(isStaff: boolean, isGuest: boolean, values: ArgumentValues, random: Random): Operation {
   for (;;) {
     const operation = randomQuery(currentSchema, values, random);
-    if (isStaff || !staffField.test(operation.query) || random.percent(5)) return operation;
+    const isRefused = (!isStaff && staffField.test(operation.query)) || (isGuest && memberField.test(operation.query));
+    if (!isRefused || random.percent(5)) return operation;
   }
 }
 
@@ -81,7 +83,7 @@ test(`Apollo Gateway and ours give the same data for ${operations} random operat
     const random = new Random(`${seed} ${n}`);
     const user = random.percent(25) ? undefined : random.pick(community.users);
     const isStaff = user !== undefined && community.staff.includes(user);
-    const operation = randomQueryFor(isStaff, values, random);
+    const operation = randomQueryFor(isStaff, user === undefined, values, random);
     const [conflict] = validate(currentSchema, parse(operation.query));
     if (conflict) {
       const { data, errors } = await ours.as(user).send(operation);
