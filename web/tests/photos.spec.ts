@@ -27,7 +27,8 @@ test("an image has its shape before it loads, and loads only when it comes near"
   const article = await ana.post(board, "Shapes", `![Wide](${wide})`, [upright]);
   await ana.comment(article, `${"Down.\n\n".repeat(300)}![Far](${far})`);
   const held: Route[] = [];
-  await page.route("/media/*", (route) => { held.push(route); });
+  // The site's logo is an upload too.
+  await page.route(({ pathname }) => [wide, upright, far].includes(pathname), (route) => { held.push(route); });
   await openAs(page, ana, `/a/${article}`);
   await expect(page.getByAltText("Far")).toBeAttached();
   await expect.poll(() => held.length).toBe(2);
