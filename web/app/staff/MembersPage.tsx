@@ -68,7 +68,7 @@ function Filters(): ReactNode {
     setParams(Object.entries(wanted).filter(([, value]) => value), { replace: true });
   };
   return (
-    <Form className="filters" role="search" error={undefined} onSubmit={() => { apply({}); }}>
+    <Form className="filters" error={undefined} onSubmit={() => { apply({}); }}>
       <Input name="handle" label={s.handlePrefix} type="search" autoCapitalize="none" spellCheck={false} ref={handle} defaultValue={params.get("handle") ?? ""} />
       <button type="submit">{s.search}</button>
       <Select name="role" label={t.role} options={[["", s.any], ...Object.entries(t.roles)]} value={params.get("role") ?? ""} onChange={({ target }) => { apply({ role: target.value }); }} />
