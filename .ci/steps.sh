@@ -77,6 +77,19 @@ on() {
 # golangci-lint has run vet already. Go's cache skips a package whose tests did not look at the stores.
 run_tests() { TMPDIR=$memory go test -vet=off -timeout 20m -parallel 3 "$@"; }
 
+install_chromium() {
+  command -v chromium >/dev/null && return
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-noto-cjk >/dev/null
+}
+
+# These files of e2e test the same thing on any store.
+# shellcheck disable=SC2034 # The scripts that source this use it.
+readonly not_about_stores=(e2e/{access,article_text,browser,guest_cache,input,limit_rate,operations,pages,slow_client}_test.go)
+
+# tests_in FILE... prints a pattern that matches their tests.
+tests_in() { grep -ohP '^func \KTest\w+' "$@" | paste -sd '|' | sed 's/.*/^(&)$/'; }
+
 # test_upgrade builds the last release from git history, the first time.
 test_upgrade() { MADANG_UPGRADE=1 run_tests -count=1 ./e2e/upgrade "$@"; }
 
