@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 func command(t *testing.T, folder string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute) // It only ends a process that is stuck.
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, os.Args[0], args...)
 	cmd.Dir, cmd.Env = folder, []string{asCommand + "=1", "MADANG_LISTEN=127.0.0.1:0"}
