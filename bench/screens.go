@@ -17,7 +17,7 @@ import (
 const (
 	personFragment  = ` fragment Person on User { id handle displayName role avatarUrl __typename }`
 	summaryFragment = ` fragment ArticleSummary on Article { id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount
-		viewerHasLiked author { ...Person __typename } board { id slug name __typename } __typename }` + personFragment
+		viewerHasLiked authorName author { ...Person __typename } board { id slug name __typename } __typename }` + personFragment
 	appLinks = `links { pages hasNextBlock __typename }`
 
 	appBoardQuery = `query BoardByNumber($slug: String!, $page: Int!) { board(slug: $slug) { id articlePage(page: $page) {
@@ -30,7 +30,7 @@ const (
 	appThreadQuery = `query Thread($id: ID!, $page: Int!, $size: Int!) { article(id: $id) { id commentPage(page: $page, size: $size) {
 		nodes { ...CommentFields __typename } ` + appLinks + ` __typename } __typename } }
 		fragment CommentFields on Comment { id parentId depth deleted state bodyHtml version createdAt editedAt likeCount viewerHasLiked
-		viewerCanEdit viewerCanDelete author { ...Person __typename } __typename }` + personFragment
+		viewerCanEdit viewerCanDelete authorName author { ...Person __typename } __typename }` + personFragment
 )
 
 // screen is the requests that fill one page of a client.

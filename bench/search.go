@@ -22,8 +22,8 @@ import (
 // appSearchQuery is the web app's.
 const appSearchQuery = `query Search($query: String!, $order: SearchOrder!) { search(query: $query, order: $order) {
 	nodes { titleHtml snippetHtml __typename post { __typename
-		... on Article { id createdAt thumbnailUrl author { ...Person __typename } board { id slug name __typename } }
-		... on Comment { id createdAt author { ...Person __typename } article { id title excerpt board { id slug name __typename } __typename } } } }
+		... on Article { id createdAt thumbnailUrl authorName author { ...Person __typename } board { id slug name __typename } }
+		... on Comment { id createdAt authorName author { ...Person __typename } article { id title excerpt board { id slug name __typename } __typename } } } }
 	pageInfo { hasNextPage endCursor __typename } __typename } }` + personFragment
 
 // forum is the running site that is searched.

@@ -8,6 +8,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"regexp"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -45,6 +46,20 @@ var appRoutes = []string{
 	"/home", "/new", "/b/{slug}/new", "/a/{id}/edit", "/drafts", "/notifications",
 	"/settings", "/settings/email", "/settings/sessions", "/settings/blocked", "/settings/data", "/admin/boards", "/admin/site",
 	"/staff", "/staff/queue", "/staff/members", "/staff/log", "/staff/overview", "/staff/invites",
+}
+
+var ownPaths = func() *http.ServeMux {
+	mux := http.NewServeMux()
+	for _, route := range appRoutes {
+		mux.Handle(route, http.NotFoundHandler())
+	}
+	return mux
+}()
+
+// IsOwn reports whether the app has a screen at a path.
+func IsOwn(path string) bool {
+	_, pattern := ownPaths.Handler(&http.Request{URL: &url.URL{Path: path}})
+	return pattern != ""
 }
 
 // Handler serves the app, the playground at /playground, and their files under /assets.

@@ -19,6 +19,7 @@ type Article struct {
 	CreatedAt        string        `json:"createdAt"`
 	EditedAt         *string       `json:"editedAt,omitempty"`
 	Author           *User         `json:"author,omitempty"`
+	AuthorName       *string       `json:"authorName,omitempty"`
 	Board            *Board        `json:"board,omitempty"`
 	LikeCount        *int          `json:"likeCount,omitempty"`
 	CommentCount     *int          `json:"commentCount,omitempty"`
@@ -70,6 +71,7 @@ type Comment struct {
 	CreatedAt       string  `json:"createdAt"`
 	EditedAt        *string `json:"editedAt,omitempty"`
 	Author          *User   `json:"author,omitempty"`
+	AuthorName      *string `json:"authorName,omitempty"`
 }
 
 type CommentPage struct {

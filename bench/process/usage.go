@@ -3,6 +3,7 @@ package process
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"time"
@@ -39,6 +40,26 @@ func (p *Process) PeakResident() (float64, error) {
 	var kibibytes float64
 	_, err = fmt.Sscan(rest, &kibibytes)
 	return kibibytes * 1024, err
+}
+
+// RunForPeak runs a command to its end, and gives its PeakResident as of a moment before. What the kernel reports
+// afterwards would include the parent's.
+func RunForPeak(cmd *exec.Cmd) (peak float64, err error) {
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for p := (&Process{child: cmd.Process}); ; {
+		if now, err := p.PeakResident(); err == nil { // It fails once the process has ended.
+			peak = now
+		}
+		select {
+		case err := <-ended:
+			return peak, err
+		case <-time.After(5 * tick):
+		}
+	}
 }
 
 func (p *Process) sum(file string, fields ...int) (sum int, err error) {

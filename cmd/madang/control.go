@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"time"
-
-	"golang.org/x/term"
 
 	"madang/cmd/madang/site"
 	"madang/internal/admin/verify"
@@ -32,8 +29,8 @@ func control(ctx context.Context, settings site.Settings, work func(site.Control
 	return errors.Join(work(controls), controls.Close())
 }
 
-// verifySite prints a line for each difference, and returns how many there were.
-func verifySite(ctx context.Context, settings site.Settings, repair bool) (differences int, err error) {
+// verifySite prints a line for each difference, and returns how many there were. References that lead nowhere are counted apart.
+func verifySite(ctx context.Context, settings site.Settings, repair bool) (differences, dangling int, err error) {
 	status := newStatusLine()
 	defer status.clear()
 	err = control(ctx, settings, func(controls site.Controls) error {
@@ -47,12 +44,16 @@ func verifySite(ctx context.Context, settings site.Settings, repair bool) (diffe
 				status.show(fmt.Sprintf("Compared %d: %s", note.Compared, note.Check))
 				return
 			}
-			differences++
+			if note.Difference.Lasting {
+				dangling++
+			} else {
+				differences++
+			}
 			status.clear()
 			fmt.Println(note.Difference)
 		})
 	})
-	return differences, err
+	return differences, dangling, err
 }
 
 func countDifferences(n int) string {
@@ -62,31 +63,9 @@ func countDifferences(n int) string {
 	return fmt.Sprintf("%d differences", n)
 }
 
-// statusLine is the last line of a terminal, which each status overwrites.
-type statusLine struct {
-	enabled bool
-	shown   time.Time
-}
-
-const (
-	eraseLine      = "\r\x1b[K"
-	statusInterval = 200 * time.Millisecond
-)
-
-func newStatusLine() *statusLine {
-	return &statusLine{enabled: term.IsTerminal(int(os.Stderr.Fd()))}
-}
-
-func (l *statusLine) show(status string) {
-	if l.enabled && time.Since(l.shown) > statusInterval {
-		l.shown = time.Now()
-		fmt.Fprint(os.Stderr, eraseLine, status)
+func countDangling(n int) string {
+	if n == 1 {
+		return "1 reference that leads nowhere"
 	}
-}
-
-func (l *statusLine) clear() {
-	if !l.shown.IsZero() {
-		l.shown = time.Time{}
-		fmt.Fprint(os.Stderr, eraseLine)
-	}
+	return fmt.Sprintf("%d references that lead nowhere", n)
 }

@@ -25,7 +25,7 @@ type commands struct {
 	Passwd  passwdCommand  `cmd:"" help:"Reset a user's password, and end their sessions."`
 	Role    roleCommand    `cmd:"" help:"Give a user a role."`
 	Export  exportCommand  `cmd:"" help:"Write the whole site to an archive. The site may be running."`
-	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive."`
+	Import  importCommand  `cmd:"" help:"Fill an empty site from an archive, or from another forum."`
 	Version versionCommand `cmd:"" help:"Print this build's version."`
 }
 

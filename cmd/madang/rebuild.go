@@ -16,11 +16,15 @@ func (c *rebuildCommand) Run(ctx context.Context) error {
 	if c.Status {
 		return control(ctx, c.Settings, func(controls site.Controls) error { return printRepairs(ctx, controls) })
 	}
-	differences, err := verifySite(ctx, c.Settings, true)
-	if err == nil {
-		fmt.Printf("Repaired %s.\n", countDifferences(differences))
+	differences, dangling, err := verifySite(ctx, c.Settings, true)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Printf("Repaired %s.\n", countDifferences(differences))
+	if dangling > 0 {
+		fmt.Printf("Left %s.\n", countDangling(dangling))
+	}
+	return nil
 }
 
 func printRepairs(ctx context.Context, controls site.Controls) error {

@@ -10,12 +10,15 @@ import (
 type verifyCommand struct{ site.Settings }
 
 func (c *verifyCommand) Run(ctx context.Context) error {
-	differences, err := verifySite(ctx, c.Settings, false)
-	if err != nil {
+	switch differences, dangling, err := verifySite(ctx, c.Settings, false); {
+	case err != nil:
 		return err
-	}
-	if differences > 0 {
+	case differences > 0 && dangling > 0:
+		return fmt.Errorf("found %s, which madang rebuild repairs, and %s", countDifferences(differences), countDangling(dangling))
+	case differences > 0:
 		return fmt.Errorf("found %s, which madang rebuild repairs", countDifferences(differences))
+	case dangling > 0:
+		return fmt.Errorf("found %s", countDangling(dangling))
 	}
 	fmt.Println("No differences.")
 	return nil

@@ -47,6 +47,7 @@ export async function argumentValues(admin: Api, { users, boards, articles, comm
     "Query.search.kind": [null, null, "ARTICLE", "COMMENT"],
     "Query.search.authorId": [null, null, ...users.map(({ id }) => id), "no ID"],
     "Query.search.after": [null, null, null, "no cursor"],
+    oldUrl: ["/bbs/board.php?wr_id=7"],
     side: ["NEWER", "OLDER"],
     "Query.node.id": [...[...users, ...boards, ...users, ...boards].map(({ id }) => id), ...articleIds, ...commentIds, "no ID"],
     "Query.boards.after": [...(await cursorsOf(`{ boards${cursors} }`)), "no cursor"],

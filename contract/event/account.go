@@ -24,6 +24,8 @@ type User struct {
 	BanReason   string     `json:"banReason,omitempty"`
 	// ProfileHidden means that only the user and staff see more than the handle.
 	ProfileHidden bool `json:"profileHidden,omitempty"`
+	// CreatedAt is nil unless the ID cannot hold it.
+	CreatedAt *time.Time `json:"createdAt,omitempty"`
 	// Deleted is for an account that has ended, of which only the ID and the version are left.
 	Deleted bool `json:"deleted,omitempty"`
 }

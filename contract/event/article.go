@@ -42,6 +42,9 @@ type Article struct {
 	EditedAt    *time.Time       `json:"editedAt,omitempty"`
 	// BodyImage is the first upload that the body shows.
 	BodyImage upload.Name `json:"bodyImage,omitempty"`
+	// Only an imported article can have these: a time that its ID cannot hold, and a name in place of an author.
+	CreatedAt  *time.Time `json:"createdAt,omitempty"`
+	AuthorName string     `json:"authorName,omitempty"`
 }
 
 // Revision rises with every change, and so tells the newer of two events or copies.

@@ -45,7 +45,9 @@ type User struct {
 	// Language holds the value of the "language" field.
 	Language string `json:"language,omitempty"`
 	// Avatar holds the value of the "avatar" field.
-	Avatar       string `json:"avatar,omitempty"`
+	Avatar string `json:"avatar,omitempty"`
+	// CreatedAt holds the value of the "created_at" field.
+	CreatedAt    *time.Time `json:"created_at,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -60,7 +62,7 @@ func (*User) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullInt64)
 		case user.FieldHandle, user.FieldHandleKey, user.FieldPasswordHash, user.FieldDisplayName, user.FieldBio, user.FieldRole, user.FieldBanReason, user.FieldLanguage, user.FieldAvatar:
 			values[i] = new(sql.NullString)
-		case user.FieldBannedUntil:
+		case user.FieldBannedUntil, user.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -168,6 +170,13 @@ func (_m *User) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Avatar = value.String
 			}
+		case user.FieldCreatedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field created_at", values[i])
+			} else if value.Valid {
+				_m.CreatedAt = new(time.Time)
+				*_m.CreatedAt = value.Time
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -246,6 +255,11 @@ func (_m *User) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("avatar=")
 	builder.WriteString(_m.Avatar)
+	builder.WriteString(", ")
+	if v := _m.CreatedAt; v != nil {
+		builder.WriteString("created_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -56,7 +56,11 @@ type Article struct {
 	// Withheld holds the value of the "withheld" field.
 	Withheld bool `json:"withheld,omitempty"`
 	// BodyImage holds the value of the "body_image" field.
-	BodyImage    string `json:"body_image,omitempty"`
+	BodyImage string `json:"body_image,omitempty"`
+	// CreatedAt holds the value of the "created_at" field.
+	CreatedAt *time.Time `json:"created_at,omitempty"`
+	// AuthorName holds the value of the "author_name" field.
+	AuthorName   string `json:"author_name,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -71,9 +75,9 @@ func (*Article) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case article.FieldID, article.FieldBoardID, article.FieldAuthorID, article.FieldVersion, article.FieldExcerptRules, article.FieldChanges, article.FieldMovedTo:
 			values[i] = new(sql.NullInt64)
-		case article.FieldTitle, article.FieldExcerpt, article.FieldBody, article.FieldBodyImage:
+		case article.FieldTitle, article.FieldExcerpt, article.FieldBody, article.FieldBodyImage, article.FieldAuthorName:
 			values[i] = new(sql.NullString)
-		case article.FieldEditedAt:
+		case article.FieldEditedAt, article.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -209,6 +213,19 @@ func (_m *Article) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.BodyImage = value.String
 			}
+		case article.FieldCreatedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field created_at", values[i])
+			} else if value.Valid {
+				_m.CreatedAt = new(time.Time)
+				*_m.CreatedAt = value.Time
+			}
+		case article.FieldAuthorName:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field author_name", values[i])
+			} else if value.Valid {
+				_m.AuthorName = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -300,6 +317,14 @@ func (_m *Article) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("body_image=")
 	builder.WriteString(_m.BodyImage)
+	builder.WriteString(", ")
+	if v := _m.CreatedAt; v != nil {
+		builder.WriteString("created_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("author_name=")
+	builder.WriteString(_m.AuthorName)
 	builder.WriteByte(')')
 	return builder.String()
 }

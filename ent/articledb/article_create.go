@@ -221,6 +221,34 @@ func (_c *ArticleCreate) SetNillableBodyImage(v *string) *ArticleCreate {
 	return _c
 }
 
+// SetCreatedAt sets the "created_at" field.
+func (_c *ArticleCreate) SetCreatedAt(v time.Time) *ArticleCreate {
+	_c.mutation.SetCreatedAt(v)
+	return _c
+}
+
+// SetNillableCreatedAt sets the "created_at" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableCreatedAt(v *time.Time) *ArticleCreate {
+	if v != nil {
+		_c.SetCreatedAt(*v)
+	}
+	return _c
+}
+
+// SetAuthorName sets the "author_name" field.
+func (_c *ArticleCreate) SetAuthorName(v string) *ArticleCreate {
+	_c.mutation.SetAuthorName(v)
+	return _c
+}
+
+// SetNillableAuthorName sets the "author_name" field if the given value is not nil.
+func (_c *ArticleCreate) SetNillableAuthorName(v *string) *ArticleCreate {
+	if v != nil {
+		_c.SetAuthorName(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *ArticleCreate) SetID(v ids.ID) *ArticleCreate {
 	_c.mutation.SetID(v)
@@ -302,6 +330,10 @@ func (_c *ArticleCreate) defaults() {
 		v := article.DefaultBodyImage
 		_c.mutation.SetBodyImage(v)
 	}
+	if _, ok := _c.mutation.AuthorName(); !ok {
+		v := article.DefaultAuthorName
+		_c.mutation.SetAuthorName(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -350,6 +382,9 @@ func (_c *ArticleCreate) check() error {
 	}
 	if _, ok := _c.mutation.BodyImage(); !ok {
 		return &ValidationError{Name: "body_image", err: errors.New(`articledb: missing required field "Article.body_image"`)}
+	}
+	if _, ok := _c.mutation.AuthorName(); !ok {
+		return &ValidationError{Name: "author_name", err: errors.New(`articledb: missing required field "Article.author_name"`)}
 	}
 	return nil
 }
@@ -455,6 +490,14 @@ func (_c *ArticleCreate) createSpec() (*Article, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.BodyImage(); ok {
 		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
 		_node.BodyImage = value
+	}
+	if value, ok := _c.mutation.CreatedAt(); ok {
+		_spec.SetField(article.FieldCreatedAt, field.TypeTime, value)
+		_node.CreatedAt = &value
+	}
+	if value, ok := _c.mutation.AuthorName(); ok {
+		_spec.SetField(article.FieldAuthorName, field.TypeString, value)
+		_node.AuthorName = value
 	}
 	return _node, _spec
 }
@@ -760,6 +803,18 @@ func (u *ArticleUpsert) UpdateBodyImage() *ArticleUpsert {
 	return u
 }
 
+// SetAuthorName sets the "author_name" field.
+func (u *ArticleUpsert) SetAuthorName(v string) *ArticleUpsert {
+	u.Set(article.FieldAuthorName, v)
+	return u
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *ArticleUpsert) UpdateAuthorName() *ArticleUpsert {
+	u.SetExcluded(article.FieldAuthorName)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -779,6 +834,9 @@ func (u *ArticleUpsertOne) UpdateNewValues() *ArticleUpsertOne {
 		}
 		if _, exists := u.create.mutation.BoardID(); exists {
 			s.SetIgnore(article.FieldBoardID)
+		}
+		if _, exists := u.create.mutation.CreatedAt(); exists {
+			s.SetIgnore(article.FieldCreatedAt)
 		}
 	}))
 	return u
@@ -1105,6 +1163,20 @@ func (u *ArticleUpsertOne) UpdateBodyImage() *ArticleUpsertOne {
 	})
 }
 
+// SetAuthorName sets the "author_name" field.
+func (u *ArticleUpsertOne) SetAuthorName(v string) *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetAuthorName(v)
+	})
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *ArticleUpsertOne) UpdateAuthorName() *ArticleUpsertOne {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateAuthorName()
+	})
+}
+
 // Exec executes the query.
 func (u *ArticleUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -1289,6 +1361,9 @@ func (u *ArticleUpsertBulk) UpdateNewValues() *ArticleUpsertBulk {
 			}
 			if _, exists := b.mutation.BoardID(); exists {
 				s.SetIgnore(article.FieldBoardID)
+			}
+			if _, exists := b.mutation.CreatedAt(); exists {
+				s.SetIgnore(article.FieldCreatedAt)
 			}
 		}
 	}))
@@ -1613,6 +1688,20 @@ func (u *ArticleUpsertBulk) SetBodyImage(v string) *ArticleUpsertBulk {
 func (u *ArticleUpsertBulk) UpdateBodyImage() *ArticleUpsertBulk {
 	return u.Update(func(s *ArticleUpsert) {
 		s.UpdateBodyImage()
+	})
+}
+
+// SetAuthorName sets the "author_name" field.
+func (u *ArticleUpsertBulk) SetAuthorName(v string) *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.SetAuthorName(v)
+	})
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *ArticleUpsertBulk) UpdateAuthorName() *ArticleUpsertBulk {
+	return u.Update(func(s *ArticleUpsert) {
+		s.UpdateAuthorName()
 	})
 }
 

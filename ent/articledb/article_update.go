@@ -319,6 +319,20 @@ func (_u *ArticleUpdate) SetNillableBodyImage(v *string) *ArticleUpdate {
 	return _u
 }
 
+// SetAuthorName sets the "author_name" field.
+func (_u *ArticleUpdate) SetAuthorName(v string) *ArticleUpdate {
+	_u.mutation.SetAuthorName(v)
+	return _u
+}
+
+// SetNillableAuthorName sets the "author_name" field if the given value is not nil.
+func (_u *ArticleUpdate) SetNillableAuthorName(v *string) *ArticleUpdate {
+	if v != nil {
+		_u.SetAuthorName(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdate) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -444,6 +458,12 @@ func (_u *ArticleUpdate) sqlSave(ctx context.Context) (_node int, err error) {
 	}
 	if value, ok := _u.mutation.BodyImage(); ok {
 		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
+	}
+	if _u.mutation.CreatedAtCleared() {
+		_spec.ClearField(article.FieldCreatedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.AuthorName(); ok {
+		_spec.SetField(article.FieldAuthorName, field.TypeString, value)
 	}
 	if _node, err = sqlgraph.UpdateNodes(ctx, _u.driver, _spec); err != nil {
 		if _, ok := err.(*sqlgraph.NotFoundError); ok {
@@ -752,6 +772,20 @@ func (_u *ArticleUpdateOne) SetNillableBodyImage(v *string) *ArticleUpdateOne {
 	return _u
 }
 
+// SetAuthorName sets the "author_name" field.
+func (_u *ArticleUpdateOne) SetAuthorName(v string) *ArticleUpdateOne {
+	_u.mutation.SetAuthorName(v)
+	return _u
+}
+
+// SetNillableAuthorName sets the "author_name" field if the given value is not nil.
+func (_u *ArticleUpdateOne) SetNillableAuthorName(v *string) *ArticleUpdateOne {
+	if v != nil {
+		_u.SetAuthorName(*v)
+	}
+	return _u
+}
+
 // Mutation returns the ArticleMutation object of the builder.
 func (_u *ArticleUpdateOne) Mutation() *ArticleMutation {
 	return _u.mutation
@@ -907,6 +941,12 @@ func (_u *ArticleUpdateOne) sqlSave(ctx context.Context) (_node *Article, err er
 	}
 	if value, ok := _u.mutation.BodyImage(); ok {
 		_spec.SetField(article.FieldBodyImage, field.TypeString, value)
+	}
+	if _u.mutation.CreatedAtCleared() {
+		_spec.ClearField(article.FieldCreatedAt, field.TypeTime)
+	}
+	if value, ok := _u.mutation.AuthorName(); ok {
+		_spec.SetField(article.FieldAuthorName, field.TypeString, value)
 	}
 	_node = &Article{config: _u.config}
 	_spec.Assign = _node.assignValues

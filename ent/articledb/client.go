@@ -17,6 +17,7 @@ import (
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/listing"
+	"madang/ent/articledb/oldaddress"
 	"madang/ent/articledb/revision"
 	"madang/ent/articledb/span"
 
@@ -40,6 +41,8 @@ type Client struct {
 	BoardCount *BoardCountClient
 	// Listing is the client for interacting with the Listing builders.
 	Listing *ListingClient
+	// OldAddress is the client for interacting with the OldAddress builders.
+	OldAddress *OldAddressClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// Span is the client for interacting with the Span builders.
@@ -60,6 +63,7 @@ func (c *Client) init() {
 	c.Board = NewBoardClient(c.config)
 	c.BoardCount = NewBoardCountClient(c.config)
 	c.Listing = NewListingClient(c.config)
+	c.OldAddress = NewOldAddressClient(c.config)
 	c.Revision = NewRevisionClient(c.config)
 	c.Span = NewSpanClient(c.config)
 }
@@ -159,6 +163,7 @@ func (c *Client) Tx(ctx context.Context) (*Tx, error) {
 		Board:      NewBoardClient(cfg),
 		BoardCount: NewBoardCountClient(cfg),
 		Listing:    NewListingClient(cfg),
+		OldAddress: NewOldAddressClient(cfg),
 		Revision:   NewRevisionClient(cfg),
 		Span:       NewSpanClient(cfg),
 	}, nil
@@ -185,6 +190,7 @@ func (c *Client) BeginTx(ctx context.Context, opts *sql.TxOptions) (*Tx, error) 
 		Board:      NewBoardClient(cfg),
 		BoardCount: NewBoardCountClient(cfg),
 		Listing:    NewListingClient(cfg),
+		OldAddress: NewOldAddressClient(cfg),
 		Revision:   NewRevisionClient(cfg),
 		Span:       NewSpanClient(cfg),
 	}, nil
@@ -216,7 +222,8 @@ func (c *Client) Close() error {
 // In order to add hooks to a specific client, call: `client.Node.Use(...)`.
 func (c *Client) Use(hooks ...Hook) {
 	for _, n := range []interface{ Use(...Hook) }{
-		c.Arrival, c.Article, c.Board, c.BoardCount, c.Listing, c.Revision, c.Span,
+		c.Arrival, c.Article, c.Board, c.BoardCount, c.Listing, c.OldAddress,
+		c.Revision, c.Span,
 	} {
 		n.Use(hooks...)
 	}
@@ -226,7 +233,8 @@ func (c *Client) Use(hooks ...Hook) {
 // In order to add interceptors to a specific client, call: `client.Node.Intercept(...)`.
 func (c *Client) Intercept(interceptors ...Interceptor) {
 	for _, n := range []interface{ Intercept(...Interceptor) }{
-		c.Arrival, c.Article, c.Board, c.BoardCount, c.Listing, c.Revision, c.Span,
+		c.Arrival, c.Article, c.Board, c.BoardCount, c.Listing, c.OldAddress,
+		c.Revision, c.Span,
 	} {
 		n.Intercept(interceptors...)
 	}
@@ -245,6 +253,8 @@ func (c *Client) Mutate(ctx context.Context, m Mutation) (Value, error) {
 		return c.BoardCount.mutate(ctx, m)
 	case *ListingMutation:
 		return c.Listing.mutate(ctx, m)
+	case *OldAddressMutation:
+		return c.OldAddress.mutate(ctx, m)
 	case *RevisionMutation:
 		return c.Revision.mutate(ctx, m)
 	case *SpanMutation:
@@ -919,6 +929,139 @@ func (c *ListingClient) mutate(ctx context.Context, m *ListingMutation) (Value, 
 	}
 }
 
+// OldAddressClient is a client for the OldAddress schema.
+type OldAddressClient struct {
+	config
+}
+
+// NewOldAddressClient returns a client for the OldAddress from the given config.
+func NewOldAddressClient(c config) *OldAddressClient {
+	return &OldAddressClient{config: c}
+}
+
+// Use adds a list of mutation hooks to the hooks stack.
+// A call to `Use(f, g, h)` equals to `oldaddress.Hooks(f(g(h())))`.
+func (c *OldAddressClient) Use(hooks ...Hook) {
+	c.hooks.OldAddress = append(c.hooks.OldAddress, hooks...)
+}
+
+// Intercept adds a list of query interceptors to the interceptors stack.
+// A call to `Intercept(f, g, h)` equals to `oldaddress.Intercept(f(g(h())))`.
+func (c *OldAddressClient) Intercept(interceptors ...Interceptor) {
+	c.inters.OldAddress = append(c.inters.OldAddress, interceptors...)
+}
+
+// Create returns a builder for creating a OldAddress entity.
+func (c *OldAddressClient) Create() *OldAddressCreate {
+	mutation := newOldAddressMutation(c.config, OpCreate)
+	return &OldAddressCreate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// CreateBulk returns a builder for creating a bulk of OldAddress entities.
+func (c *OldAddressClient) CreateBulk(builders ...*OldAddressCreate) *OldAddressCreateBulk {
+	return &OldAddressCreateBulk{config: c.config, builders: builders}
+}
+
+// MapCreateBulk creates a bulk creation builder from the given slice. For each item in the slice, the function creates
+// a builder and applies setFunc on it.
+func (c *OldAddressClient) MapCreateBulk(slice any, setFunc func(*OldAddressCreate, int)) *OldAddressCreateBulk {
+	rv := reflect.ValueOf(slice)
+	if rv.Kind() != reflect.Slice {
+		return &OldAddressCreateBulk{err: fmt.Errorf("calling to OldAddressClient.MapCreateBulk with wrong type %T, need slice", slice)}
+	}
+	builders := make([]*OldAddressCreate, rv.Len())
+	for i := 0; i < rv.Len(); i++ {
+		builders[i] = c.Create()
+		setFunc(builders[i], i)
+	}
+	return &OldAddressCreateBulk{config: c.config, builders: builders}
+}
+
+// Update returns an update builder for OldAddress.
+func (c *OldAddressClient) Update() *OldAddressUpdate {
+	mutation := newOldAddressMutation(c.config, OpUpdate)
+	return &OldAddressUpdate{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOne returns an update builder for the given entity.
+func (c *OldAddressClient) UpdateOne(_m *OldAddress) *OldAddressUpdateOne {
+	mutation := newOldAddressMutation(c.config, OpUpdateOne, withOldAddress(_m))
+	return &OldAddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// UpdateOneID returns an update builder for the given id.
+func (c *OldAddressClient) UpdateOneID(id ids.ID) *OldAddressUpdateOne {
+	mutation := newOldAddressMutation(c.config, OpUpdateOne, withOldAddressID(id))
+	return &OldAddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// Delete returns a delete builder for OldAddress.
+func (c *OldAddressClient) Delete() *OldAddressDelete {
+	mutation := newOldAddressMutation(c.config, OpDelete)
+	return &OldAddressDelete{config: c.config, hooks: c.Hooks(), mutation: mutation}
+}
+
+// DeleteOne returns a builder for deleting the given entity.
+func (c *OldAddressClient) DeleteOne(_m *OldAddress) *OldAddressDeleteOne {
+	return c.DeleteOneID(_m.ID)
+}
+
+// DeleteOneID returns a builder for deleting the given entity by its id.
+func (c *OldAddressClient) DeleteOneID(id ids.ID) *OldAddressDeleteOne {
+	builder := c.Delete().Where(oldaddress.ID(id))
+	builder.mutation.id = &id
+	builder.mutation.op = OpDeleteOne
+	return &OldAddressDeleteOne{builder}
+}
+
+// Query returns a query builder for OldAddress.
+func (c *OldAddressClient) Query() *OldAddressQuery {
+	return &OldAddressQuery{
+		config: c.config,
+		ctx:    &QueryContext{Type: TypeOldAddress},
+		inters: c.Interceptors(),
+	}
+}
+
+// Get returns a OldAddress entity by its id.
+func (c *OldAddressClient) Get(ctx context.Context, id ids.ID) (*OldAddress, error) {
+	return c.Query().Where(oldaddress.ID(id)).Only(ctx)
+}
+
+// GetX is like Get, but panics if an error occurs.
+func (c *OldAddressClient) GetX(ctx context.Context, id ids.ID) *OldAddress {
+	obj, err := c.Get(ctx, id)
+	if err != nil {
+		panic(err)
+	}
+	return obj
+}
+
+// Hooks returns the client hooks.
+func (c *OldAddressClient) Hooks() []Hook {
+	return c.hooks.OldAddress
+}
+
+// Interceptors returns the client interceptors.
+func (c *OldAddressClient) Interceptors() []Interceptor {
+	return c.inters.OldAddress
+}
+
+func (c *OldAddressClient) mutate(ctx context.Context, m *OldAddressMutation) (Value, error) {
+	switch m.Op() {
+	case OpCreate:
+		return (&OldAddressCreate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdate:
+		return (&OldAddressUpdate{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpUpdateOne:
+		return (&OldAddressUpdateOne{config: c.config, hooks: c.Hooks(), mutation: m}).Save(ctx)
+	case OpDelete, OpDeleteOne:
+		return (&OldAddressDelete{config: c.config, hooks: c.Hooks(), mutation: m}).Exec(ctx)
+	default:
+		return nil, fmt.Errorf("articledb: unknown OldAddress mutation op: %q", m.Op())
+	}
+}
+
 // RevisionClient is a client for the Revision schema.
 type RevisionClient struct {
 	config
@@ -1188,9 +1331,11 @@ func (c *SpanClient) mutate(ctx context.Context, m *SpanMutation) (Value, error)
 // hooks and interceptors per client, for fast access.
 type (
 	hooks struct {
-		Arrival, Article, Board, BoardCount, Listing, Revision, Span []ent.Hook
+		Arrival, Article, Board, BoardCount, Listing, OldAddress, Revision,
+		Span []ent.Hook
 	}
 	inters struct {
-		Arrival, Article, Board, BoardCount, Listing, Revision, Span []ent.Interceptor
+		Arrival, Article, Board, BoardCount, Listing, OldAddress, Revision,
+		Span []ent.Interceptor
 	}
 )

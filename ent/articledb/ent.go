@@ -11,6 +11,7 @@ import (
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/listing"
+	"madang/ent/articledb/oldaddress"
 	"madang/ent/articledb/revision"
 	"madang/ent/articledb/span"
 	"reflect"
@@ -84,6 +85,7 @@ func checkColumn(t, c string) error {
 			board.Table:      board.ValidColumn,
 			boardcount.Table: boardcount.ValidColumn,
 			listing.Table:    listing.ValidColumn,
+			oldaddress.Table: oldaddress.ValidColumn,
 			revision.Table:   revision.ValidColumn,
 			span.Table:       span.ValidColumn,
 		})

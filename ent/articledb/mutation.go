@@ -12,6 +12,7 @@ import (
 	"madang/ent/articledb/board"
 	"madang/ent/articledb/boardcount"
 	"madang/ent/articledb/listing"
+	"madang/ent/articledb/oldaddress"
 	"madang/ent/articledb/predicate"
 	"madang/ent/articledb/revision"
 	"madang/ent/articledb/span"
@@ -38,6 +39,7 @@ const (
 	TypeBoard      = "Board"
 	TypeBoardCount = "BoardCount"
 	TypeListing    = "Listing"
+	TypeOldAddress = "OldAddress"
 	TypeRevision   = "Revision"
 	TypeSpan       = "Span"
 )
@@ -616,6 +618,8 @@ type ArticleMutation struct {
 	appendmarks       visibility.Marks
 	withheld          *bool
 	body_image        *string
+	created_at        *time.Time
+	author_name       *string
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Article, error)
@@ -1565,6 +1569,91 @@ func (m *ArticleMutation) ResetBodyImage() {
 	m.body_image = nil
 }
 
+// SetCreatedAt sets the "created_at" field.
+func (m *ArticleMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *ArticleMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldCreatedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ClearCreatedAt clears the value of the "created_at" field.
+func (m *ArticleMutation) ClearCreatedAt() {
+	m.created_at = nil
+	m.clearedFields[article.FieldCreatedAt] = struct{}{}
+}
+
+// CreatedAtCleared returns if the "created_at" field was cleared in this mutation.
+func (m *ArticleMutation) CreatedAtCleared() bool {
+	_, ok := m.clearedFields[article.FieldCreatedAt]
+	return ok
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *ArticleMutation) ResetCreatedAt() {
+	m.created_at = nil
+	delete(m.clearedFields, article.FieldCreatedAt)
+}
+
+// SetAuthorName sets the "author_name" field.
+func (m *ArticleMutation) SetAuthorName(s string) {
+	m.author_name = &s
+}
+
+// AuthorName returns the value of the "author_name" field in the mutation.
+func (m *ArticleMutation) AuthorName() (r string, exists bool) {
+	v := m.author_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorName returns the old "author_name" field's value of the Article entity.
+// If the Article object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *ArticleMutation) OldAuthorName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorName: %w", err)
+	}
+	return oldValue.AuthorName, nil
+}
+
+// ResetAuthorName resets all changes to the "author_name" field.
+func (m *ArticleMutation) ResetAuthorName() {
+	m.author_name = nil
+}
+
 // Where appends a list predicates to the ArticleMutation builder.
 func (m *ArticleMutation) Where(ps ...predicate.Article) {
 	m.predicates = append(m.predicates, ps...)
@@ -1599,7 +1688,7 @@ func (m *ArticleMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *ArticleMutation) Fields() []string {
-	fields := make([]string, 0, 18)
+	fields := make([]string, 0, 20)
 	if m.board_id != nil {
 		fields = append(fields, article.FieldBoardID)
 	}
@@ -1654,6 +1743,12 @@ func (m *ArticleMutation) Fields() []string {
 	if m.body_image != nil {
 		fields = append(fields, article.FieldBodyImage)
 	}
+	if m.created_at != nil {
+		fields = append(fields, article.FieldCreatedAt)
+	}
+	if m.author_name != nil {
+		fields = append(fields, article.FieldAuthorName)
+	}
 	return fields
 }
 
@@ -1698,6 +1793,10 @@ func (m *ArticleMutation) Field(name string) (ent.Value, bool) {
 		return m.Withheld()
 	case article.FieldBodyImage:
 		return m.BodyImage()
+	case article.FieldCreatedAt:
+		return m.CreatedAt()
+	case article.FieldAuthorName:
+		return m.AuthorName()
 	}
 	return nil, false
 }
@@ -1743,6 +1842,10 @@ func (m *ArticleMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldWithheld(ctx)
 	case article.FieldBodyImage:
 		return m.OldBodyImage(ctx)
+	case article.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case article.FieldAuthorName:
+		return m.OldAuthorName(ctx)
 	}
 	return nil, fmt.Errorf("unknown Article field %s", name)
 }
@@ -1878,6 +1981,20 @@ func (m *ArticleMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetBodyImage(v)
 		return nil
+	case article.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case article.FieldAuthorName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorName(v)
+		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
 }
@@ -1992,6 +2109,9 @@ func (m *ArticleMutation) ClearedFields() []string {
 	if m.FieldCleared(article.FieldMarks) {
 		fields = append(fields, article.FieldMarks)
 	}
+	if m.FieldCleared(article.FieldCreatedAt) {
+		fields = append(fields, article.FieldCreatedAt)
+	}
 	return fields
 }
 
@@ -2014,6 +2134,9 @@ func (m *ArticleMutation) ClearField(name string) error {
 		return nil
 	case article.FieldMarks:
 		m.ClearMarks()
+		return nil
+	case article.FieldCreatedAt:
+		m.ClearCreatedAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Article nullable field %s", name)
@@ -2076,6 +2199,12 @@ func (m *ArticleMutation) ResetField(name string) error {
 		return nil
 	case article.FieldBodyImage:
 		m.ResetBodyImage()
+		return nil
+	case article.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case article.FieldAuthorName:
+		m.ResetAuthorName()
 		return nil
 	}
 	return fmt.Errorf("unknown Article field %s", name)
@@ -4333,6 +4462,569 @@ func (m *ListingMutation) ClearEdge(name string) error {
 // It returns an error if the edge is not defined in the schema.
 func (m *ListingMutation) ResetEdge(name string) error {
 	return fmt.Errorf("unknown Listing edge %s", name)
+}
+
+// OldAddressMutation represents an operation that mutates the OldAddress nodes in the graph.
+type OldAddressMutation struct {
+	config
+	op            Op
+	typ           string
+	id            *ids.ID
+	address       *string
+	parameters    *string
+	article_id    *ids.ID
+	addarticle_id *ids.ID
+	board_id      *ids.ID
+	addboard_id   *ids.ID
+	clearedFields map[string]struct{}
+	done          bool
+	oldValue      func(context.Context) (*OldAddress, error)
+	predicates    []predicate.OldAddress
+}
+
+var _ ent.Mutation = (*OldAddressMutation)(nil)
+
+// oldaddressOption allows management of the mutation configuration using functional options.
+type oldaddressOption func(*OldAddressMutation)
+
+// newOldAddressMutation creates new mutation for the OldAddress entity.
+func newOldAddressMutation(c config, op Op, opts ...oldaddressOption) *OldAddressMutation {
+	m := &OldAddressMutation{
+		config:        c,
+		op:            op,
+		typ:           TypeOldAddress,
+		clearedFields: make(map[string]struct{}),
+	}
+	for _, opt := range opts {
+		opt(m)
+	}
+	return m
+}
+
+// withOldAddressID sets the ID field of the mutation.
+func withOldAddressID(id ids.ID) oldaddressOption {
+	return func(m *OldAddressMutation) {
+		var (
+			err   error
+			once  sync.Once
+			value *OldAddress
+		)
+		m.oldValue = func(ctx context.Context) (*OldAddress, error) {
+			once.Do(func() {
+				if m.done {
+					err = errors.New("querying old values post mutation is not allowed")
+				} else {
+					value, err = m.Client().OldAddress.Get(ctx, id)
+				}
+			})
+			return value, err
+		}
+		m.id = &id
+	}
+}
+
+// withOldAddress sets the old OldAddress of the mutation.
+func withOldAddress(node *OldAddress) oldaddressOption {
+	return func(m *OldAddressMutation) {
+		m.oldValue = func(context.Context) (*OldAddress, error) {
+			return node, nil
+		}
+		m.id = &node.ID
+	}
+}
+
+// Client returns a new `ent.Client` from the mutation. If the mutation was
+// executed in a transaction (ent.Tx), a transactional client is returned.
+func (m OldAddressMutation) Client() *Client {
+	client := &Client{config: m.config}
+	client.init()
+	return client
+}
+
+// Tx returns an `ent.Tx` for mutations that were executed in transactions;
+// it returns an error otherwise.
+func (m OldAddressMutation) Tx() (*Tx, error) {
+	if _, ok := m.driver.(*txDriver); !ok {
+		return nil, errors.New("articledb: mutation is not running in a transaction")
+	}
+	tx := &Tx{config: m.config}
+	tx.init()
+	return tx, nil
+}
+
+// SetID sets the value of the id field. Note that this
+// operation is only accepted on creation of OldAddress entities.
+func (m *OldAddressMutation) SetID(id ids.ID) {
+	m.id = &id
+}
+
+// ID returns the ID value in the mutation. Note that the ID is only available
+// if it was provided to the builder or after it was returned from the database.
+func (m *OldAddressMutation) ID() (id ids.ID, exists bool) {
+	if m.id == nil {
+		return
+	}
+	return *m.id, true
+}
+
+// IDs queries the database and returns the entity ids that match the mutation's predicate.
+// That means, if the mutation is applied within a transaction with an isolation level such
+// as sql.LevelSerializable, the returned ids match the ids of the rows that will be updated
+// or updated by the mutation.
+func (m *OldAddressMutation) IDs(ctx context.Context) ([]ids.ID, error) {
+	switch {
+	case m.op.Is(OpUpdateOne | OpDeleteOne):
+		id, exists := m.ID()
+		if exists {
+			return []ids.ID{id}, nil
+		}
+		fallthrough
+	case m.op.Is(OpUpdate | OpDelete):
+		return m.Client().OldAddress.Query().Where(m.predicates...).IDs(ctx)
+	default:
+		return nil, fmt.Errorf("IDs is not allowed on %s operations", m.op)
+	}
+}
+
+// SetAddress sets the "address" field.
+func (m *OldAddressMutation) SetAddress(s string) {
+	m.address = &s
+}
+
+// Address returns the value of the "address" field in the mutation.
+func (m *OldAddressMutation) Address() (r string, exists bool) {
+	v := m.address
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAddress returns the old "address" field's value of the OldAddress entity.
+// If the OldAddress object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OldAddressMutation) OldAddress(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAddress is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAddress requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAddress: %w", err)
+	}
+	return oldValue.Address, nil
+}
+
+// ResetAddress resets all changes to the "address" field.
+func (m *OldAddressMutation) ResetAddress() {
+	m.address = nil
+}
+
+// SetParameters sets the "parameters" field.
+func (m *OldAddressMutation) SetParameters(s string) {
+	m.parameters = &s
+}
+
+// Parameters returns the value of the "parameters" field in the mutation.
+func (m *OldAddressMutation) Parameters() (r string, exists bool) {
+	v := m.parameters
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldParameters returns the old "parameters" field's value of the OldAddress entity.
+// If the OldAddress object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OldAddressMutation) OldParameters(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldParameters is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldParameters requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldParameters: %w", err)
+	}
+	return oldValue.Parameters, nil
+}
+
+// ResetParameters resets all changes to the "parameters" field.
+func (m *OldAddressMutation) ResetParameters() {
+	m.parameters = nil
+}
+
+// SetArticleID sets the "article_id" field.
+func (m *OldAddressMutation) SetArticleID(i ids.ID) {
+	m.article_id = &i
+	m.addarticle_id = nil
+}
+
+// ArticleID returns the value of the "article_id" field in the mutation.
+func (m *OldAddressMutation) ArticleID() (r ids.ID, exists bool) {
+	v := m.article_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldArticleID returns the old "article_id" field's value of the OldAddress entity.
+// If the OldAddress object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OldAddressMutation) OldArticleID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldArticleID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldArticleID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldArticleID: %w", err)
+	}
+	return oldValue.ArticleID, nil
+}
+
+// AddArticleID adds i to the "article_id" field.
+func (m *OldAddressMutation) AddArticleID(i ids.ID) {
+	if m.addarticle_id != nil {
+		*m.addarticle_id += i
+	} else {
+		m.addarticle_id = &i
+	}
+}
+
+// AddedArticleID returns the value that was added to the "article_id" field in this mutation.
+func (m *OldAddressMutation) AddedArticleID() (r ids.ID, exists bool) {
+	v := m.addarticle_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetArticleID resets all changes to the "article_id" field.
+func (m *OldAddressMutation) ResetArticleID() {
+	m.article_id = nil
+	m.addarticle_id = nil
+}
+
+// SetBoardID sets the "board_id" field.
+func (m *OldAddressMutation) SetBoardID(i ids.ID) {
+	m.board_id = &i
+	m.addboard_id = nil
+}
+
+// BoardID returns the value of the "board_id" field in the mutation.
+func (m *OldAddressMutation) BoardID() (r ids.ID, exists bool) {
+	v := m.board_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldBoardID returns the old "board_id" field's value of the OldAddress entity.
+// If the OldAddress object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *OldAddressMutation) OldBoardID(ctx context.Context) (v ids.ID, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldBoardID is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldBoardID requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldBoardID: %w", err)
+	}
+	return oldValue.BoardID, nil
+}
+
+// AddBoardID adds i to the "board_id" field.
+func (m *OldAddressMutation) AddBoardID(i ids.ID) {
+	if m.addboard_id != nil {
+		*m.addboard_id += i
+	} else {
+		m.addboard_id = &i
+	}
+}
+
+// AddedBoardID returns the value that was added to the "board_id" field in this mutation.
+func (m *OldAddressMutation) AddedBoardID() (r ids.ID, exists bool) {
+	v := m.addboard_id
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetBoardID resets all changes to the "board_id" field.
+func (m *OldAddressMutation) ResetBoardID() {
+	m.board_id = nil
+	m.addboard_id = nil
+}
+
+// Where appends a list predicates to the OldAddressMutation builder.
+func (m *OldAddressMutation) Where(ps ...predicate.OldAddress) {
+	m.predicates = append(m.predicates, ps...)
+}
+
+// WhereP appends storage-level predicates to the OldAddressMutation builder. Using this method,
+// users can use type-assertion to append predicates that do not depend on any generated package.
+func (m *OldAddressMutation) WhereP(ps ...func(*sql.Selector)) {
+	p := make([]predicate.OldAddress, len(ps))
+	for i := range ps {
+		p[i] = ps[i]
+	}
+	m.Where(p...)
+}
+
+// Op returns the operation name.
+func (m *OldAddressMutation) Op() Op {
+	return m.op
+}
+
+// SetOp allows setting the mutation operation.
+func (m *OldAddressMutation) SetOp(op Op) {
+	m.op = op
+}
+
+// Type returns the node type of this mutation (OldAddress).
+func (m *OldAddressMutation) Type() string {
+	return m.typ
+}
+
+// Fields returns all fields that were changed during this mutation. Note that in
+// order to get all numeric fields that were incremented/decremented, call
+// AddedFields().
+func (m *OldAddressMutation) Fields() []string {
+	fields := make([]string, 0, 4)
+	if m.address != nil {
+		fields = append(fields, oldaddress.FieldAddress)
+	}
+	if m.parameters != nil {
+		fields = append(fields, oldaddress.FieldParameters)
+	}
+	if m.article_id != nil {
+		fields = append(fields, oldaddress.FieldArticleID)
+	}
+	if m.board_id != nil {
+		fields = append(fields, oldaddress.FieldBoardID)
+	}
+	return fields
+}
+
+// Field returns the value of a field with the given name. The second boolean
+// return value indicates that this field was not set, or was not defined in the
+// schema.
+func (m *OldAddressMutation) Field(name string) (ent.Value, bool) {
+	switch name {
+	case oldaddress.FieldAddress:
+		return m.Address()
+	case oldaddress.FieldParameters:
+		return m.Parameters()
+	case oldaddress.FieldArticleID:
+		return m.ArticleID()
+	case oldaddress.FieldBoardID:
+		return m.BoardID()
+	}
+	return nil, false
+}
+
+// OldField returns the old value of the field from the database. An error is
+// returned if the mutation operation is not UpdateOne, or the query to the
+// database failed.
+func (m *OldAddressMutation) OldField(ctx context.Context, name string) (ent.Value, error) {
+	switch name {
+	case oldaddress.FieldAddress:
+		return m.OldAddress(ctx)
+	case oldaddress.FieldParameters:
+		return m.OldParameters(ctx)
+	case oldaddress.FieldArticleID:
+		return m.OldArticleID(ctx)
+	case oldaddress.FieldBoardID:
+		return m.OldBoardID(ctx)
+	}
+	return nil, fmt.Errorf("unknown OldAddress field %s", name)
+}
+
+// SetField sets the value of a field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *OldAddressMutation) SetField(name string, value ent.Value) error {
+	switch name {
+	case oldaddress.FieldAddress:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAddress(v)
+		return nil
+	case oldaddress.FieldParameters:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetParameters(v)
+		return nil
+	case oldaddress.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetArticleID(v)
+		return nil
+	case oldaddress.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetBoardID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown OldAddress field %s", name)
+}
+
+// AddedFields returns all numeric fields that were incremented/decremented during
+// this mutation.
+func (m *OldAddressMutation) AddedFields() []string {
+	var fields []string
+	if m.addarticle_id != nil {
+		fields = append(fields, oldaddress.FieldArticleID)
+	}
+	if m.addboard_id != nil {
+		fields = append(fields, oldaddress.FieldBoardID)
+	}
+	return fields
+}
+
+// AddedField returns the numeric value that was incremented/decremented on a field
+// with the given name. The second boolean return value indicates that this field
+// was not set, or was not defined in the schema.
+func (m *OldAddressMutation) AddedField(name string) (ent.Value, bool) {
+	switch name {
+	case oldaddress.FieldArticleID:
+		return m.AddedArticleID()
+	case oldaddress.FieldBoardID:
+		return m.AddedBoardID()
+	}
+	return nil, false
+}
+
+// AddField adds the value to the field with the given name. It returns an error if
+// the field is not defined in the schema, or if the type mismatched the field
+// type.
+func (m *OldAddressMutation) AddField(name string, value ent.Value) error {
+	switch name {
+	case oldaddress.FieldArticleID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddArticleID(v)
+		return nil
+	case oldaddress.FieldBoardID:
+		v, ok := value.(ids.ID)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddBoardID(v)
+		return nil
+	}
+	return fmt.Errorf("unknown OldAddress numeric field %s", name)
+}
+
+// ClearedFields returns all nullable fields that were cleared during this
+// mutation.
+func (m *OldAddressMutation) ClearedFields() []string {
+	return nil
+}
+
+// FieldCleared returns a boolean indicating if a field with the given name was
+// cleared in this mutation.
+func (m *OldAddressMutation) FieldCleared(name string) bool {
+	_, ok := m.clearedFields[name]
+	return ok
+}
+
+// ClearField clears the value of the field with the given name. It returns an
+// error if the field is not defined in the schema.
+func (m *OldAddressMutation) ClearField(name string) error {
+	return fmt.Errorf("unknown OldAddress nullable field %s", name)
+}
+
+// ResetField resets all changes in the mutation for the field with the given name.
+// It returns an error if the field is not defined in the schema.
+func (m *OldAddressMutation) ResetField(name string) error {
+	switch name {
+	case oldaddress.FieldAddress:
+		m.ResetAddress()
+		return nil
+	case oldaddress.FieldParameters:
+		m.ResetParameters()
+		return nil
+	case oldaddress.FieldArticleID:
+		m.ResetArticleID()
+		return nil
+	case oldaddress.FieldBoardID:
+		m.ResetBoardID()
+		return nil
+	}
+	return fmt.Errorf("unknown OldAddress field %s", name)
+}
+
+// AddedEdges returns all edge names that were set/added in this mutation.
+func (m *OldAddressMutation) AddedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// AddedIDs returns all IDs (to other nodes) that were added for the given edge
+// name in this mutation.
+func (m *OldAddressMutation) AddedIDs(name string) []ent.Value {
+	return nil
+}
+
+// RemovedEdges returns all edge names that were removed in this mutation.
+func (m *OldAddressMutation) RemovedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// RemovedIDs returns all IDs (to other nodes) that were removed for the edge with
+// the given name in this mutation.
+func (m *OldAddressMutation) RemovedIDs(name string) []ent.Value {
+	return nil
+}
+
+// ClearedEdges returns all edge names that were cleared in this mutation.
+func (m *OldAddressMutation) ClearedEdges() []string {
+	edges := make([]string, 0, 0)
+	return edges
+}
+
+// EdgeCleared returns a boolean which indicates if the edge with the given name
+// was cleared in this mutation.
+func (m *OldAddressMutation) EdgeCleared(name string) bool {
+	return false
+}
+
+// ClearEdge clears the value of the edge with the given name. It returns an error
+// if that edge is not defined in the schema.
+func (m *OldAddressMutation) ClearEdge(name string) error {
+	return fmt.Errorf("unknown OldAddress unique edge %s", name)
+}
+
+// ResetEdge resets all changes to the edge with the given name in this mutation.
+// It returns an error if the edge is not defined in the schema.
+func (m *OldAddressMutation) ResetEdge(name string) error {
+	return fmt.Errorf("unknown OldAddress edge %s", name)
 }
 
 // RevisionMutation represents an operation that mutates the Revision nodes in the graph.

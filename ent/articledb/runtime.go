@@ -58,6 +58,10 @@ func init() {
 	articleDescBodyImage := articleFields[18].Descriptor()
 	// article.DefaultBodyImage holds the default value on creation for the body_image field.
 	article.DefaultBodyImage = articleDescBodyImage.Default.(string)
+	// articleDescAuthorName is the schema descriptor for author_name field.
+	articleDescAuthorName := articleFields[20].Descriptor()
+	// article.DefaultAuthorName holds the default value on creation for the author_name field.
+	article.DefaultAuthorName = articleDescAuthorName.Default.(string)
 	boardFields := schema.Board{}.Fields()
 	_ = boardFields
 	// boardDescVersion is the schema descriptor for version field.

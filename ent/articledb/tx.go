@@ -22,6 +22,8 @@ type Tx struct {
 	BoardCount *BoardCountClient
 	// Listing is the client for interacting with the Listing builders.
 	Listing *ListingClient
+	// OldAddress is the client for interacting with the OldAddress builders.
+	OldAddress *OldAddressClient
 	// Revision is the client for interacting with the Revision builders.
 	Revision *RevisionClient
 	// Span is the client for interacting with the Span builders.
@@ -162,6 +164,7 @@ func (tx *Tx) init() {
 	tx.Board = NewBoardClient(tx.config)
 	tx.BoardCount = NewBoardCountClient(tx.config)
 	tx.Listing = NewListingClient(tx.config)
+	tx.OldAddress = NewOldAddressClient(tx.config)
 	tx.Revision = NewRevisionClient(tx.config)
 	tx.Span = NewSpanClient(tx.config)
 }

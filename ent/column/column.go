@@ -49,6 +49,14 @@ func ChangingID(name string) ent.Field {
 // Author is a post's. It is zero once that account has ended.
 func Author() ent.Field { return field.Int64("author_id").GoType(ids.ID(0)) }
 
+// CreatedAt is NULL unless the row's ID cannot hold its time, as for one that was imported from before November 2010.
+func CreatedAt() ent.Field {
+	return field.Time("created_at").SchemaType(datetime).Optional().Nillable().Immutable()
+}
+
+// AuthorName is for an imported post that has no account behind it, such as a guest's.
+func AuthorName() ent.Field { return field.String("author_name").Default("") }
+
 // Audience is a visibility.Audience, as its number.
 func Audience(name string) ent.Field {
 	return field.Int8(name).GoType(visibility.Audience(0)).Default(int8(visibility.Everyone))

@@ -47,7 +47,11 @@ type Comment struct {
 	// Withheld holds the value of the "withheld" field.
 	Withheld bool `json:"withheld,omitempty"`
 	// The thread leaves it out: neither it nor anything below it is live.
-	Absent       bool `json:"absent,omitempty"`
+	Absent bool `json:"absent,omitempty"`
+	// CreatedAt holds the value of the "created_at" field.
+	CreatedAt *time.Time `json:"created_at,omitempty"`
+	// AuthorName holds the value of the "author_name" field.
+	AuthorName   string `json:"author_name,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -62,9 +66,9 @@ func (*Comment) scanValues(columns []string) ([]any, error) {
 			values[i] = new(sql.NullBool)
 		case comment.FieldID, comment.FieldArticleID, comment.FieldParentID, comment.FieldAuthorID, comment.FieldRepliesIssued, comment.FieldVersion, comment.FieldReplies:
 			values[i] = new(sql.NullInt64)
-		case comment.FieldPath, comment.FieldBody:
+		case comment.FieldPath, comment.FieldBody, comment.FieldAuthorName:
 			values[i] = new(sql.NullString)
-		case comment.FieldEditedAt:
+		case comment.FieldEditedAt, comment.FieldCreatedAt:
 			values[i] = new(sql.NullTime)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -175,6 +179,19 @@ func (_m *Comment) assignValues(columns []string, values []any) error {
 			} else if value.Valid {
 				_m.Absent = value.Bool
 			}
+		case comment.FieldCreatedAt:
+			if value, ok := values[i].(*sql.NullTime); !ok {
+				return fmt.Errorf("unexpected type %T for field created_at", values[i])
+			} else if value.Valid {
+				_m.CreatedAt = new(time.Time)
+				*_m.CreatedAt = value.Time
+			}
+		case comment.FieldAuthorName:
+			if value, ok := values[i].(*sql.NullString); !ok {
+				return fmt.Errorf("unexpected type %T for field author_name", values[i])
+			} else if value.Valid {
+				_m.AuthorName = value.String
+			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
 		}
@@ -256,6 +273,14 @@ func (_m *Comment) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("absent=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Absent))
+	builder.WriteString(", ")
+	if v := _m.CreatedAt; v != nil {
+		builder.WriteString("created_at=")
+		builder.WriteString(v.Format(time.ANSIC))
+	}
+	builder.WriteString(", ")
+	builder.WriteString("author_name=")
+	builder.WriteString(_m.AuthorName)
 	builder.WriteByte(')')
 	return builder.String()
 }

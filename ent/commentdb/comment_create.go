@@ -172,6 +172,34 @@ func (_c *CommentCreate) SetNillableAbsent(v *bool) *CommentCreate {
 	return _c
 }
 
+// SetCreatedAt sets the "created_at" field.
+func (_c *CommentCreate) SetCreatedAt(v time.Time) *CommentCreate {
+	_c.mutation.SetCreatedAt(v)
+	return _c
+}
+
+// SetNillableCreatedAt sets the "created_at" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableCreatedAt(v *time.Time) *CommentCreate {
+	if v != nil {
+		_c.SetCreatedAt(*v)
+	}
+	return _c
+}
+
+// SetAuthorName sets the "author_name" field.
+func (_c *CommentCreate) SetAuthorName(v string) *CommentCreate {
+	_c.mutation.SetAuthorName(v)
+	return _c
+}
+
+// SetNillableAuthorName sets the "author_name" field if the given value is not nil.
+func (_c *CommentCreate) SetNillableAuthorName(v *string) *CommentCreate {
+	if v != nil {
+		_c.SetAuthorName(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CommentCreate) SetID(v ids.ID) *CommentCreate {
 	_c.mutation.SetID(v)
@@ -237,6 +265,10 @@ func (_c *CommentCreate) defaults() {
 		v := comment.DefaultAbsent
 		_c.mutation.SetAbsent(v)
 	}
+	if _, ok := _c.mutation.AuthorName(); !ok {
+		v := comment.DefaultAuthorName
+		_c.mutation.SetAuthorName(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -273,6 +305,9 @@ func (_c *CommentCreate) check() error {
 	}
 	if _, ok := _c.mutation.Absent(); !ok {
 		return &ValidationError{Name: "absent", err: errors.New(`commentdb: missing required field "Comment.absent"`)}
+	}
+	if _, ok := _c.mutation.AuthorName(); !ok {
+		return &ValidationError{Name: "author_name", err: errors.New(`commentdb: missing required field "Comment.author_name"`)}
 	}
 	return nil
 }
@@ -362,6 +397,14 @@ func (_c *CommentCreate) createSpec() (*Comment, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Absent(); ok {
 		_spec.SetField(comment.FieldAbsent, field.TypeBool, value)
 		_node.Absent = value
+	}
+	if value, ok := _c.mutation.CreatedAt(); ok {
+		_spec.SetField(comment.FieldCreatedAt, field.TypeTime, value)
+		_node.CreatedAt = &value
+	}
+	if value, ok := _c.mutation.AuthorName(); ok {
+		_spec.SetField(comment.FieldAuthorName, field.TypeString, value)
+		_node.AuthorName = value
 	}
 	return _node, _spec
 }
@@ -601,6 +644,18 @@ func (u *CommentUpsert) UpdateAbsent() *CommentUpsert {
 	return u
 }
 
+// SetAuthorName sets the "author_name" field.
+func (u *CommentUpsert) SetAuthorName(v string) *CommentUpsert {
+	u.Set(comment.FieldAuthorName, v)
+	return u
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *CommentUpsert) UpdateAuthorName() *CommentUpsert {
+	u.SetExcluded(comment.FieldAuthorName)
+	return u
+}
+
 // UpdateNewValues updates the mutable fields using the new values that were set on create except the ID field.
 // Using this option is equivalent to using:
 //
@@ -623,6 +678,9 @@ func (u *CommentUpsertOne) UpdateNewValues() *CommentUpsertOne {
 		}
 		if _, exists := u.create.mutation.ParentID(); exists {
 			s.SetIgnore(comment.FieldParentID)
+		}
+		if _, exists := u.create.mutation.CreatedAt(); exists {
+			s.SetIgnore(comment.FieldCreatedAt)
 		}
 	}))
 	return u
@@ -872,6 +930,20 @@ func (u *CommentUpsertOne) UpdateAbsent() *CommentUpsertOne {
 	})
 }
 
+// SetAuthorName sets the "author_name" field.
+func (u *CommentUpsertOne) SetAuthorName(v string) *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAuthorName(v)
+	})
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *CommentUpsertOne) UpdateAuthorName() *CommentUpsertOne {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAuthorName()
+	})
+}
+
 // Exec executes the query.
 func (u *CommentUpsertOne) Exec(ctx context.Context) error {
 	if len(u.create.conflict) == 0 {
@@ -1059,6 +1131,9 @@ func (u *CommentUpsertBulk) UpdateNewValues() *CommentUpsertBulk {
 			}
 			if _, exists := b.mutation.ParentID(); exists {
 				s.SetIgnore(comment.FieldParentID)
+			}
+			if _, exists := b.mutation.CreatedAt(); exists {
+				s.SetIgnore(comment.FieldCreatedAt)
 			}
 		}
 	}))
@@ -1306,6 +1381,20 @@ func (u *CommentUpsertBulk) SetAbsent(v bool) *CommentUpsertBulk {
 func (u *CommentUpsertBulk) UpdateAbsent() *CommentUpsertBulk {
 	return u.Update(func(s *CommentUpsert) {
 		s.UpdateAbsent()
+	})
+}
+
+// SetAuthorName sets the "author_name" field.
+func (u *CommentUpsertBulk) SetAuthorName(v string) *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.SetAuthorName(v)
+	})
+}
+
+// UpdateAuthorName sets the "author_name" field to the value that was provided on create.
+func (u *CommentUpsertBulk) UpdateAuthorName() *CommentUpsertBulk {
+	return u.Update(func(s *CommentUpsert) {
+		s.UpdateAuthorName()
 	})
 }
 

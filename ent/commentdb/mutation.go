@@ -573,6 +573,8 @@ type CommentMutation struct {
 	appendmarks       visibility.Marks
 	withheld          *bool
 	absent            *bool
+	created_at        *time.Time
+	author_name       *string
 	clearedFields     map[string]struct{}
 	done              bool
 	oldValue          func(context.Context) (*Comment, error)
@@ -1363,6 +1365,91 @@ func (m *CommentMutation) ResetAbsent() {
 	m.absent = nil
 }
 
+// SetCreatedAt sets the "created_at" field.
+func (m *CommentMutation) SetCreatedAt(t time.Time) {
+	m.created_at = &t
+}
+
+// CreatedAt returns the value of the "created_at" field in the mutation.
+func (m *CommentMutation) CreatedAt() (r time.Time, exists bool) {
+	v := m.created_at
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldCreatedAt returns the old "created_at" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldCreatedAt(ctx context.Context) (v *time.Time, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldCreatedAt is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldCreatedAt requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldCreatedAt: %w", err)
+	}
+	return oldValue.CreatedAt, nil
+}
+
+// ClearCreatedAt clears the value of the "created_at" field.
+func (m *CommentMutation) ClearCreatedAt() {
+	m.created_at = nil
+	m.clearedFields[comment.FieldCreatedAt] = struct{}{}
+}
+
+// CreatedAtCleared returns if the "created_at" field was cleared in this mutation.
+func (m *CommentMutation) CreatedAtCleared() bool {
+	_, ok := m.clearedFields[comment.FieldCreatedAt]
+	return ok
+}
+
+// ResetCreatedAt resets all changes to the "created_at" field.
+func (m *CommentMutation) ResetCreatedAt() {
+	m.created_at = nil
+	delete(m.clearedFields, comment.FieldCreatedAt)
+}
+
+// SetAuthorName sets the "author_name" field.
+func (m *CommentMutation) SetAuthorName(s string) {
+	m.author_name = &s
+}
+
+// AuthorName returns the value of the "author_name" field in the mutation.
+func (m *CommentMutation) AuthorName() (r string, exists bool) {
+	v := m.author_name
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldAuthorName returns the old "author_name" field's value of the Comment entity.
+// If the Comment object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentMutation) OldAuthorName(ctx context.Context) (v string, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldAuthorName is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldAuthorName requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldAuthorName: %w", err)
+	}
+	return oldValue.AuthorName, nil
+}
+
+// ResetAuthorName resets all changes to the "author_name" field.
+func (m *CommentMutation) ResetAuthorName() {
+	m.author_name = nil
+}
+
 // Where appends a list predicates to the CommentMutation builder.
 func (m *CommentMutation) Where(ps ...predicate.Comment) {
 	m.predicates = append(m.predicates, ps...)
@@ -1397,7 +1484,7 @@ func (m *CommentMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CommentMutation) Fields() []string {
-	fields := make([]string, 0, 14)
+	fields := make([]string, 0, 16)
 	if m.article_id != nil {
 		fields = append(fields, comment.FieldArticleID)
 	}
@@ -1440,6 +1527,12 @@ func (m *CommentMutation) Fields() []string {
 	if m.absent != nil {
 		fields = append(fields, comment.FieldAbsent)
 	}
+	if m.created_at != nil {
+		fields = append(fields, comment.FieldCreatedAt)
+	}
+	if m.author_name != nil {
+		fields = append(fields, comment.FieldAuthorName)
+	}
 	return fields
 }
 
@@ -1476,6 +1569,10 @@ func (m *CommentMutation) Field(name string) (ent.Value, bool) {
 		return m.Withheld()
 	case comment.FieldAbsent:
 		return m.Absent()
+	case comment.FieldCreatedAt:
+		return m.CreatedAt()
+	case comment.FieldAuthorName:
+		return m.AuthorName()
 	}
 	return nil, false
 }
@@ -1513,6 +1610,10 @@ func (m *CommentMutation) OldField(ctx context.Context, name string) (ent.Value,
 		return m.OldWithheld(ctx)
 	case comment.FieldAbsent:
 		return m.OldAbsent(ctx)
+	case comment.FieldCreatedAt:
+		return m.OldCreatedAt(ctx)
+	case comment.FieldAuthorName:
+		return m.OldAuthorName(ctx)
 	}
 	return nil, fmt.Errorf("unknown Comment field %s", name)
 }
@@ -1619,6 +1720,20 @@ func (m *CommentMutation) SetField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.SetAbsent(v)
+		return nil
+	case comment.FieldCreatedAt:
+		v, ok := value.(time.Time)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetCreatedAt(v)
+		return nil
+	case comment.FieldAuthorName:
+		v, ok := value.(string)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetAuthorName(v)
 		return nil
 	}
 	return fmt.Errorf("unknown Comment field %s", name)
@@ -1734,6 +1849,9 @@ func (m *CommentMutation) ClearedFields() []string {
 	if m.FieldCleared(comment.FieldMarks) {
 		fields = append(fields, comment.FieldMarks)
 	}
+	if m.FieldCleared(comment.FieldCreatedAt) {
+		fields = append(fields, comment.FieldCreatedAt)
+	}
 	return fields
 }
 
@@ -1756,6 +1874,9 @@ func (m *CommentMutation) ClearField(name string) error {
 		return nil
 	case comment.FieldMarks:
 		m.ClearMarks()
+		return nil
+	case comment.FieldCreatedAt:
+		m.ClearCreatedAt()
 		return nil
 	}
 	return fmt.Errorf("unknown Comment nullable field %s", name)
@@ -1806,6 +1927,12 @@ func (m *CommentMutation) ResetField(name string) error {
 		return nil
 	case comment.FieldAbsent:
 		m.ResetAbsent()
+		return nil
+	case comment.FieldCreatedAt:
+		m.ResetCreatedAt()
+		return nil
+	case comment.FieldAuthorName:
+		m.ResetAuthorName()
 		return nil
 	}
 	return fmt.Errorf("unknown Comment field %s", name)

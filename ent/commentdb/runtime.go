@@ -38,6 +38,10 @@ func init() {
 	commentDescAbsent := commentFields[14].Descriptor()
 	// comment.DefaultAbsent holds the default value on creation for the absent field.
 	comment.DefaultAbsent = commentDescAbsent.Default.(bool)
+	// commentDescAuthorName is the schema descriptor for author_name field.
+	commentDescAuthorName := commentFields[16].Descriptor()
+	// comment.DefaultAuthorName holds the default value on creation for the author_name field.
+	comment.DefaultAuthorName = commentDescAuthorName.Default.(string)
 	threadFields := schema.Thread{}.Fields()
 	_ = threadFields
 	// threadDescComments is the schema descriptor for comments field.

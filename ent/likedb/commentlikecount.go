@@ -24,7 +24,9 @@ type CommentLikeCount struct {
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// The comment was deleted.
-	Closed       bool `json:"closed,omitempty"`
+	Closed bool `json:"closed,omitempty"`
+	// Imported holds the value of the "imported" field.
+	Imported     int `json:"imported,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -35,7 +37,7 @@ func (*CommentLikeCount) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case commentlikecount.FieldClosed:
 			values[i] = new(sql.NullBool)
-		case commentlikecount.FieldID, commentlikecount.FieldArticleID, commentlikecount.FieldLikes, commentlikecount.FieldVersion:
+		case commentlikecount.FieldID, commentlikecount.FieldArticleID, commentlikecount.FieldLikes, commentlikecount.FieldVersion, commentlikecount.FieldImported:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -81,6 +83,12 @@ func (_m *CommentLikeCount) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field closed", values[i])
 			} else if value.Valid {
 				_m.Closed = value.Bool
+			}
+		case commentlikecount.FieldImported:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field imported", values[i])
+			} else if value.Valid {
+				_m.Imported = int(value.Int64)
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -129,6 +137,9 @@ func (_m *CommentLikeCount) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("closed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
+	builder.WriteString(", ")
+	builder.WriteString("imported=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Imported))
 	builder.WriteByte(')')
 	return builder.String()
 }

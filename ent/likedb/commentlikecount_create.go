@@ -70,6 +70,20 @@ func (_c *CommentLikeCountCreate) SetNillableClosed(v *bool) *CommentLikeCountCr
 	return _c
 }
 
+// SetImported sets the "imported" field.
+func (_c *CommentLikeCountCreate) SetImported(v int) *CommentLikeCountCreate {
+	_c.mutation.SetImported(v)
+	return _c
+}
+
+// SetNillableImported sets the "imported" field if the given value is not nil.
+func (_c *CommentLikeCountCreate) SetNillableImported(v *int) *CommentLikeCountCreate {
+	if v != nil {
+		_c.SetImported(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *CommentLikeCountCreate) SetID(v ids.ID) *CommentLikeCountCreate {
 	_c.mutation.SetID(v)
@@ -123,6 +137,10 @@ func (_c *CommentLikeCountCreate) defaults() {
 		v := commentlikecount.DefaultClosed
 		_c.mutation.SetClosed(v)
 	}
+	if _, ok := _c.mutation.Imported(); !ok {
+		v := commentlikecount.DefaultImported
+		_c.mutation.SetImported(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -138,6 +156,9 @@ func (_c *CommentLikeCountCreate) check() error {
 	}
 	if _, ok := _c.mutation.Closed(); !ok {
 		return &ValidationError{Name: "closed", err: errors.New(`likedb: missing required field "CommentLikeCount.closed"`)}
+	}
+	if _, ok := _c.mutation.Imported(); !ok {
+		return &ValidationError{Name: "imported", err: errors.New(`likedb: missing required field "CommentLikeCount.imported"`)}
 	}
 	return nil
 }
@@ -187,6 +208,10 @@ func (_c *CommentLikeCountCreate) createSpec() (*CommentLikeCount, *sqlgraph.Cre
 	if value, ok := _c.mutation.Closed(); ok {
 		_spec.SetField(commentlikecount.FieldClosed, field.TypeBool, value)
 		_node.Closed = value
+	}
+	if value, ok := _c.mutation.Imported(); ok {
+		_spec.SetField(commentlikecount.FieldImported, field.TypeInt, value)
+		_node.Imported = value
 	}
 	return _node, _spec
 }
@@ -307,6 +332,9 @@ func (u *CommentLikeCountUpsertOne) UpdateNewValues() *CommentLikeCountUpsertOne
 		}
 		if _, exists := u.create.mutation.ArticleID(); exists {
 			s.SetIgnore(commentlikecount.FieldArticleID)
+		}
+		if _, exists := u.create.mutation.Imported(); exists {
+			s.SetIgnore(commentlikecount.FieldImported)
 		}
 	}))
 	return u
@@ -579,6 +607,9 @@ func (u *CommentLikeCountUpsertBulk) UpdateNewValues() *CommentLikeCountUpsertBu
 			}
 			if _, exists := b.mutation.ArticleID(); exists {
 				s.SetIgnore(commentlikecount.FieldArticleID)
+			}
+			if _, exists := b.mutation.Imported(); exists {
+				s.SetIgnore(commentlikecount.FieldImported)
 			}
 		}
 	}))

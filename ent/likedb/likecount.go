@@ -24,7 +24,9 @@ type LikeCount struct {
 	// Version holds the value of the "version" field.
 	Version int `json:"version,omitempty"`
 	// The article was deleted.
-	Closed       bool `json:"closed,omitempty"`
+	Closed bool `json:"closed,omitempty"`
+	// Imported holds the value of the "imported" field.
+	Imported     int `json:"imported,omitempty"`
 	selectValues sql.SelectValues
 }
 
@@ -35,7 +37,7 @@ func (*LikeCount) scanValues(columns []string) ([]any, error) {
 		switch columns[i] {
 		case likecount.FieldClosed:
 			values[i] = new(sql.NullBool)
-		case likecount.FieldID, likecount.FieldBoardID, likecount.FieldLikes, likecount.FieldVersion:
+		case likecount.FieldID, likecount.FieldBoardID, likecount.FieldLikes, likecount.FieldVersion, likecount.FieldImported:
 			values[i] = new(sql.NullInt64)
 		default:
 			values[i] = new(sql.UnknownType)
@@ -81,6 +83,12 @@ func (_m *LikeCount) assignValues(columns []string, values []any) error {
 				return fmt.Errorf("unexpected type %T for field closed", values[i])
 			} else if value.Valid {
 				_m.Closed = value.Bool
+			}
+		case likecount.FieldImported:
+			if value, ok := values[i].(*sql.NullInt64); !ok {
+				return fmt.Errorf("unexpected type %T for field imported", values[i])
+			} else if value.Valid {
+				_m.Imported = int(value.Int64)
 			}
 		default:
 			_m.selectValues.Set(columns[i], values[i])
@@ -129,6 +137,9 @@ func (_m *LikeCount) String() string {
 	builder.WriteString(", ")
 	builder.WriteString("closed=")
 	builder.WriteString(fmt.Sprintf("%v", _m.Closed))
+	builder.WriteString(", ")
+	builder.WriteString("imported=")
+	builder.WriteString(fmt.Sprintf("%v", _m.Imported))
 	builder.WriteByte(')')
 	return builder.String()
 }

@@ -70,6 +70,20 @@ func (_c *LikeCountCreate) SetNillableClosed(v *bool) *LikeCountCreate {
 	return _c
 }
 
+// SetImported sets the "imported" field.
+func (_c *LikeCountCreate) SetImported(v int) *LikeCountCreate {
+	_c.mutation.SetImported(v)
+	return _c
+}
+
+// SetNillableImported sets the "imported" field if the given value is not nil.
+func (_c *LikeCountCreate) SetNillableImported(v *int) *LikeCountCreate {
+	if v != nil {
+		_c.SetImported(*v)
+	}
+	return _c
+}
+
 // SetID sets the "id" field.
 func (_c *LikeCountCreate) SetID(v ids.ID) *LikeCountCreate {
 	_c.mutation.SetID(v)
@@ -123,6 +137,10 @@ func (_c *LikeCountCreate) defaults() {
 		v := likecount.DefaultClosed
 		_c.mutation.SetClosed(v)
 	}
+	if _, ok := _c.mutation.Imported(); !ok {
+		v := likecount.DefaultImported
+		_c.mutation.SetImported(v)
+	}
 }
 
 // check runs all checks and user-defined validators on the builder.
@@ -138,6 +156,9 @@ func (_c *LikeCountCreate) check() error {
 	}
 	if _, ok := _c.mutation.Closed(); !ok {
 		return &ValidationError{Name: "closed", err: errors.New(`likedb: missing required field "LikeCount.closed"`)}
+	}
+	if _, ok := _c.mutation.Imported(); !ok {
+		return &ValidationError{Name: "imported", err: errors.New(`likedb: missing required field "LikeCount.imported"`)}
 	}
 	return nil
 }
@@ -187,6 +208,10 @@ func (_c *LikeCountCreate) createSpec() (*LikeCount, *sqlgraph.CreateSpec) {
 	if value, ok := _c.mutation.Closed(); ok {
 		_spec.SetField(likecount.FieldClosed, field.TypeBool, value)
 		_node.Closed = value
+	}
+	if value, ok := _c.mutation.Imported(); ok {
+		_spec.SetField(likecount.FieldImported, field.TypeInt, value)
+		_node.Imported = value
 	}
 	return _node, _spec
 }
@@ -307,6 +332,9 @@ func (u *LikeCountUpsertOne) UpdateNewValues() *LikeCountUpsertOne {
 		}
 		if _, exists := u.create.mutation.BoardID(); exists {
 			s.SetIgnore(likecount.FieldBoardID)
+		}
+		if _, exists := u.create.mutation.Imported(); exists {
+			s.SetIgnore(likecount.FieldImported)
 		}
 	}))
 	return u
@@ -579,6 +607,9 @@ func (u *LikeCountUpsertBulk) UpdateNewValues() *LikeCountUpsertBulk {
 			}
 			if _, exists := b.mutation.BoardID(); exists {
 				s.SetIgnore(likecount.FieldBoardID)
+			}
+			if _, exists := b.mutation.Imported(); exists {
+				s.SetIgnore(likecount.FieldImported)
 			}
 		}
 	}))

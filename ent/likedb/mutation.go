@@ -736,6 +736,8 @@ type CommentLikeCountMutation struct {
 	version       *int
 	addversion    *int
 	closed        *bool
+	imported      *int
+	addimported   *int
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*CommentLikeCount, error)
@@ -1050,6 +1052,62 @@ func (m *CommentLikeCountMutation) ResetClosed() {
 	m.closed = nil
 }
 
+// SetImported sets the "imported" field.
+func (m *CommentLikeCountMutation) SetImported(i int) {
+	m.imported = &i
+	m.addimported = nil
+}
+
+// Imported returns the value of the "imported" field in the mutation.
+func (m *CommentLikeCountMutation) Imported() (r int, exists bool) {
+	v := m.imported
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImported returns the old "imported" field's value of the CommentLikeCount entity.
+// If the CommentLikeCount object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *CommentLikeCountMutation) OldImported(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImported is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImported requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImported: %w", err)
+	}
+	return oldValue.Imported, nil
+}
+
+// AddImported adds i to the "imported" field.
+func (m *CommentLikeCountMutation) AddImported(i int) {
+	if m.addimported != nil {
+		*m.addimported += i
+	} else {
+		m.addimported = &i
+	}
+}
+
+// AddedImported returns the value that was added to the "imported" field in this mutation.
+func (m *CommentLikeCountMutation) AddedImported() (r int, exists bool) {
+	v := m.addimported
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetImported resets all changes to the "imported" field.
+func (m *CommentLikeCountMutation) ResetImported() {
+	m.imported = nil
+	m.addimported = nil
+}
+
 // Where appends a list predicates to the CommentLikeCountMutation builder.
 func (m *CommentLikeCountMutation) Where(ps ...predicate.CommentLikeCount) {
 	m.predicates = append(m.predicates, ps...)
@@ -1084,7 +1142,7 @@ func (m *CommentLikeCountMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *CommentLikeCountMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 5)
 	if m.article_id != nil {
 		fields = append(fields, commentlikecount.FieldArticleID)
 	}
@@ -1096,6 +1154,9 @@ func (m *CommentLikeCountMutation) Fields() []string {
 	}
 	if m.closed != nil {
 		fields = append(fields, commentlikecount.FieldClosed)
+	}
+	if m.imported != nil {
+		fields = append(fields, commentlikecount.FieldImported)
 	}
 	return fields
 }
@@ -1113,6 +1174,8 @@ func (m *CommentLikeCountMutation) Field(name string) (ent.Value, bool) {
 		return m.Version()
 	case commentlikecount.FieldClosed:
 		return m.Closed()
+	case commentlikecount.FieldImported:
+		return m.Imported()
 	}
 	return nil, false
 }
@@ -1130,6 +1193,8 @@ func (m *CommentLikeCountMutation) OldField(ctx context.Context, name string) (e
 		return m.OldVersion(ctx)
 	case commentlikecount.FieldClosed:
 		return m.OldClosed(ctx)
+	case commentlikecount.FieldImported:
+		return m.OldImported(ctx)
 	}
 	return nil, fmt.Errorf("unknown CommentLikeCount field %s", name)
 }
@@ -1167,6 +1232,13 @@ func (m *CommentLikeCountMutation) SetField(name string, value ent.Value) error 
 		}
 		m.SetClosed(v)
 		return nil
+	case commentlikecount.FieldImported:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImported(v)
+		return nil
 	}
 	return fmt.Errorf("unknown CommentLikeCount field %s", name)
 }
@@ -1184,6 +1256,9 @@ func (m *CommentLikeCountMutation) AddedFields() []string {
 	if m.addversion != nil {
 		fields = append(fields, commentlikecount.FieldVersion)
 	}
+	if m.addimported != nil {
+		fields = append(fields, commentlikecount.FieldImported)
+	}
 	return fields
 }
 
@@ -1198,6 +1273,8 @@ func (m *CommentLikeCountMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLikes()
 	case commentlikecount.FieldVersion:
 		return m.AddedVersion()
+	case commentlikecount.FieldImported:
+		return m.AddedImported()
 	}
 	return nil, false
 }
@@ -1227,6 +1304,13 @@ func (m *CommentLikeCountMutation) AddField(name string, value ent.Value) error 
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVersion(v)
+		return nil
+	case commentlikecount.FieldImported:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddImported(v)
 		return nil
 	}
 	return fmt.Errorf("unknown CommentLikeCount numeric field %s", name)
@@ -1266,6 +1350,9 @@ func (m *CommentLikeCountMutation) ResetField(name string) error {
 		return nil
 	case commentlikecount.FieldClosed:
 		m.ResetClosed()
+		return nil
+	case commentlikecount.FieldImported:
+		m.ResetImported()
 		return nil
 	}
 	return fmt.Errorf("unknown CommentLikeCount field %s", name)
@@ -1934,6 +2021,8 @@ type LikeCountMutation struct {
 	version       *int
 	addversion    *int
 	closed        *bool
+	imported      *int
+	addimported   *int
 	clearedFields map[string]struct{}
 	done          bool
 	oldValue      func(context.Context) (*LikeCount, error)
@@ -2248,6 +2337,62 @@ func (m *LikeCountMutation) ResetClosed() {
 	m.closed = nil
 }
 
+// SetImported sets the "imported" field.
+func (m *LikeCountMutation) SetImported(i int) {
+	m.imported = &i
+	m.addimported = nil
+}
+
+// Imported returns the value of the "imported" field in the mutation.
+func (m *LikeCountMutation) Imported() (r int, exists bool) {
+	v := m.imported
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// OldImported returns the old "imported" field's value of the LikeCount entity.
+// If the LikeCount object wasn't provided to the builder, the object is fetched from the database.
+// An error is returned if the mutation operation is not UpdateOne, or the database query fails.
+func (m *LikeCountMutation) OldImported(ctx context.Context) (v int, err error) {
+	if !m.op.Is(OpUpdateOne) {
+		return v, errors.New("OldImported is only allowed on UpdateOne operations")
+	}
+	if m.id == nil || m.oldValue == nil {
+		return v, errors.New("OldImported requires an ID field in the mutation")
+	}
+	oldValue, err := m.oldValue(ctx)
+	if err != nil {
+		return v, fmt.Errorf("querying old value for OldImported: %w", err)
+	}
+	return oldValue.Imported, nil
+}
+
+// AddImported adds i to the "imported" field.
+func (m *LikeCountMutation) AddImported(i int) {
+	if m.addimported != nil {
+		*m.addimported += i
+	} else {
+		m.addimported = &i
+	}
+}
+
+// AddedImported returns the value that was added to the "imported" field in this mutation.
+func (m *LikeCountMutation) AddedImported() (r int, exists bool) {
+	v := m.addimported
+	if v == nil {
+		return
+	}
+	return *v, true
+}
+
+// ResetImported resets all changes to the "imported" field.
+func (m *LikeCountMutation) ResetImported() {
+	m.imported = nil
+	m.addimported = nil
+}
+
 // Where appends a list predicates to the LikeCountMutation builder.
 func (m *LikeCountMutation) Where(ps ...predicate.LikeCount) {
 	m.predicates = append(m.predicates, ps...)
@@ -2282,7 +2427,7 @@ func (m *LikeCountMutation) Type() string {
 // order to get all numeric fields that were incremented/decremented, call
 // AddedFields().
 func (m *LikeCountMutation) Fields() []string {
-	fields := make([]string, 0, 4)
+	fields := make([]string, 0, 5)
 	if m.board_id != nil {
 		fields = append(fields, likecount.FieldBoardID)
 	}
@@ -2294,6 +2439,9 @@ func (m *LikeCountMutation) Fields() []string {
 	}
 	if m.closed != nil {
 		fields = append(fields, likecount.FieldClosed)
+	}
+	if m.imported != nil {
+		fields = append(fields, likecount.FieldImported)
 	}
 	return fields
 }
@@ -2311,6 +2459,8 @@ func (m *LikeCountMutation) Field(name string) (ent.Value, bool) {
 		return m.Version()
 	case likecount.FieldClosed:
 		return m.Closed()
+	case likecount.FieldImported:
+		return m.Imported()
 	}
 	return nil, false
 }
@@ -2328,6 +2478,8 @@ func (m *LikeCountMutation) OldField(ctx context.Context, name string) (ent.Valu
 		return m.OldVersion(ctx)
 	case likecount.FieldClosed:
 		return m.OldClosed(ctx)
+	case likecount.FieldImported:
+		return m.OldImported(ctx)
 	}
 	return nil, fmt.Errorf("unknown LikeCount field %s", name)
 }
@@ -2365,6 +2517,13 @@ func (m *LikeCountMutation) SetField(name string, value ent.Value) error {
 		}
 		m.SetClosed(v)
 		return nil
+	case likecount.FieldImported:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.SetImported(v)
+		return nil
 	}
 	return fmt.Errorf("unknown LikeCount field %s", name)
 }
@@ -2382,6 +2541,9 @@ func (m *LikeCountMutation) AddedFields() []string {
 	if m.addversion != nil {
 		fields = append(fields, likecount.FieldVersion)
 	}
+	if m.addimported != nil {
+		fields = append(fields, likecount.FieldImported)
+	}
 	return fields
 }
 
@@ -2396,6 +2558,8 @@ func (m *LikeCountMutation) AddedField(name string) (ent.Value, bool) {
 		return m.AddedLikes()
 	case likecount.FieldVersion:
 		return m.AddedVersion()
+	case likecount.FieldImported:
+		return m.AddedImported()
 	}
 	return nil, false
 }
@@ -2425,6 +2589,13 @@ func (m *LikeCountMutation) AddField(name string, value ent.Value) error {
 			return fmt.Errorf("unexpected type %T for field %s", value, name)
 		}
 		m.AddVersion(v)
+		return nil
+	case likecount.FieldImported:
+		v, ok := value.(int)
+		if !ok {
+			return fmt.Errorf("unexpected type %T for field %s", value, name)
+		}
+		m.AddImported(v)
 		return nil
 	}
 	return fmt.Errorf("unknown LikeCount numeric field %s", name)
@@ -2464,6 +2635,9 @@ func (m *LikeCountMutation) ResetField(name string) error {
 		return nil
 	case likecount.FieldClosed:
 		m.ResetClosed()
+		return nil
+	case likecount.FieldImported:
+		m.ResetImported()
 		return nil
 	}
 	return fmt.Errorf("unknown LikeCount field %s", name)

@@ -34,6 +34,10 @@ func init() {
 	commentlikecountDescClosed := commentlikecountFields[4].Descriptor()
 	// commentlikecount.DefaultClosed holds the default value on creation for the closed field.
 	commentlikecount.DefaultClosed = commentlikecountDescClosed.Default.(bool)
+	// commentlikecountDescImported is the schema descriptor for imported field.
+	commentlikecountDescImported := commentlikecountFields[5].Descriptor()
+	// commentlikecount.DefaultImported holds the default value on creation for the imported field.
+	commentlikecount.DefaultImported = commentlikecountDescImported.Default.(int)
 	likeFields := schema.Like{}.Fields()
 	_ = likeFields
 	// likeDescWithheld is the schema descriptor for withheld field.
@@ -54,4 +58,8 @@ func init() {
 	likecountDescClosed := likecountFields[4].Descriptor()
 	// likecount.DefaultClosed holds the default value on creation for the closed field.
 	likecount.DefaultClosed = likecountDescClosed.Default.(bool)
+	// likecountDescImported is the schema descriptor for imported field.
+	likecountDescImported := likecountFields[5].Descriptor()
+	// likecount.DefaultImported holds the default value on creation for the imported field.
+	likecount.DefaultImported = likecountDescImported.Default.(int)
 }

@@ -45,8 +45,11 @@ func (f ArticleFields) ThumbnailURL() *string {
 // Version is what an editor sends back as expectedVersion.
 func (f ArticleFields) Version() int { return f.article.Version }
 
-// CreatedAt is the time in the article's ID.
-func (f ArticleFields) CreatedAt() time.Time { return f.article.ID.Time() }
+// CreatedAt is when it was posted, here or on the forum that it came from.
+func (f ArticleFields) CreatedAt() time.Time { return f.article.ID.TimeOr(f.article.CreatedAt) }
+
+// AuthorName is null unless it was imported with no account behind it.
+func (f ArticleFields) AuthorName() *string { return graph.Optional(f.article.AuthorName) }
 
 // EditedAt is null until the first edit.
 func (f ArticleFields) EditedAt() *time.Time { return f.article.EditedAt }

@@ -32,6 +32,14 @@ func (id ID) Time() time.Time {
 	return time.UnixMilli(int64(id)>>timeShift + snowflake.Epoch).UTC()
 }
 
+// TimeOr is Time, unless the row has a time of its own. An imported one may be older than any ID.
+func (id ID) TimeOr(own *time.Time) time.Time {
+	if own != nil {
+		return own.UTC()
+	}
+	return id.Time()
+}
+
 // Node is the node number that the ID was made under.
 func (id ID) Node() int { return int(id >> nodeShift & MaxNode) }
 

@@ -29,10 +29,13 @@ type Database struct {
 
 type importerKey struct{}
 
-// AsImporter lets Start use a database whose import is unfinished. It is for that import's last step.
+// AsImporter lets Start use a database whose import is unfinished. It is for that import itself.
 func AsImporter(ctx context.Context) context.Context {
 	return context.WithValue(ctx, importerKey{}, true)
 }
+
+// IsImporter reports whether the context is from AsImporter.
+func IsImporter(ctx context.Context) bool { return ctx.Value(importerKey{}) != nil }
 
 // Start registers this process in the database, and runs its pings and its outbox among workers.
 func Start(ctx context.Context, sql *sqldb.DB, bus *stream.Bus, projectors handoff.Sender, now clock.Clock, workers *worker.Group) (*Database, error) {
@@ -41,7 +44,7 @@ func Start(ctx context.Context, sql *sqldb.DB, bus *stream.Bus, projectors hando
 	if err != nil {
 		return nil, err
 	}
-	if imported.Unfinished && ctx.Value(importerKey{}) == nil {
+	if imported.Unfinished && !IsImporter(ctx) {
 		return nil, instance.ErrUnfinishedImport
 	}
 	self, err := instance.Join(ctx, writes, now)

@@ -30,5 +30,6 @@ mysql_ready() { read -r -t 2 -n 1 <"/dev/tcp/127.0.0.1/$(mysql_port)"; }
 mysql_env() {
   echo "export MADANG_TEST_MYSQL='root@tcp(127.0.0.1:$(mysql_port))/'"
   echo "export MADANG_TEST_MYSQL_CERT='$state/mysql/cert.pem' MADANG_TEST_MYSQL_KEY='$state/mysql/key.pem'"
+  echo "export MADANG_TEST_MYSQL_PROGRAMS='$mysql_bin'"
   echo "unset MADANG_TEST_VITESS_LOTS MADANG_TEST_VITESS_WEB"
 }

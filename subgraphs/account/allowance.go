@@ -56,7 +56,7 @@ func lockAllowance(ctx context.Context, tx *transaction, id ids.ID, now time.Tim
 
 // allowanceID hashes the mailbox, so that the row does not hold the address.
 func allowanceID(what purpose, address string) ids.ID {
-	local, domain, _ := strings.Cut(emailKey(address), "@")
+	local, domain, _ := strings.Cut(EmailKey(address), "@")
 	// A reset goes only to the very address that was confirmed. A confirmation goes to any, and many
 	// providers deliver a.nn+1@ and ann+2@ to ann@.
 	if what == toConfirm {

@@ -24,12 +24,20 @@ import (
 	"madang/internal/mail"
 	"madang/internal/text"
 	"madang/subgraphs/account/handle"
+	"madang/subgraphs/account/password"
 )
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&UserRecord{}, &SessionRecord{}, &EmailRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}, &DeletionRecord{}},
-	Tables:   []string{user.Table, session.Table, email.Table, ban.Table, invite.Table, site.Table, deletion.Table},
+	Records: []archive.Record{&UserRecord{}, &SessionRecord{}, &EmailRecord{}, &BanRecord{}, &InviteRecord{}, &SiteRecord{}, &DeletionRecord{}},
+	Tables:  []string{user.Table, session.Table, email.Table, ban.Table, invite.Table, site.Table, deletion.Table},
+	Owns:    map[string][]string{"user": {user.Table, deletion.Table}},
+	References: map[string]archive.References{
+		session.Table: {session.FieldUserID: "user"},
+		email.Table:   {email.FieldID: "user"},
+		ban.Table:     {ban.FieldUserID: "user"},
+		invite.Table:  {invite.FieldCreatorID: "user"},
+	},
 	IsUnused: hasOnlyFirstAdmin,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -47,6 +55,8 @@ type UserRecord struct {
 	Avatar       upload.Name `json:"avatar,omitempty"`
 	OnProbation  bool        `json:"onProbation,omitempty"`
 	Language     string      `json:"language,omitempty"`
+	// CreatedAt overrides the time in the ID.
+	CreatedAt *time.Time `json:"createdAt,omitempty"`
 	// Banned stands for a ban with no end. An export writes a BanRecord in its place.
 	Banned bool `json:"banned,omitempty"`
 }
@@ -76,7 +86,7 @@ func (r *SessionRecord) RowID() ids.ID { return r.ID }
 
 func hasOnlyFirstAdmin(ctx context.Context, driver dialect.Driver) (bool, error) {
 	db := accountdb.Connect(driver)
-	others, badUsers := db.User.Query().Where(user.HandleKeyNEQ(adminHandle)).Exist(ctx)
+	others, badUsers := db.User.Query().Where(user.HandleKeyNEQ(AdminHandle)).Exist(ctx)
 	chosen, badSite := db.Site.Query().Where(site.RevisionNEQ(0)).Exist(ctx)
 	return !others && !chosen, errors.Join(badUsers, badSite)
 }
@@ -98,7 +108,7 @@ func exportUsers(ctx context.Context, db *accountdb.Client, to *archive.Writer) 
 		return to.Write(&UserRecord{
 			ID: row.ID, Version: row.Version, Handle: row.Handle, PasswordHash: row.PasswordHash,
 			Role: viewer.Role(row.Role), DisplayName: row.DisplayName, Bio: row.Bio, OnProbation: row.OnProbation,
-			Language: row.Language, Avatar: upload.Name(row.Avatar),
+			Language: row.Language, Avatar: upload.Name(row.Avatar), CreatedAt: archive.OptionalInstant(row.CreatedAt),
 		})
 	})
 }
@@ -137,6 +147,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				user.FieldAvatar:       string(r.Avatar),
 				user.FieldOnProbation:  r.OnProbation,
 				user.FieldLanguage:     r.Language,
+				user.FieldCreatedAt:    archive.OptionalInstant(r.CreatedAt),
 				// The end of the import sums up the bans.
 				user.FieldBanned: false, user.FieldBannedUntil: nil, user.FieldBanReason: "", user.FieldProfileHidden: false,
 			})
@@ -171,11 +182,7 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 	}}, nil
 }
 
-var (
-	// The bounds keep a sign-in from asking argon2 for no work, or for more than a gigabyte.
-	passwordHashPattern = regexp.MustCompile(`^\$argon2id\$v=19\$m=[1-9]\d{0,5},t=[1-9]\d?,p=[1-9]\d?\$[A-Za-z0-9+/]{22}\$[A-Za-z0-9+/]{43}$`)
-	tokenHashPattern    = regexp.MustCompile(`^[0-9a-f]{64}$`)
-)
+var tokenHashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 func (r *UserRecord) check() error {
 	switch {
@@ -183,10 +190,11 @@ func (r *UserRecord) check() error {
 		return errors.New("role must be MEMBER, MODERATOR or ADMIN")
 	case r.Language != string(mail.LanguageOf(r.Language)):
 		return errors.New("language must be en or ko")
-	case !passwordHashPattern.MatchString(r.PasswordHash):
-		return errors.New("passwordHash must be an argon2id hash in the PHC format, with a salt of 16 bytes and a key of 32")
+	case !password.IsHash(r.PasswordHash):
+		return errors.New("passwordHash must be one of argon2, bcrypt, phpass or Gnuboard, at a cost that a sign-in can bear")
 	}
-	return cmp.Or(archive.AtLeast("version", r.Version, 1), text.Verbatim("displayName", r.DisplayName, 0, maxDisplayName), text.Verbatim("bio", r.Bio, 0, maxBio))
+	return cmp.Or(archive.AtLeast("version", r.Version, 1), archive.CheckCreatedAt(r.CreatedAt),
+		text.Verbatim("displayName", r.DisplayName, 0, MaxDisplayName), text.Verbatim("bio", r.Bio, 0, MaxBio))
 }
 
 func (r *SessionRecord) check() error {

@@ -45,6 +45,6 @@ func (r *EmailRecord) addTo(emails *archive.Table) error {
 	if err != nil {
 		return errors.New("address must be a mail address, such as name@example.com")
 	}
-	emails.Add(archive.Row{email.FieldID: r.User, email.FieldAddress: address, email.FieldAddressKey: emailKey(address)})
+	emails.Add(archive.Row{email.FieldID: r.User, email.FieldAddress: address, email.FieldAddressKey: EmailKey(address)})
 	return nil
 }

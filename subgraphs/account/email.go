@@ -90,7 +90,7 @@ func (s *Service) ConfirmEmail(ctx context.Context, token string) (*event.User, 
 		if err := dropEmail(ctx, tx, owner.ID); err != nil {
 			return nil, err
 		}
-		err = tx.DB.Email.Create().SetID(owner.ID).SetAddress(found.Address).SetAddressKey(emailKey(found.Address)).Exec(ctx)
+		err = tx.DB.Email.Create().SetID(owner.ID).SetAddress(found.Address).SetAddressKey(EmailKey(found.Address)).Exec(ctx)
 		if accountdb.IsConstraintError(err) {
 			return nil, fault.New(fault.Taken, "another account has this address")
 		}
@@ -115,5 +115,5 @@ func parseEmail(typed string) (string, error) {
 	return address, nil
 }
 
-// emailKey is what is compared. A parsed address is ASCII.
-func emailKey(address string) string { return strings.ToLower(address) }
+// EmailKey is what is compared. A parsed address is ASCII.
+func EmailKey(address string) string { return strings.ToLower(address) }

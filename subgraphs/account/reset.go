@@ -22,7 +22,7 @@ func (s *Service) RequestPasswordReset(ctx context.Context, by viewer.Viewer, ty
 		return false, err
 	}
 	return true, store.Exec(ctx, s.db, func(tx *transaction) error {
-		return s.oweLetter(ctx, tx, by, toReset, 0, emailKey(address))
+		return s.oweLetter(ctx, tx, by, toReset, 0, EmailKey(address))
 	})
 }
 

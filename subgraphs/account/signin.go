@@ -8,6 +8,7 @@ import (
 	"madang/contract/viewer"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/session"
+	"madang/ent/accountdb/user"
 	"madang/internal/fault"
 	"madang/internal/store"
 	"madang/internal/text"
@@ -60,12 +61,32 @@ func (s *Service) SignOut(ctx context.Context, by viewer.Viewer) (*event.User, e
 	})
 }
 
+// matchPassword also replaces a hash from another forum, in the row as well.
 func (s *Service) matchPassword(ctx context.Context, row *accountdb.User, typed string, errIfWrong error) error {
-	matches, err := s.passwords.Matches(ctx, typed, row.PasswordHash)
-	if err == nil && !matches {
+	switch matches, err := s.passwords.Matches(ctx, typed, row.PasswordHash); {
+	case err != nil:
+		return err
+	case !matches:
 		return errIfWrong
+	case password.IsCurrent(row.PasswordHash):
+		return nil
 	}
-	return err
+	hash, err := s.passwords.Hash(ctx, typed)
+	if err != nil {
+		return err
+	}
+	replaced, err := s.db.Autocommit.User.Update().Where(user.ID(row.ID), user.PasswordHash(row.PasswordHash)).SetPasswordHash(hash).Save(ctx)
+	if replaced > 0 || err != nil {
+		row.PasswordHash = hash
+		return err
+	}
+	// Another sign-in was first, or the password has changed. Either way the hash is now a current one.
+	now, err := s.db.Read.User.Get(ctx, row.ID)
+	if err != nil {
+		return cmp.Or(accountdb.MaskNotFound(err), errIfWrong)
+	}
+	row.PasswordHash = now.PasswordHash
+	return s.matchPassword(ctx, row, typed, errIfWrong)
 }
 
 // lockVerified locks a user whose password was just checked, and fails if it has changed since. Otherwise a

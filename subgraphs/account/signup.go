@@ -21,7 +21,8 @@ import (
 const (
 	minPassword = 8
 	maxPassword = 256
-	adminHandle = "admin"
+	// AdminHandle is that of the user whom every site starts with.
+	AdminHandle = "admin"
 )
 
 // CheckPassword refuses a password that may not be set. field is the input that it came from.
@@ -126,9 +127,9 @@ func (s *Service) createFirstAdmin(ctx context.Context, settings Settings) error
 	switch err := s.insertAdmin(ctx, password); {
 	case fault.Is(err, fault.Conflict): // Another process was first.
 	case err != nil:
-		return fmt.Errorf("create the user %s: %w", adminHandle, err)
+		return fmt.Errorf("create the user %s: %w", AdminHandle, err)
 	case settings.AdminPassword == "":
-		settings.RevealPassword(adminHandle, password)
+		settings.RevealPassword(AdminHandle, password)
 	}
 	return nil
 }
@@ -142,7 +143,7 @@ func (s *Service) insertAdmin(ctx context.Context, password string) error {
 		return err
 	}
 	return store.Exec(ctx, s.db, func(tx *transaction) error {
-		row, err := insertUser(ctx, tx, newUser{name: handle.Handle{Display: adminHandle, Key: adminHandle}, passwordHash: hash, role: viewer.Admin})
+		row, err := insertUser(ctx, tx, newUser{name: handle.Handle{Display: AdminHandle, Key: AdminHandle}, passwordHash: hash, role: viewer.Admin})
 		if err == nil {
 			emitUser(tx, operator, event.UserCreated, row)
 		}

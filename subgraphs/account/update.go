@@ -15,9 +15,10 @@ import (
 	"madang/internal/text"
 )
 
+// The limits on a profile, in characters.
 const (
-	maxDisplayName = 50
-	maxBio         = 500
+	MaxDisplayName = 50
+	MaxBio         = 500
 )
 
 var errWrongPassword = fault.BadInput(fault.WrongPassword, "currentPassword", "is wrong")
@@ -31,11 +32,11 @@ type ProfileUpdate struct {
 
 // UpdateProfile changes the viewer's own profile.
 func (s *Service) UpdateProfile(ctx context.Context, by viewer.Viewer, update ProfileUpdate) (*event.User, error) {
-	name, badName := graph.PatchText("displayName", update.DisplayName, maxDisplayName)
+	name, badName := graph.PatchText("displayName", update.DisplayName, MaxDisplayName)
 	if badName == nil && update.DisplayName.Value() != nil && *name == "" {
 		badName = fault.BadInput(fault.Blank, "displayName", "must not be blank; remove it to go back to the handle")
 	}
-	bio, badBio := graph.PatchText("bio", update.Bio, maxBio)
+	bio, badBio := graph.PatchText("bio", update.Bio, MaxBio)
 	avatar, badAvatar := patchAvatar(by, update.AvatarURL)
 	if err := cmp.Or(by.MustSignIn(), badName, badBio, badAvatar, by.MayWrite()); err != nil {
 		return nil, err

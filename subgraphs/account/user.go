@@ -111,5 +111,6 @@ func userOf(row *accountdb.User) *event.User {
 		ID: row.ID, Version: row.Version, Handle: row.Handle, DisplayName: row.DisplayName,
 		Bio: row.Bio, Avatar: upload.Name(row.Avatar), Role: viewer.Role(row.Role), Banned: row.Banned,
 		BannedUntil: graph.Optional(instantOrZero(row.BannedUntil)), BanReason: row.BanReason, ProfileHidden: row.ProfileHidden,
+		CreatedAt: row.CreatedAt,
 	}
 }

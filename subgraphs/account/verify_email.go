@@ -27,7 +27,7 @@ func (s *Service) emailKeyCheck(h *host.Host) verify.Runner {
 	}.Check()
 }
 
-func hasRightKey(row *accountdb.Email) bool { return row.AddressKey == emailKey(row.Address) }
+func hasRightKey(row *accountdb.Email) bool { return row.AddressKey == EmailKey(row.Address) }
 
 func (s *Service) wrongEmailKeys(ctx context.Context, users []ids.ID) ([]int, error) {
 	rows, err := s.db.Read.Email.Query().Where(email.IDIn(users...)).All(ctx)
@@ -42,7 +42,7 @@ func (s *Service) repairEmailKeys(ctx context.Context, changes []verify.Change[i
 			return err
 		}
 		for _, row := range rows {
-			err := row.Update().SetAddressKey(emailKey(row.Address)).Exec(ctx)
+			err := row.Update().SetAddressKey(EmailKey(row.Address)).Exec(ctx)
 			if accountdb.IsConstraintError(err) { // Someone else has confirmed the address meanwhile.
 				err = dropEmail(ctx, tx, row.ID)
 			}

@@ -11,16 +11,24 @@ import (
 	"madang/ent/articledb"
 	"madang/ent/articledb/article"
 	"madang/ent/articledb/board"
+	"madang/ent/articledb/oldaddress"
 	"madang/ent/articledb/revision"
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
 	"madang/internal/store/sqldb"
+	"madang/subgraphs/article/oldurl"
 )
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records:  []archive.Record{&BoardRecord{}, &Record{}, &RevisionRecord{}},
-	Tables:   []string{board.Table, article.Table, revision.Table},
+	Records: []archive.Record{&BoardRecord{}, &Record{}, &RevisionRecord{}, &OldAddressRecord{}},
+	Tables:  []string{board.Table, article.Table, revision.Table, oldaddress.Table},
+	Owns:    map[string][]string{"board": {board.Table}, "article": {article.Table}},
+	References: map[string]archive.References{
+		article.Table:    {article.FieldAuthorID: "user", article.FieldBoardID: "board", article.FieldMovedTo: "board"},
+		revision.Table:   {revision.FieldArticleID: "article"},
+		oldaddress.Table: {oldaddress.FieldArticleID: "article"},
+	},
 	IsUnused: hasOnlyFirstBoard,
 	Export:   exportRecords,
 	Import:   importRecords,
@@ -58,20 +66,27 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 	if err != nil {
 		return err
 	}
+	if err := exportOldAddresses(ctx, db, to); err != nil {
+		return err
+	}
 	return exportRevisions(ctx, db, to)
 }
 
 type importer struct {
 	boards, articles, revisions *archive.Table
+	oldAddresses                *archive.Table
 	knownBoards                 map[ids.ID]bool
+	addressForms                oldurl.Forms
 }
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	i := importer{
-		boards:      into.Table(board.Table),
-		articles:    into.Table(article.Table),
-		revisions:   into.Table(revision.Table),
-		knownBoards: map[ids.ID]bool{},
+		boards:       into.Table(board.Table),
+		articles:     into.Table(article.Table),
+		revisions:    into.Table(revision.Table),
+		oldAddresses: into.Table(oldaddress.Table),
+		knownBoards:  map[ids.ID]bool{},
+		addressForms: oldurl.Forms{},
 	}
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
@@ -81,6 +96,8 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 			return i.addArticle(r)
 		case *RevisionRecord:
 			return i.addRevision(r)
+		case *OldAddressRecord:
+			return i.addOldAddress(r)
 		}
 		return nil
 	}}, nil

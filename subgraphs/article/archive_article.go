@@ -23,6 +23,9 @@ type Record struct {
 	Board   ids.ID `json:"board"`
 	Author  ids.ID `json:"author,omitempty"`
 	Version int    `json:"version"`
+	// CreatedAt overrides the time in the ID. AuthorName is for a post with no account behind it.
+	CreatedAt  *time.Time `json:"createdAt,omitempty"`
+	AuthorName string     `json:"authorName,omitempty"`
 	// Changes counts the changes that were no edits.
 	Changes int `json:"changes,omitempty"`
 	// MovedTo is the board that it is on, unless that is Board.
@@ -60,6 +63,8 @@ func recordOf(row *articledb.Article, lastID ids.ID) *Record {
 		Board:        row.BoardID,
 		Author:       row.AuthorID,
 		Version:      row.Version,
+		CreatedAt:    archive.OptionalInstant(row.CreatedAt),
+		AuthorName:   row.AuthorName,
 		Changes:      row.Changes,
 		MovedTo:      row.MovedTo,
 		Deleted:      row.Deleted,
@@ -79,7 +84,9 @@ func recordOf(row *articledb.Article, lastID ids.ID) *Record {
 func (r *Record) row() (archive.Row, error) {
 	attachments, badAttachments := r.attachmentsColumn()
 	marks, badMarks := archive.JSONList(r.Marks)
-	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments, badMarks); err != nil {
+	err := cmp.Or(archive.AtLeast("version", r.Version, 1), archive.AtLeast("changes", r.Changes, 0), r.checkText(), badAttachments, badMarks,
+		archive.CheckCreatedAt(r.CreatedAt), archive.CheckAuthorName(r.AuthorName, r.Author))
+	if err != nil {
 		return nil, err
 	}
 	excerpt, excerptRules := r.excerptColumns()
@@ -104,19 +111,21 @@ func (r *Record) row() (archive.Row, error) {
 		article.FieldAttachments:  attachments,
 		article.FieldBody:         r.Body,
 		article.FieldBodyImage:    bodyImage(r.Author, r.Body),
+		article.FieldCreatedAt:    archive.OptionalInstant(r.CreatedAt),
+		article.FieldAuthorName:   r.AuthorName,
 	}, nil
 }
 
 func (r *Record) checkText() error {
 	const maxExcerpt = 200
 	if r.Deleted {
-		if r.Title+r.Excerpt+r.Body != "" || len(r.Attachments) > 0 {
+		if r.Title+r.Excerpt+r.Body+r.AuthorName != "" || len(r.Attachments) > 0 {
 			return errors.New("a deleted one has no text")
 		}
 		return nil
 	}
 	_, badBody := checkBody(r.Body)
-	return cmp.Or(text.Verbatim("title", r.Title, 0, maxTitle), badBody, text.Verbatim("excerpt", r.Excerpt, 0, maxExcerpt))
+	return cmp.Or(text.Verbatim("title", r.Title, 0, MaxTitle), badBody, text.Verbatim("excerpt", r.Excerpt, 0, maxExcerpt))
 }
 
 func (r *Record) excerptColumns() (excerpt string, rules int) {

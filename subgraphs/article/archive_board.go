@@ -89,8 +89,8 @@ func (r *BoardRecord) check() (event.Board, error) {
 	switch {
 	case r.Deleted:
 		return event.Board{Slug: deletedSlug(r.ID), MaxCommentDepth: r.MaxCommentDepth, Readers: visibility.Staff}, nil
-	case len(r.Pins) > maxPins:
-		return event.Board{}, fmt.Errorf("pins must have %d articles at most", maxPins)
+	case len(r.Pins) > MaxPins:
+		return event.Board{}, fmt.Errorf("pins must have %d articles at most", MaxPins)
 	}
 	return NewBoard{Slug: r.Slug, Name: r.Name, Description: &r.Description, MaxCommentDepth: &r.MaxCommentDepth, Readers: &r.Readers}.check()
 }

@@ -33,9 +33,14 @@ func TestEveryColumnSurvivesImportAndExport(t *testing.T) {
 			Attachments: []article.AttachmentRecord{{URL: "https://example.com/a.png", Alt: new("A picture")}},
 		},
 		&article.Record{ID: deleted, Board: board, Author: author, Version: 2, Deleted: true},
+		&article.Record{
+			ID: last, Board: board, Version: 1, CreatedAt: new(archive.EarliestTime), AuthorName: "A guest", Excerpt: "Old", ExcerptRules: markdown.Rules, Body: "Old",
+		},
+		&article.OldAddressRecord{ID: action, Article: last, Board: board, Address: "/view.php?a=1&b=2"},
 		&article.RevisionRecord{ID: last, Article: kept, Board: board, Version: 3, WrittenAt: now, Title: "A draft", Body: "Its body"},
 	))
 	archivetest.AssertEveryColumnIsSet(t, db.Board.Query().AllX(t.Context()))
 	archivetest.AssertEveryColumnIsSet(t, db.Article.Query().AllX(t.Context()))
+	archivetest.AssertEveryColumnIsSet(t, db.OldAddress.Query().AllX(t.Context()))
 	archivetest.AssertEveryColumnIsSet(t, db.Revision.Query().AllX(t.Context()))
 }

@@ -45,7 +45,7 @@ func exportRevisions(ctx context.Context, db *articledb.Client, to *archive.Writ
 
 func (i importer) addRevision(r *RevisionRecord) error {
 	_, badBody := checkBody(r.Body)
-	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), text.Verbatim("title", r.Title, 0, maxTitle), badBody); err != nil {
+	if err := cmp.Or(archive.AtLeast("version", r.Version, 1), text.Verbatim("title", r.Title, 0, MaxTitle), badBody); err != nil {
 		return err
 	}
 	i.revisions.Add(archive.Row{

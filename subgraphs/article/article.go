@@ -34,6 +34,7 @@ import (
 	"madang/internal/ids"
 	"madang/internal/rpc"
 	"madang/internal/store"
+	"madang/subgraphs/article/oldurl"
 )
 
 // Schema is this subgraph's part of the API.
@@ -62,6 +63,8 @@ type Service struct {
 	recent *window.Windows[recentList]
 	// These gather the articles of the events that are being handled, to derive them together.
 	toPlace, toDate func(context.Context, event.ArticleRef) error
+	// addressForms never changes, as only an import adds old addresses.
+	addressForms oldurl.Forms
 }
 
 type transaction = store.Tx[*articledb.Client]
@@ -69,6 +72,9 @@ type transaction = store.Tx[*articledb.Client]
 // New starts the service.
 func New(ctx context.Context, h *host.Host) (*Service, error) {
 	s := &Service{db: store.New(h.Database, articledb.Connect), now: h.Now, peers: h.Peers, bus: h.Bus, unsavedExcerpts: make(chan remadeExcerpt, maxUnsavedExcerpts)}
+	if err := s.loadAddressForms(ctx); err != nil {
+		return nil, err
+	}
 	s.posts = coalesce.New(s.createAll)
 	s.recent = window.New(h.Cache, "recent", recentSize, s.loadRecent)
 	s.toPlace, s.toDate = derivedTogether(s, s.placements()), derivedTogether(s, s.activity())

@@ -16,13 +16,14 @@ import (
 	"madang/internal/text"
 )
 
+// The limits on a board.
 const (
 	minSlug             = 2
-	maxSlug             = 40
-	maxBoardName        = 100
-	maxBoardDescription = 1000
+	MaxSlug             = 40
+	MaxBoardName        = 100
+	MaxBoardDescription = 1000
 	maxCommentDepth     = 50
-	defaultCommentDepth = 10
+	DefaultCommentDepth = 10
 )
 
 // NewBoard is a request for a board.
@@ -52,7 +53,7 @@ func (r NewBoard) check() (board event.Board, err error) {
 	if board.Name, err = checkBoardName(r.Name); err != nil {
 		return board, err
 	}
-	if board.Description, err = text.Optional("description", r.Description, maxBoardDescription); err != nil {
+	if board.Description, err = text.Optional("description", r.Description, MaxBoardDescription); err != nil {
 		return board, err
 	}
 	writers, err := checkWriters(*cmp.Or(r.Writers, new(visibility.Members)))
@@ -60,12 +61,12 @@ func (r NewBoard) check() (board event.Board, err error) {
 		return board, err
 	}
 	board.Readers, board.StaffWrites, board.Position = *cmp.Or(r.Readers, new(visibility.Everyone)), writers == visibility.Staff, *cmp.Or(r.Position, new(0))
-	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
+	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(DefaultCommentDepth)))
 	return board, err
 }
 
 func checkSlug(slug string) error {
-	if err := text.Verbatim("slug", slug, minSlug, maxSlug); err != nil || event.SlugPattern.MatchString(slug) {
+	if err := text.Verbatim("slug", slug, minSlug, MaxSlug); err != nil || event.SlugPattern.MatchString(slug) {
 		return err
 	}
 	return fault.BadInput(fault.BadCharacters, "slug", "may hold only a-z, 0-9 and the hyphen")
@@ -78,7 +79,7 @@ func checkWriters(writers visibility.Audience) (visibility.Audience, error) {
 	return writers, nil
 }
 
-func checkBoardName(name string) (string, error) { return text.Required("name", name, maxBoardName) }
+func checkBoardName(name string) (string, error) { return text.Required("name", name, MaxBoardName) }
 
 func checkCommentDepth(depth int) (int, error) {
 	return depth, graph.CheckRange("maxCommentDepth", depth, maxCommentDepth)
@@ -103,7 +104,7 @@ func (s *Service) createFirstBoard(ctx context.Context) error {
 	if exists, err := s.db.Read.Board.Query().Exist(ctx); exists || err != nil {
 		return err
 	}
-	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
+	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: DefaultCommentDepth})
 	if fault.Is(err, fault.Conflict) {
 		return nil // Another process was first.
 	}

@@ -27,7 +27,7 @@ type BoardUpdate struct {
 // UpdateBoard changes a board's settings. Comments already deeper than a new limit stay.
 func (s *Service) UpdateBoard(ctx context.Context, by viewer.Viewer, id ids.ID, update BoardUpdate) (*event.Board, error) {
 	name, badName := graph.PatchRequired("name", update.Name, checkBoardName)
-	description, badDescription := graph.PatchText("description", update.Description, maxBoardDescription)
+	description, badDescription := graph.PatchText("description", update.Description, MaxBoardDescription)
 	depth, badDepth := graph.PatchRequired("maxCommentDepth", update.MaxCommentDepth, checkCommentDepth)
 	readers, badReaders := graph.PatchRequired("readers", update.Readers, anyValue)
 	writers, badWriters := graph.PatchRequired("writers", update.Writers, checkWriters)

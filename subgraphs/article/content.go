@@ -16,8 +16,9 @@ import (
 	"madang/internal/text/markdown"
 )
 
+// The limits on an article.
 const (
-	maxTitle       = 200
+	MaxTitle       = 200
 	maxAttachments = 10
 	maxURL         = 2000
 	maxAlt         = 500

@@ -25,7 +25,7 @@ type Draft struct {
 
 // Create posts an article. A retry with the same idempotency key returns the first one.
 func (s *Service) Create(ctx context.Context, by viewer.Viewer, board ids.ID, draft Draft) (*Saved, error) {
-	title, badTitle := text.Optional("title", draft.Title, maxTitle)
+	title, badTitle := text.Optional("title", draft.Title, MaxTitle)
 	body, badBody := checkBody(draft.Body)
 	attachments, badAttachments := checkAttachments(by.User, draft.Attachments)
 	request, badKey := store.NewRequest(by.User, draft.IdempotencyKey, title, body, attachments)

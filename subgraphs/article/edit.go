@@ -30,7 +30,7 @@ type Edit struct {
 
 // Edit changes an article, unless someone has changed it since the editor loaded it.
 func (s *Service) Edit(ctx context.Context, by viewer.Viewer, ref event.ArticleRef, edit Edit) (*Saved, error) {
-	title, badTitle := graph.PatchText("title", edit.Title, maxTitle)
+	title, badTitle := graph.PatchText("title", edit.Title, MaxTitle)
 	body, badBody := graph.PatchRequired("body", edit.Body, checkBody)
 	attachments, badAttachments := checkAttachments(by.User, edit.Attachments.Value())
 	if err := cmp.Or(by.MustSignIn(), badTitle, badBody, badAttachments); err != nil {

@@ -24,7 +24,7 @@ func (s *Service) history(ctx context.Context, query call.HistoryQuery) (bodies 
 			bodies = append(bodies, version.Body)
 		}
 	}
-	if query.Wants(*cmp.Or(present.EditedAt, new(present.ID.Time())), len(earlier) == 0) {
+	if query.Wants(*cmp.Or(present.EditedAt, new(present.ID.TimeOr(present.CreatedAt))), len(earlier) == 0) {
 		bodies = append(bodies, present.Body)
 	}
 	return bodies, err

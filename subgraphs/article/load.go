@@ -88,6 +88,8 @@ func summaryOf(row *articledb.Article) event.Article {
 		Attachments: batch.Map(row.Attachments, func(a stored.Attachment) event.Attachment { return event.Attachment{URL: a.URL, Alt: a.Alt} }),
 		EditedAt:    row.EditedAt,
 		BodyImage:   upload.Name(row.BodyImage),
+		CreatedAt:   row.CreatedAt,
+		AuthorName:  row.AuthorName,
 	}
 }
 

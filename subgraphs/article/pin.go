@@ -13,7 +13,8 @@ import (
 	"madang/internal/store"
 )
 
-const maxPins = 20
+// MaxPins is how many articles one board may have pinned.
+const MaxPins = 20
 
 // repinning makes a board's next pins from its present ones.
 type repinning func([]event.ArticleRef) ([]event.ArticleRef, error)
@@ -50,8 +51,8 @@ func pin(ref event.ArticleRef, left []event.ArticleRef) repinning {
 		if slices.Contains(pins, ref) {
 			return pins, nil
 		}
-		if pins, _ = unpin(left...)(pins); len(pins) >= maxPins {
-			return nil, fault.BeyondLimit(fault.TooMany, "articleId", maxPins, "cannot be pinned, as its board has %d pins already")
+		if pins, _ = unpin(left...)(pins); len(pins) >= MaxPins {
+			return nil, fault.BeyondLimit(fault.TooMany, "articleId", MaxPins, "cannot be pinned, as its board has %d pins already")
 		}
 		return slices.Insert(pins, 0, ref), nil
 	}

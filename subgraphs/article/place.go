@@ -126,8 +126,8 @@ func saveState(ctx context.Context, tx *transaction, row *articledb.Article) err
 		update.SetMarks(row.Marks)
 	}
 	if row.Deleted {
-		row.Title, row.Body, row.Excerpt, row.BodyImage, row.Attachments = "", "", "", "", nil
-		update.SetTitle("").SetBody("").SetExcerpt("").SetBodyImage("").ClearAttachments()
+		row.Title, row.Body, row.Excerpt, row.BodyImage, row.AuthorName, row.Attachments = "", "", "", "", "", nil
+		update.SetTitle("").SetBody("").SetExcerpt("").SetBodyImage("").SetAuthorName("").ClearAttachments()
 	}
 	if row.Deleted || row.AuthorID == 0 {
 		if err := dropRevisions(ctx, tx, refOf(row), row.Version); err != nil {

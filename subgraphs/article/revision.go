@@ -48,7 +48,7 @@ func revisionsOf(ref event.ArticleRef) predicate.Revision {
 // keepRevision saves the version that an edit is about to replace.
 func keepRevision(ctx context.Context, tx *transaction, row *articledb.Article) error {
 	err := tx.DB.Revision.Create().SetID(tx.NewID()).SetBoardID(row.BoardID).SetArticleID(row.ID).SetVersion(row.Version).
-		SetWrittenAt(*cmp.Or(row.EditedAt, new(row.ID.Time()))).SetTitle(row.Title).SetBody(row.Body).Exec(ctx)
+		SetWrittenAt(*cmp.Or(row.EditedAt, new(row.ID.TimeOr(row.CreatedAt)))).SetTitle(row.Title).SetBody(row.Body).Exec(ctx)
 	if err != nil || row.Version <= event.MaxRevisions {
 		return err
 	}

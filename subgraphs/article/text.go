@@ -15,6 +15,6 @@ func (s *Service) texts(ctx context.Context, posts []event.PostRef) ([]*call.Tex
 	rows, err := s.loadRows(ctx, batch.Map(posts, event.PostRef.Article), article.Columns, article.FieldBody, article.FieldAttachments)
 	rows = slices.DeleteFunc(rows, func(row *articledb.Article) bool { return row.Deleted })
 	return batch.Align(posts, rows, func(row *articledb.Article) (event.PostRef, call.Text) {
-		return refOf(row).Post(), call.Text{Standing: standingOf(row), Body: row.Body, Summary: new(summaryOf(row))}
+		return refOf(row).Post(), call.Text{Standing: standingOf(row), Body: row.Body, CreatedAt: row.CreatedAt, Summary: new(summaryOf(row))}
 	}), err
 }

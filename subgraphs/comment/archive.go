@@ -19,8 +19,14 @@ import (
 var Archive = archive.Part{
 	Records: []archive.Record{&TombstoneRecord{}, &ThreadRecord{}, &Record{}, &RevisionRecord{}},
 	Tables:  []string{tombstone.Table, thread.Table, comment.Table, revision.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	Owns:    map[string][]string{"comment": {comment.Table, tombstone.Table}},
+	References: map[string]archive.References{
+		thread.Table:   {thread.FieldID: "article"},
+		comment.Table:  {comment.FieldAuthorID: "user"},
+		revision.Table: {revision.FieldCommentID: "comment"},
+	},
+	Export: exportRecords,
+	Import: importRecords,
 }
 
 // ThreadRecord starts an article's comments in an archive. Threads come in the order of their articles' IDs.
@@ -51,6 +57,9 @@ type Record struct {
 	Marks         visibility.Marks `json:"marks,omitempty"`
 	EditedAt      *time.Time       `json:"editedAt,omitempty"`
 	Body          string           `json:"body,omitempty"`
+	// CreatedAt overrides the time in the ID. AuthorName is for a comment with no account behind it.
+	CreatedAt  *time.Time `json:"createdAt,omitempty"`
+	AuthorName string     `json:"authorName,omitempty"`
 }
 
 // RecordType implements archive.Record.

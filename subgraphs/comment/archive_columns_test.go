@@ -24,6 +24,7 @@ func TestEveryColumnSurvivesImportAndExport(t *testing.T) {
 			ID: reply, Article: article, Author: author, Path: "0000000000", Version: 2, EditedAt: &now, Body: "A *body*",
 			Held: true, Marks: visibility.Marks{{Action: action}, {Action: last, Undone: true}},
 		},
+		&comment.Record{ID: last, Article: article, Path: "00001", Version: 1, Body: "Old", CreatedAt: new(archive.EarliestTime), AuthorName: "A guest"},
 		&comment.RevisionRecord{ID: last, Article: article, Comment: reply, Version: 1, WrittenAt: now, Body: "A draft"},
 	))
 	archivetest.AssertEveryColumnIsSet(t, db.Comment.Query().AllX(t.Context()), "Absent") // The end of an import derives it.

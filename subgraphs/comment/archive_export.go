@@ -62,7 +62,7 @@ func exportThread(ctx context.Context, db *commentdb.Client, t *ThreadRecord, to
 		r := &Record{
 			ID: row.ID, Article: row.ArticleID, Author: row.AuthorID, Path: path.Path(row.Path), RepliesIssued: row.RepliesIssued,
 			Version: row.Version, Deleted: row.Deleted, Held: row.Held, Marks: row.Marks.UpTo(to.LastID),
-			EditedAt: archive.OptionalInstant(row.EditedAt), Body: row.Body,
+			EditedAt: archive.OptionalInstant(row.EditedAt), Body: row.Body, CreatedAt: archive.OptionalInstant(row.CreatedAt), AuthorName: row.AuthorName,
 		}
 		if r.ID > to.LastID || !ancestors.accepts(r) {
 			return nil // It came after the export began, or its article is being purged.

@@ -88,6 +88,8 @@ func (i *importer) addComment(r *Record) error {
 		comment.FieldAbsent:        false, // The end of the import derives it.
 		comment.FieldEditedAt:      archive.OptionalInstant(r.EditedAt),
 		comment.FieldBody:          r.Body,
+		comment.FieldCreatedAt:     archive.OptionalInstant(r.CreatedAt),
+		comment.FieldAuthorName:    r.AuthorName,
 	})
 	return nil
 }
@@ -109,8 +111,9 @@ func (r *Record) check() (badBody error) {
 		return errors.New("path must be five letters or digits for each level, of which there are 1 to 50")
 	case !r.Deleted:
 		badBody = checkBody(r.Body)
-	case r.Body != "":
+	case r.Body+r.AuthorName != "":
 		return errors.New("a deleted one has no text")
 	}
-	return cmp.Or(badBody, archive.AtLeast("version", r.Version, 1), archive.AtLeast("repliesIssued", r.RepliesIssued, 0))
+	return cmp.Or(badBody, archive.AtLeast("version", r.Version, 1), archive.AtLeast("repliesIssued", r.RepliesIssued, 0),
+		archive.CheckCreatedAt(r.CreatedAt), archive.CheckAuthorName(r.AuthorName, r.Author))
 }

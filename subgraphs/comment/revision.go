@@ -44,7 +44,7 @@ func revisionsOf(ref event.CommentRef) predicate.Revision {
 // keepRevision saves the version that an edit is about to replace.
 func keepRevision(ctx context.Context, tx *transaction, row *commentdb.Comment) error {
 	err := tx.DB.Revision.Create().SetID(tx.NewID()).SetArticleID(row.ArticleID).SetCommentID(row.ID).SetVersion(row.Version).
-		SetWrittenAt(*cmp.Or(row.EditedAt, new(row.ID.Time()))).SetBody(row.Body).Exec(ctx)
+		SetWrittenAt(*cmp.Or(row.EditedAt, new(row.ID.TimeOr(row.CreatedAt)))).SetBody(row.Body).Exec(ctx)
 	if err != nil || row.Version <= event.MaxRevisions {
 		return err
 	}

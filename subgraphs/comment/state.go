@@ -69,8 +69,8 @@ func saveState(ctx context.Context, tx *transaction, row *commentdb.Comment) err
 		update.SetMarks(row.Marks)
 	}
 	if row.Deleted {
-		row.Body = ""
-		update.SetBody("")
+		row.Body, row.AuthorName = "", ""
+		update.SetBody("").SetAuthorName("")
 	}
 	if row.Deleted || row.AuthorID == 0 {
 		if err := dropRevisions(ctx, tx, refOf(row), row.Version); err != nil {

@@ -26,6 +26,6 @@ func (s *Service) texts(ctx context.Context, posts []event.PostRef) ([]*call.Tex
 	}
 	rows = slices.DeleteFunc(rows, func(row *commentdb.Comment) bool { return row.Deleted || threads[row.ArticleID].Closed })
 	return batch.Align(posts, rows, func(row *commentdb.Comment) (event.PostRef, call.Text) {
-		return refOf(row).Post(), call.Text{Standing: standingOf(row, threads[row.ArticleID]), Body: row.Body}
+		return refOf(row).Post(), call.Text{Standing: standingOf(row, threads[row.ArticleID]), Body: row.Body, CreatedAt: row.CreatedAt}
 	}), nil
 }

@@ -18,8 +18,12 @@ import (
 var Archive = archive.Part{
 	Records: []archive.Record{&Record{}, &BlockRecord{}},
 	Tables:  []string{following.Table, block.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	References: map[string]archive.References{
+		following.Table: {following.FieldUserID: "user", following.FieldFollowedID: "user"},
+		block.Table:     {block.FieldUserID: "user", block.FieldBlockedID: "user"},
+	},
+	Export: exportRecords,
+	Import: importRecords,
 }
 
 // Record is a follow in an archive. Its ID says when the follow began.

@@ -8,6 +8,7 @@ import (
 	"madang/contract/visibility"
 	"madang/ent/likedb"
 	"madang/ent/likedb/commentlike"
+	"madang/ent/likedb/commentlikecount"
 	"madang/ent/likedb/like"
 	"madang/ent/likedb/likecount"
 	"madang/internal/admin/archive"
@@ -17,10 +18,15 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records: []archive.Record{&Record{}, &CommentLikeRecord{}},
+	Records: []archive.Record{&Record{}, &CommentLikeRecord{}, &ImportedRecord{}},
 	Tables:  []string{like.Table, commentlike.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	References: map[string]archive.References{
+		like.Table:        {like.FieldArticleID: "article", like.FieldUserID: "user"},
+		commentlike.Table: {commentlike.FieldCommentID: "comment", commentlike.FieldUserID: "user"},
+		likecount.Table:   {likecount.FieldID: "article"},
+	},
+	Export: exportRecords,
+	Import: importRecords,
 }
 
 // Record is a like in an archive.
@@ -58,6 +64,9 @@ func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Write
 	if err := exportLikes(ctx, db, to); err != nil {
 		return err
 	}
+	if err := exportImported(ctx, db, to); err != nil {
+		return err
+	}
 	return archive.Each(func(after *likedb.CommentLike) ([]*likedb.CommentLike, error) {
 		return db.CommentLike.Query().Where(commentlike.IDGT(after.ID), commentlike.IDLTE(to.LastID)).
 			Order(commentlike.ByID()).Limit(archive.PageSize).All(ctx)
@@ -90,6 +99,7 @@ func exportLikes(ctx context.Context, db *likedb.Client, to *archive.Writer) err
 
 func importRecords(_ context.Context, into *archive.Target) (archive.Loader, error) {
 	likes, commentLikes := into.Table(like.Table), into.Table(commentlike.Table)
+	counts, commentCounts := into.Table(likecount.Table), into.Table(commentlikecount.Table)
 	return archive.Loader{Load: func(record archive.Record) error {
 		switch r := record.(type) {
 		case *Record:
@@ -105,6 +115,8 @@ func importRecords(_ context.Context, into *archive.Target) (archive.Loader, err
 				commentlike.FieldMarks: marks, commentlike.FieldWithheld: r.Marks.Hide(),
 			})
 			return err
+		case *ImportedRecord:
+			return r.addTo(counts, commentCounts)
 		}
 		return nil
 	}}, nil

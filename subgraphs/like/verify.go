@@ -31,7 +31,7 @@ func (s *Service) countCheck() verify.Check[event.ArticleRef] {
 	check := verify.Counter[*likedb.Client, event.ArticleRef]{
 		What: "like count", DB: s.db, Walk: walk.Articles(s.peers), ID: graph.ArticleID, Stored: storedCounts, Set: setCount,
 		Rows: func(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) ([]int, error) {
-			found, err := tallyLikes(ctx, db, refs)
+			found, err := tallyWithImported(ctx, db, refs)
 			return batch.Map(refs, func(ref event.ArticleRef) int { return found[ref.ID].counted }), err
 		},
 		Lock: func(ctx context.Context, tx *transaction, article event.ArticleRef) error {
@@ -79,6 +79,8 @@ type rowsOfArticle struct {
 // tally is how many likes a post has, and how many of those are not withheld.
 type tally struct{ all, counted int }
 
+func (t tally) plus(imported int) tally { return tally{all: t.all, counted: t.counted + imported} }
+
 // likeGroup is one group of a count by post and by withheld.
 type likeGroup struct {
 	Article  ids.ID `sql:"article_id"`
@@ -107,6 +109,16 @@ func tallyLikes(ctx context.Context, db *likedb.Client, refs []event.ArticleRef)
 	return tallies(groups), err
 }
 
+// tallyWithImported adds the likes that have no rows, as their givers are unknown.
+func tallyWithImported(ctx context.Context, db *likedb.Client, refs []event.ArticleRef) (map[ids.ID]tally, error) {
+	found, badLikes := tallyLikes(ctx, db, refs)
+	counts, badCounts := db.LikeCount.Query().Where(likecount.IDIn(event.ArticleIDs(refs)...), likecount.ImportedGT(0)).Select(likecount.FieldImported).All(ctx)
+	for _, count := range counts {
+		found[count.ID] = found[count.ID].plus(count.Imported)
+	}
+	return found, cmp.Or(badLikes, badCounts)
+}
+
 func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, count int) error {
 	locked, err := tx.DB.LikeCount.Get(ctx, article.ID)
 	if err != nil {
@@ -117,13 +129,22 @@ func setCount(ctx context.Context, tx *transaction, article event.ArticleRef, co
 	return err
 }
 
-// fillCounts makes a count even for likes that are all withheld. Their undo, and an export, need its row.
+// fillCounts makes a count even where all likes are withheld, or are of comments. An undo, an erasure and an
+// export need its row.
 func (s *Service) fillCounts(ctx context.Context, refs []event.ArticleRef) error {
-	found, err := tallyLikes(ctx, s.db.Read, refs)
-	if len(found) == 0 || err != nil {
+	var withLikedComments []ids.ID
+	found, badLikes := tallyWithImported(ctx, s.db.Read, refs)
+	badComments := s.db.Read.CommentLike.Query().Where(commentlike.ArticleIDIn(event.ArticleIDs(refs)...)).
+		Unique(true).Select(commentlike.FieldArticleID).Scan(ctx, &withLikedComments)
+	if err := cmp.Or(badLikes, badComments); err != nil {
 		return err
 	}
-	liked := slices.DeleteFunc(slices.Clone(refs), func(ref event.ArticleRef) bool { return found[ref.ID].all == 0 })
+	liked := slices.DeleteFunc(slices.Clone(refs), func(ref event.ArticleRef) bool {
+		return found[ref.ID].all == 0 && !slices.Contains(withLikedComments, ref.ID)
+	})
+	if len(liked) == 0 {
+		return nil
+	}
 	return s.db.Autocommit.LikeCount.MapCreateBulk(liked, func(row *likedb.LikeCountCreate, i int) {
 		row.SetID(liked[i].ID).SetBoardID(liked[i].Board).SetLikes(found[liked[i].ID].counted).SetVersion(1)
 	}).OnConflictColumns(likecount.FieldID).UpdateLikes().Exec(ctx)

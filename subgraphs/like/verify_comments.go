@@ -3,7 +3,6 @@ package like
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"madang/contract/call"
 	"madang/contract/event"
@@ -18,16 +17,20 @@ import (
 	"madang/internal/ids"
 )
 
-// commentPurgeCheck starts from the likes, since a removed comment is in no walk of the comments.
-func (s *Service) commentPurgeCheck() verify.Check[event.CommentRef] {
+// likedComments walks the likes, and so gives a comment once for each.
+func (s *Service) likedComments() verify.Walk[event.CommentRef] {
 	likes := verify.Keyset(func(row *likedb.CommentLike) ids.ID { return row.ID }, func(ctx context.Context, after ids.ID) ([]*likedb.CommentLike, error) {
 		return s.db.Read.CommentLike.Query().Where(commentlike.IDGT(after)).Order(commentlike.ByID()).Limit(verify.PageSize).All(ctx)
 	})
+	return verify.Keys(likes, func(row *likedb.CommentLike) event.CommentRef {
+		return event.CommentRef{ID: row.CommentID, Article: row.ArticleID}
+	})
+}
+
+// commentPurgeCheck starts from the likes, since a removed comment is in no walk of the comments.
+func (s *Service) commentPurgeCheck() verify.Check[event.CommentRef] {
 	return verify.Check[event.CommentRef]{
-		What: "likes of deleted comment", Stage: verify.Owned, FinishesImport: true, Compare: s.findLikedButDeleted,
-		Walk: verify.Keys(likes, func(row *likedb.CommentLike) event.CommentRef {
-			return event.CommentRef{ID: row.CommentID, Article: row.ArticleID}
-		}),
+		What: "likes of deleted comment", Stage: verify.Owned, FinishesImport: true, Walk: s.likedComments(), Compare: s.findLikedButDeleted,
 		Repair: func(ctx context.Context, deleted []event.CommentRef) error {
 			return verify.Each(ctx, deleted, func(ctx context.Context, ref event.CommentRef) error { return commentPurge.Finish(ctx, s.db, ref) })
 		},
@@ -54,7 +57,7 @@ func (s *Service) commentCountCheck() verify.Check[event.CommentRef] {
 		What: "comment's like count", DB: s.db, Walk: walk.Comments(s.peers), ID: graph.CommentID,
 		Stored: storedCommentCounts,
 		Rows: func(ctx context.Context, db *likedb.Client, refs []event.CommentRef) ([]int, error) {
-			found, err := tallyCommentLikes(ctx, db, refs)
+			found, err := tallyCommentsWithImported(ctx, db, refs)
 			return batch.Map(refs, func(ref event.CommentRef) int { return found[ref.ID].counted }), err
 		},
 		Lock: func(ctx context.Context, tx *transaction, ref event.CommentRef) error {
@@ -66,7 +69,7 @@ func (s *Service) commentCountCheck() verify.Check[event.CommentRef] {
 			return tx.DB.CommentLikeCount.Update().Where(countsOf(ref)).SetLikes(count).AddVersion(1).Exec(ctx)
 		},
 	}.Check()
-	check.Fill = s.fillCommentCounts
+	check.Fill, check.FillWalk = s.fillCommentCounts, s.likedComments()
 	return check
 }
 
@@ -90,13 +93,22 @@ func tallyCommentLikes(ctx context.Context, db *likedb.Client, refs []event.Comm
 	return tallies(groups), err
 }
 
-// fillCommentCounts is fillCounts for comments.
+func tallyCommentsWithImported(ctx context.Context, db *likedb.Client, refs []event.CommentRef) (map[ids.ID]tally, error) {
+	found, badLikes := tallyCommentLikes(ctx, db, refs)
+	counts, badCounts := db.CommentLikeCount.Query().Where(countsOf(refs...), commentlikecount.ImportedGT(0)).Select(commentlikecount.FieldImported).All(ctx)
+	for _, count := range counts {
+		found[count.ID] = found[count.ID].plus(count.Imported)
+	}
+	return found, cmp.Or(badLikes, badCounts)
+}
+
+// fillCommentCounts is fillCounts for comments that have likes.
 func (s *Service) fillCommentCounts(ctx context.Context, refs []event.CommentRef) error {
-	found, err := tallyCommentLikes(ctx, s.db.Read, refs)
-	if len(found) == 0 || err != nil {
+	liked := batch.Distinct(refs)
+	found, err := tallyCommentsWithImported(ctx, s.db.Read, liked)
+	if err != nil {
 		return err
 	}
-	liked := slices.DeleteFunc(slices.Clone(refs), func(ref event.CommentRef) bool { return found[ref.ID].all == 0 })
 	return s.db.Autocommit.CommentLikeCount.MapCreateBulk(liked, func(row *likedb.CommentLikeCountCreate, i int) {
 		row.SetID(liked[i].ID).SetArticleID(liked[i].Article).SetLikes(found[liked[i].ID].counted).SetVersion(1)
 	}).OnConflictColumns(commentlikecount.FieldID).UpdateLikes().Exec(ctx)

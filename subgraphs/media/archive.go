@@ -2,12 +2,17 @@ package media
 
 import (
 	"context"
+	"slices"
 
 	"entgo.io/ent/dialect"
 
+	"madang/contract/upload"
 	"madang/ent/mediadb/image"
+	"madang/ent/mediadb/stored"
 	"madang/internal/admin/archive"
+	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/subgraphs/media/picture"
 )
 
 const (
@@ -53,11 +58,22 @@ func (*ImageRecord) RecordType() string { return "image" }
 // RowID implements archive.Record.
 func (r *ImageRecord) RowID() ids.ID { return r.ID }
 
+// RecordsOf is what an archive holds for a new image that a post shows.
+func RecordsOf(id ids.ID, name upload.Name, uploader ids.ID, made *picture.Picture) (records []archive.Record) {
+	described, contents := filesOf(made)
+	for chunk := range slices.Chunk(slices.Concat(contents...), chunkBytes) {
+		records = append(records, &ChunkRecord{Image: id, Data: chunk})
+	}
+	files := batch.Map(described, func(file stored.File) FileRecord { return FileRecord(file) })
+	return append(records, &ImageRecord{ID: id, Name: string(name), Uploader: uploader, EverUsed: true, Files: files})
+}
+
 // Archive is this subgraph's part of an archive, files included.
 func Archive(settings Settings) archive.Part {
 	return archive.Part{
-		Records: []archive.Record{&ChunkRecord{}, &ImageRecord{}},
-		Tables:  []string{image.Table},
+		Records:    []archive.Record{&ChunkRecord{}, &ImageRecord{}},
+		Tables:     []string{image.Table},
+		References: map[string]archive.References{image.Table: {image.FieldUploaderID: "user"}},
 		Export: func(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {
 			return exportImages(ctx, settings, driver, to)
 		},

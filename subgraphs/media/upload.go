@@ -99,11 +99,7 @@ func (s *Service) process(ctx context.Context, uploader ids.ID, from io.Reader) 
 
 // save commits the row first, so that the sweep knows of whatever a crash leaves in the store.
 func (s *Service) save(ctx context.Context, name upload.Name, uploader ids.ID, made *picture.Picture) error {
-	byVariant := map[upload.Variant]picture.File{upload.Full: made.Full, upload.Thumbnail: made.Thumbnail, upload.Avatar: made.Avatar}
-	contents := batch.Map(upload.Variants, func(v upload.Variant) []byte { return byVariant[v].Data })
-	described := batch.Map(upload.Variants, func(v upload.Variant) stored.File {
-		return stored.File{Variant: string(v), Type: byVariant[v].Type, Bytes: len(byVariant[v].Data)}
-	})
+	described, contents := filesOf(made)
 	if bytesOf(described) > maxImageBytes {
 		return ErrTooManyBytes
 	}
@@ -124,6 +120,16 @@ func (s *Service) save(ctx context.Context, name upload.Name, uploader ids.ID, m
 		return err
 	}
 	return nil
+}
+
+// filesOf gives both lists in the order of upload.Variants.
+func filesOf(made *picture.Picture) (described []stored.File, contents [][]byte) {
+	byVariant := map[upload.Variant]picture.File{upload.Full: made.Full, upload.Thumbnail: made.Thumbnail, upload.Avatar: made.Avatar}
+	for _, variant := range upload.Variants {
+		file := byVariant[variant]
+		described, contents = append(described, stored.File{Variant: string(variant), Type: file.Type, Bytes: len(file.Data)}), append(contents, file.Data)
+	}
+	return described, contents
 }
 
 func (s *Service) fill(ctx context.Context, row *mediadb.Image, contents [][]byte) error {

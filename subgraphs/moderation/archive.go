@@ -16,8 +16,12 @@ import (
 var Archive = archive.Part{
 	Records: []archive.Record{&ActionRecord{}, &ReportRecord{}},
 	Tables:  []string{action.Table, report.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	References: map[string]archive.References{
+		action.Table: {action.FieldActorID: "user", action.FieldUserID: "user", action.FieldBoardID: "board"},
+		report.Table: {report.FieldReporterID: "user"},
+	},
+	Export: exportRecords,
+	Import: importRecords,
 }
 
 func exportRecords(ctx context.Context, driver dialect.Driver, to *archive.Writer) error {

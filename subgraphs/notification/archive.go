@@ -23,8 +23,11 @@ var keyPattern = regexp.MustCompile(`^[A-Za-z0-9]{16,100}$`)
 var Archive = archive.Part{
 	Records: []archive.Record{&MailRecord{}, &Record{}, &LikerRecord{}},
 	Tables:  []string{inbox.Table, notification.Table, liker.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	References: map[string]archive.References{
+		notification.Table: {notification.FieldUserID: "user", notification.FieldActorID: "user", notification.FieldArticleID: "article"},
+	},
+	Export: exportRecords,
+	Import: importRecords,
 }
 
 // MailRecord is what a user wants by mail, in an archive.

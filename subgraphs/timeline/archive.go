@@ -16,10 +16,11 @@ import (
 // Archive is this subgraph's part of an archive. Authors' lists and home timelines are derived, and not in it.
 func Archive(settings Settings) archive.Part {
 	return archive.Part{
-		Records: []archive.Record{&MergedAuthorRecord{}},
-		Tables:  []string{mergedauthor.Table},
-		Export:  exportRecords,
-		Import:  settings.importRecords,
+		Records:    []archive.Record{&MergedAuthorRecord{}},
+		Tables:     []string{mergedauthor.Table},
+		References: map[string]archive.References{mergedauthor.Table: {mergedauthor.FieldID: "user"}},
+		Export:     exportRecords,
+		Import:     settings.importRecords,
 	}
 }
 

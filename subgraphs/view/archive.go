@@ -13,10 +13,11 @@ import (
 
 // Archive is this subgraph's part of an archive.
 var Archive = archive.Part{
-	Records: []archive.Record{&Record{}},
-	Tables:  []string{viewcount.Table},
-	Export:  exportRecords,
-	Import:  importRecords,
+	Records:    []archive.Record{&Record{}},
+	Tables:     []string{viewcount.Table},
+	References: map[string]archive.References{viewcount.Table: {viewcount.FieldID: "article"}},
+	Export:     exportRecords,
+	Import:     importRecords,
 }
 
 // Record is an article's view count in an archive, as it was last written back.

@@ -3,12 +3,13 @@ import { ArticlePage } from "./pages/ArticlePage";
 import { BoardPage } from "./pages/BoardPage";
 import { FrontPage } from "./pages/FrontPage";
 import { HomePage } from "./pages/HomePage";
+import { OldAddress } from "./pages/OldAddress";
 import { Permalink } from "./pages/Permalink";
 import { PolicyPage } from "./pages/PolicyPage";
 import { ProfilePage } from "./pages/ProfilePage";
 import { SignInPage } from "./pages/SignInPage";
 import { Layout, MembersOnly } from "./shell/Layout";
-import { Crashed, Loading, NotFound } from "./ui/states";
+import { Crashed, Loading } from "./ui/states";
 
 // web.go lists the first part of each path too, to answer the rest with 404. What only some readers
 // open is `lazy`, which keeps it out of the first page's scripts.
@@ -67,7 +68,7 @@ const pages: RouteObject[] = [
       },
     ],
   },
-  { path: "*", element: <NotFound /> },
+  { path: "*", element: <OldAddress /> },
 ];
 
 export const routes: RouteObject[] = [

@@ -16,7 +16,7 @@ const (
 	commentsPerPage = 50
 
 	articleQuery = `query ArticlePage($id: ID!, $page: Int!, $size: Int!) {` + frameFields + ` article(id: $id) {` + wholeFields + `
-		commentPage(page: $page, size: $size) { nodes { id parentId depth deleted bodyHtml createdAt editedAt likeCount author ` + personFields + `}` +
+		commentPage(page: $page, size: $size) { nodes { id parentId depth deleted bodyHtml createdAt editedAt likeCount authorName author ` + personFields + `}` +
 		linksFields + `} } }`
 	permalinkQuery = `query Permalink($id: ID!, $size: Int!) { comment(id: $id) { id pageNumber(size: $size) } articleOfComment(commentId: $id) { id } }`
 )
@@ -85,6 +85,8 @@ func (v *visit) postingOf(a *article, name, text, image string) thing {
 	}
 	if a.Author != nil {
 		posting["author"] = thing{"@type": "Person", "name": a.Author.DisplayName, "url": v.absolute(a.Author.Path())}
+	} else if a.AuthorName != "" {
+		posting["author"] = thing{"@type": "Person", "name": a.AuthorName}
 	}
 	if image != "" {
 		posting["image"] = v.absolute(image)

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-const entryFields = ` { nodes { id title excerpt bodyHtml createdAt editedAt attachments { url alt } author { handle displayName } } } `
+const entryFields = ` { nodes { id title excerpt bodyHtml createdAt editedAt attachments { url alt } authorName author { handle displayName } } } `
 
 // feed is Atom, as in RFC 4287.
 type feed struct {
@@ -95,7 +95,7 @@ func (v *visit) entryOf(w *words, a *article) entry {
 	address := v.absolute(a.Path())
 	e := entry{
 		ID: address, Title: w.nameOf(a), Link: feedLink{"alternate", address}, Published: a.CreatedAt, Updated: a.ChangedAt(),
-		Author: w.texts["deletedAccount"],
+		Author: cmp.Or(a.AuthorName, w.texts["deletedAccount"]),
 	}
 	if a.Author != nil {
 		e.Author = a.Author.DisplayName

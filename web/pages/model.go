@@ -17,7 +17,7 @@ const (
 	siteFields   = ` site { name description language timeZone logoUrl } `
 	frameFields  = siteFields + ` boards(first: 100) { nodes { slug name } } `
 	personFields = ` { handle displayName role avatarUrl } `
-	rowFields    = ` id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount board { slug name archived } author ` + personFields
+	rowFields    = ` id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount board { slug name archived } authorName author ` + personFields
 	wholeFields  = rowFields + ` bodyHtml editedAt pinned attachments { url alt width height } `
 	linksFields  = ` links { pages hasNextBlock } `
 )
@@ -81,6 +81,7 @@ func (u user) Initial() string {
 
 type article struct {
 	ID, Title, Excerpt, ThumbnailURL   string
+	AuthorName                         string
 	BodyHTML                           template.HTML
 	CreatedAt                          time.Time
 	EditedAt                           *time.Time
@@ -121,7 +122,7 @@ func (a attachment) IsShown() bool {
 }
 
 type comment struct {
-	ID, ParentID                 string
+	ID, ParentID, AuthorName     string
 	Depth, LikeCount, PageNumber int
 	Deleted                      bool
 	BodyHTML                     template.HTML

@@ -28,12 +28,17 @@ type page struct {
 	Location string
 }
 
+func emptyApp() document {
+	made := documentOf("text/html", web.EmptyApp)
+	made.header.Set("Content-Security-Policy", web.AppPolicy)
+	return made
+}
+
 // asHTML answers with the app even if there is no page, since the app says why, and may find a way. A page is
 // whole or absent: what an outage leaves null would pass for a deleted account, or a thread with no comments.
 func asHTML(read func(*visit) (*page, error)) func(*visit) (document, error) {
 	return func(v *visit) (document, error) {
-		made := documentOf("text/html", web.EmptyApp)
-		made.header.Set("Content-Security-Policy", web.AppPolicy)
+		made := emptyApp()
 		p, err := read(v)
 		switch {
 		case p == nil:

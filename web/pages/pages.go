@@ -55,7 +55,7 @@ type server struct {
 	turns, longTurns *semaphore.Weighted
 }
 
-// Mount adds the routes.
+// Mount adds the routes, and gives the app whatever has none.
 func Mount(routes *http.ServeMux, config Config) {
 	s := &server{Config: config, turns: semaphore.NewWeighted(madeAtOnce), longTurns: semaphore.NewWeighted(longAtOnce)}
 	for pattern, read := range map[string]func(*visit) (*page, error){
@@ -63,8 +63,9 @@ func Mount(routes *http.ServeMux, config Config) {
 		"/u/{handle}": profilePage, "/u/{handle}/comments": profilePage, "/u/{handle}/followers": profilePage, "/u/{handle}/following": profilePage,
 		"/rules": policyPage, "/privacy": policyPage,
 	} {
-		routes.Handle("GET "+pattern, s.forGuests(s.serve(asHTML(read))))
+		routes.Handle("GET "+pattern, s.unlessMoved(s.forGuests(s.serve(asHTML(read)))))
 	}
+	routes.Handle("/", s.unlessMoved(s.App))
 	for pattern, write := range map[string]func(*visit) (document, error){
 		"/feed.xml": siteFeed, "/b/{slug}/feed.xml": boardFeed, "/u/{handle}/feed.xml": userFeed,
 		"/sitemap.xml": sitemap, "/robots.txt": robots, "/manifest.webmanifest": manifest,

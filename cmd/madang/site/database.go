@@ -11,6 +11,7 @@ import (
 
 	"madang/internal/admin/identity"
 	"madang/internal/host"
+	"madang/internal/store"
 	"madang/internal/store/sqldb"
 )
 
@@ -42,7 +43,7 @@ func (s *Site) openDatabases(ctx context.Context) error {
 			continue
 		}
 		schema := *subgraph.Database
-		schema.AsIs = s.isCommand
+		schema.AsIs, schema.ForImport = s.isCommand, store.IsImporter(ctx)
 		db, err := s.settings.OpenDatabase(ctx, subgraph.Name, schema)
 		if err != nil {
 			return err

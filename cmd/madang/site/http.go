@@ -35,9 +35,7 @@ func (s *Site) publicRoutes(guard *browser.Guard) (http.Handler, error) {
 	routes := healthRoutes(s.health)
 	routes.Handle("/graphql", guard.API(guests.Share(s.gateway)))
 	routes.Handle("/session", guard.Session(s.gateway.AdmitSession))
-	app := web.Handler()
-	routes.Handle("/", app)
-	pages.Mount(routes, pages.Config{API: s.gateway, App: app, Share: guests.Share, PublicURL: s.settings.Mail.PublicURL, Log: s.env.Log})
+	pages.Mount(routes, pages.Config{API: s.gateway, App: web.Handler(), Share: guests.Share, PublicURL: s.settings.Mail.PublicURL, Log: s.env.Log})
 	for _, subgraph := range s.share.all {
 		for _, route := range subgraph.Routes {
 			if err := s.forward(routes, guard, subgraph.Name, route); err != nil {

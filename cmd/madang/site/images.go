@@ -27,6 +27,12 @@ func (i Images) check() error {
 	return flagcheck.Within("--upload-mb-per-day", i.UploadMBPerDay, 1, maxUploadMB)
 }
 
+// TakesUploads reports whether the site has a store for images.
+func (s Settings) TakesUploads() bool {
+	store := s.media()
+	return store.S3 != "" || store.Folder != ""
+}
+
 // media takes no folder for granted on MySQL, where the next process may be on another machine.
 func (s Settings) media() media.Settings {
 	settings := media.Settings{S3: s.Images.S3, Namespace: s.Namespace, Folder: s.Images.ImagesFolder}

@@ -2,11 +2,10 @@ package site
 
 import (
 	"context"
-	"errors"
 	"time"
 
+	"madang/internal/admin/archive"
 	"madang/internal/admin/verify"
-	"madang/internal/store"
 	"madang/internal/worker"
 )
 
@@ -15,21 +14,14 @@ const (
 	drainPoll    = 50 * time.Millisecond
 )
 
-// finishImport makes what an archive does not hold.
-func finishImport(ctx context.Context, settings Settings, env Environment, note func(verify.Note)) error {
-	s, err := OpenIdle(store.AsImporter(ctx), settings, env)
-	if err != nil {
+// Verify runs every subgraph's checks, and notes each difference. With repair, it mends each first. It then notes
+// the references that lead nowhere, which nothing mends.
+func (s *Site) Verify(ctx context.Context, repair bool, note func(verify.Note)) error {
+	options := verify.Options{Repair: repair, Note: note, Settled: s.isSettled}
+	if err := s.repairer.Verify(ctx, options); err != nil {
 		return err
 	}
-	if err = s.repairer.FinishImport(ctx, note); err == nil {
-		stoppedSite{s}.drain(ctx)
-	}
-	return errors.Join(err, s.Close())
-}
-
-// Verify runs every subgraph's checks, and notes each difference. With repair, it mends each first.
-func (s *Site) Verify(ctx context.Context, repair bool, note func(verify.Note)) error {
-	return s.repairer.Verify(ctx, verify.Options{Repair: repair, Note: note, Settled: s.isSettled})
+	return verify.Report(ctx, archive.ReferenceChecks(s.parts()), options)
 }
 
 // stoppedSite is a site that was opened for one command.

@@ -250,6 +250,7 @@ var (
 		{Name: "on_probation", Type: field.TypeBool, Default: false},
 		{Name: "language", Type: field.TypeString, Default: ""},
 		{Name: "avatar", Type: field.TypeString, Default: ""},
+		{Name: "created_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
 	}
 	// UsersTable holds the schema information for the "users" table.
 	UsersTable = &schema.Table{

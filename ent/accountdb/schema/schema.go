@@ -36,6 +36,7 @@ func (User) Fields() []ent.Field {
 		field.String("language").Default(""),
 		// The name of an upload, or empty.
 		field.String("avatar").Default(""),
+		column.CreatedAt(),
 	}
 }
 

@@ -49,6 +49,10 @@ const (
 	FieldWithheld = "withheld"
 	// FieldBodyImage holds the string denoting the body_image field in the database.
 	FieldBodyImage = "body_image"
+	// FieldCreatedAt holds the string denoting the created_at field in the database.
+	FieldCreatedAt = "created_at"
+	// FieldAuthorName holds the string denoting the author_name field in the database.
+	FieldAuthorName = "author_name"
 	// Table holds the table name of the article in the database.
 	Table = "articles"
 )
@@ -74,6 +78,8 @@ var Columns = []string{
 	FieldMarks,
 	FieldWithheld,
 	FieldBodyImage,
+	FieldCreatedAt,
+	FieldAuthorName,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -107,6 +113,8 @@ var (
 	DefaultWithheld bool
 	// DefaultBodyImage holds the default value on creation for the "body_image" field.
 	DefaultBodyImage string
+	// DefaultAuthorName holds the default value on creation for the "author_name" field.
+	DefaultAuthorName string
 )
 
 // OrderOption defines the ordering options for the Article queries.
@@ -195,4 +203,14 @@ func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
 // ByBodyImage orders the results by the body_image field.
 func ByBodyImage(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldBodyImage, opts...).ToFunc()
+}
+
+// ByCreatedAt orders the results by the created_at field.
+func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCreatedAt, opts...).ToFunc()
+}
+
+// ByAuthorName orders the results by the author_name field.
+func ByAuthorName(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAuthorName, opts...).ToFunc()
 }

@@ -68,6 +68,18 @@ func (f ListingFunc) Mutate(ctx context.Context, m articledb.Mutation) (articled
 	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.ListingMutation", m)
 }
 
+// The OldAddressFunc type is an adapter to allow the use of ordinary
+// function as OldAddress mutator.
+type OldAddressFunc func(context.Context, *articledb.OldAddressMutation) (articledb.Value, error)
+
+// Mutate calls f(ctx, m).
+func (f OldAddressFunc) Mutate(ctx context.Context, m articledb.Mutation) (articledb.Value, error) {
+	if mv, ok := m.(*articledb.OldAddressMutation); ok {
+		return f(ctx, mv)
+	}
+	return nil, fmt.Errorf("unexpected mutation type %T. expect *articledb.OldAddressMutation", m)
+}
+
 // The RevisionFunc type is an adapter to allow the use of ordinary
 // function as Revision mutator.
 type RevisionFunc func(context.Context, *articledb.RevisionMutation) (articledb.Value, error)

@@ -54,6 +54,8 @@ var (
 		{Name: "marks", Type: field.TypeJSON, Nullable: true},
 		{Name: "withheld", Type: field.TypeBool, Default: false},
 		{Name: "body_image", Type: field.TypeString, Default: ""},
+		{Name: "created_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "author_name", Type: field.TypeString, Default: ""},
 	}
 	// ArticlesTable holds the schema information for the "articles" table.
 	ArticlesTable = &schema.Table{
@@ -145,6 +147,27 @@ var (
 			},
 		},
 	}
+	// OldAddressesColumns holds the columns for the "old_addresses" table.
+	OldAddressesColumns = []*schema.Column{
+		{Name: "id", Type: field.TypeInt64},
+		{Name: "address", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(1000)"}},
+		{Name: "parameters", Type: field.TypeString, SchemaType: map[string]string{"mysql": "varbinary(200)"}},
+		{Name: "article_id", Type: field.TypeInt64},
+		{Name: "board_id", Type: field.TypeInt64},
+	}
+	// OldAddressesTable holds the schema information for the "old_addresses" table.
+	OldAddressesTable = &schema.Table{
+		Name:       "old_addresses",
+		Columns:    OldAddressesColumns,
+		PrimaryKey: []*schema.Column{OldAddressesColumns[0]},
+		Indexes: []*schema.Index{
+			{
+				Name:    "oldaddress_parameters_address",
+				Unique:  true,
+				Columns: []*schema.Column{OldAddressesColumns[2], OldAddressesColumns[1]},
+			},
+		},
+	}
 	// RevisionsColumns holds the columns for the "revisions" table.
 	RevisionsColumns = []*schema.Column{
 		{Name: "id", Type: field.TypeInt64},
@@ -196,6 +219,7 @@ var (
 		BoardsTable,
 		BoardCountsTable,
 		ListingsTable,
+		OldAddressesTable,
 		RevisionsTable,
 		SpansTable,
 	}

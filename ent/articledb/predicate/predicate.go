@@ -21,6 +21,9 @@ type BoardCount func(*sql.Selector)
 // Listing is the predicate function for listing builders.
 type Listing func(*sql.Selector)
 
+// OldAddress is the predicate function for oldaddress builders.
+type OldAddress func(*sql.Selector)
+
 // Revision is the predicate function for revision builders.
 type Revision func(*sql.Selector)
 

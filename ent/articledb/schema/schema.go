@@ -83,6 +83,8 @@ func (Article) Fields() []ent.Field {
 		column.Withheld(),
 		// The name of the first upload that the body shows, so that a list's thumbnails need no bodies.
 		field.String("body_image").Default(""),
+		column.CreatedAt(),
+		column.AuthorName(),
 	}
 }
 
@@ -169,4 +171,24 @@ func (Span) Fields() []ent.Field {
 // Indexes of Span.
 func (Span) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("board_id", "shift", "prefix")}
+}
+
+// OldAddress is where an article was on the forum that it came from. Like the boards, these are on one shard.
+type OldAddress struct{ ent.Schema }
+
+// Fields of OldAddress.
+func (OldAddress) Fields() []ent.Field {
+	return []ent.Field{
+		column.PrimaryID(),
+		column.Key("address", 1000),
+		// The names in the address's query. A site has few such sets, and a lookup tries each.
+		column.Key("parameters", 200),
+		column.ID("article_id"),
+		column.ID("board_id"),
+	}
+}
+
+// Indexes of OldAddress.
+func (OldAddress) Indexes() []ent.Index {
+	return []ent.Index{index.Fields("parameters", "address").Unique()}
 }

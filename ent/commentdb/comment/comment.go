@@ -39,6 +39,10 @@ const (
 	FieldWithheld = "withheld"
 	// FieldAbsent holds the string denoting the absent field in the database.
 	FieldAbsent = "absent"
+	// FieldCreatedAt holds the string denoting the created_at field in the database.
+	FieldCreatedAt = "created_at"
+	// FieldAuthorName holds the string denoting the author_name field in the database.
+	FieldAuthorName = "author_name"
 	// Table holds the table name of the comment in the database.
 	Table = "comments"
 )
@@ -60,6 +64,8 @@ var Columns = []string{
 	FieldMarks,
 	FieldWithheld,
 	FieldAbsent,
+	FieldCreatedAt,
+	FieldAuthorName,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -85,6 +91,8 @@ var (
 	DefaultWithheld bool
 	// DefaultAbsent holds the default value on creation for the "absent" field.
 	DefaultAbsent bool
+	// DefaultAuthorName holds the default value on creation for the "author_name" field.
+	DefaultAuthorName string
 )
 
 // OrderOption defines the ordering options for the Comment queries.
@@ -158,4 +166,14 @@ func ByWithheld(opts ...sql.OrderTermOption) OrderOption {
 // ByAbsent orders the results by the absent field.
 func ByAbsent(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldAbsent, opts...).ToFunc()
+}
+
+// ByCreatedAt orders the results by the created_at field.
+func ByCreatedAt(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldCreatedAt, opts...).ToFunc()
+}
+
+// ByAuthorName orders the results by the author_name field.
+func ByAuthorName(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldAuthorName, opts...).ToFunc()
 }

@@ -45,6 +45,8 @@ var (
 		{Name: "marks", Type: field.TypeJSON, Nullable: true},
 		{Name: "withheld", Type: field.TypeBool, Default: false},
 		{Name: "absent", Type: field.TypeBool, Default: false},
+		{Name: "created_at", Type: field.TypeTime, Nullable: true, SchemaType: map[string]string{"mysql": "datetime(6)"}},
+		{Name: "author_name", Type: field.TypeString, Default: ""},
 	}
 	// CommentsTable holds the schema information for the "comments" table.
 	CommentsTable = &schema.Table{

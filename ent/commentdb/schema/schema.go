@@ -45,6 +45,8 @@ func (Comment) Fields() []ent.Field {
 		column.Marks(),
 		column.Withheld(),
 		field.Bool("absent").Default(false).Comment("The thread leaves it out: neither it nor anything below it is live."),
+		column.CreatedAt(),
+		column.AuthorName(),
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 	FieldVersion = "version"
 	// FieldClosed holds the string denoting the closed field in the database.
 	FieldClosed = "closed"
+	// FieldImported holds the string denoting the imported field in the database.
+	FieldImported = "imported"
 	// Table holds the table name of the commentlikecount in the database.
 	Table = "comment_like_counts"
 )
@@ -30,6 +32,7 @@ var Columns = []string{
 	FieldLikes,
 	FieldVersion,
 	FieldClosed,
+	FieldImported,
 }
 
 // ValidColumn reports if the column name is valid (part of the table columns).
@@ -49,6 +52,8 @@ var (
 	DefaultVersion int
 	// DefaultClosed holds the default value on creation for the "closed" field.
 	DefaultClosed bool
+	// DefaultImported holds the default value on creation for the "imported" field.
+	DefaultImported int
 )
 
 // OrderOption defines the ordering options for the CommentLikeCount queries.
@@ -77,4 +82,9 @@ func ByVersion(opts ...sql.OrderTermOption) OrderOption {
 // ByClosed orders the results by the closed field.
 func ByClosed(opts ...sql.OrderTermOption) OrderOption {
 	return sql.OrderByField(FieldClosed, opts...).ToFunc()
+}
+
+// ByImported orders the results by the imported field.
+func ByImported(opts ...sql.OrderTermOption) OrderOption {
+	return sql.OrderByField(FieldImported, opts...).ToFunc()
 }

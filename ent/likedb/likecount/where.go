@@ -75,6 +75,11 @@ func Closed(v bool) predicate.LikeCount {
 	return predicate.LikeCount(sql.FieldEQ(FieldClosed, v))
 }
 
+// Imported applies equality check predicate on the "imported" field. It's identical to ImportedEQ.
+func Imported(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldEQ(FieldImported, v))
+}
+
 // BoardIDEQ applies the EQ predicate on the "board_id" field.
 func BoardIDEQ(v ids.ID) predicate.LikeCount {
 	vc := int64(v)
@@ -217,6 +222,46 @@ func ClosedEQ(v bool) predicate.LikeCount {
 // ClosedNEQ applies the NEQ predicate on the "closed" field.
 func ClosedNEQ(v bool) predicate.LikeCount {
 	return predicate.LikeCount(sql.FieldNEQ(FieldClosed, v))
+}
+
+// ImportedEQ applies the EQ predicate on the "imported" field.
+func ImportedEQ(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldEQ(FieldImported, v))
+}
+
+// ImportedNEQ applies the NEQ predicate on the "imported" field.
+func ImportedNEQ(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldNEQ(FieldImported, v))
+}
+
+// ImportedIn applies the In predicate on the "imported" field.
+func ImportedIn(vs ...int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldIn(FieldImported, vs...))
+}
+
+// ImportedNotIn applies the NotIn predicate on the "imported" field.
+func ImportedNotIn(vs ...int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldNotIn(FieldImported, vs...))
+}
+
+// ImportedGT applies the GT predicate on the "imported" field.
+func ImportedGT(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldGT(FieldImported, v))
+}
+
+// ImportedGTE applies the GTE predicate on the "imported" field.
+func ImportedGTE(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldGTE(FieldImported, v))
+}
+
+// ImportedLT applies the LT predicate on the "imported" field.
+func ImportedLT(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldLT(FieldImported, v))
+}
+
+// ImportedLTE applies the LTE predicate on the "imported" field.
+func ImportedLTE(v int) predicate.LikeCount {
+	return predicate.LikeCount(sql.FieldLTE(FieldImported, v))
 }
 
 // And groups predicates with the AND operator between them.

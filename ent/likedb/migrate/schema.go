@@ -42,6 +42,7 @@ var (
 		{Name: "likes", Type: field.TypeInt, Default: 0},
 		{Name: "version", Type: field.TypeInt, Default: 0},
 		{Name: "closed", Type: field.TypeBool, Default: false},
+		{Name: "imported", Type: field.TypeInt, Default: 0},
 	}
 	// CommentLikeCountsTable holds the schema information for the "comment_like_counts" table.
 	CommentLikeCountsTable = &schema.Table{
@@ -89,6 +90,7 @@ var (
 		{Name: "likes", Type: field.TypeInt, Default: 0},
 		{Name: "version", Type: field.TypeInt, Default: 0},
 		{Name: "closed", Type: field.TypeBool, Default: false},
+		{Name: "imported", Type: field.TypeInt, Default: 0},
 	}
 	// LikeCountsTable holds the schema information for the "like_counts" table.
 	LikeCountsTable = &schema.Table{

@@ -34,6 +34,7 @@ func (LikeCount) Fields() []ent.Field {
 		field.Int("likes").Default(0),
 		field.Int("version").Default(0),
 		field.Bool("closed").Default(false).Comment("The article was deleted."),
+		imported(),
 	}
 }
 
@@ -61,6 +62,7 @@ func (CommentLikeCount) Fields() []ent.Field {
 		field.Int("likes").Default(0),
 		field.Int("version").Default(0),
 		field.Bool("closed").Default(false).Comment("The comment was deleted."),
+		imported(),
 	}
 }
 
@@ -68,3 +70,6 @@ func (CommentLikeCount) Fields() []ent.Field {
 func (CommentLikeCount) Indexes() []ent.Index {
 	return []ent.Index{index.Fields("article_id")}
 }
+
+// imported is how many of a count's likes came from another forum without their givers, and so have no rows.
+func imported() ent.Field { return field.Int("imported").Default(0).Immutable() }

@@ -35,12 +35,25 @@ type Part struct {
 	Records []Record
 	// Tables are those that the records come from. The primary key of each is a Snowflake named id.
 	Tables []string
+	// Owns gives the tables of each kind of thing that others refer to, such as "user". A row may move from one
+	// of them to a later one.
+	Owns map[string][]string
+	// References says, by table, what must exist for its rows to make sense.
+	References map[string]References
 	// IsUnused is for a subgraph whose first start makes rows. Any other is unused if Tables are empty.
 	IsUnused func(context.Context, dialect.Driver) (bool, error)
 	// Export writes the subgraph's records, up to the writer's LastID.
 	Export func(context.Context, dialect.Driver, *Writer) error
 	// Import prepares to fill the subgraph's empty database.
 	Import func(context.Context, *Target) (Loader, error)
+}
+
+// Source is where an import's records come from: a Reader, or a converter of another forum's files.
+type Source interface {
+	// Each hands over every record, in an order that an archive may have. known has an empty one of each type.
+	Each(ctx context.Context, known []Record, take func(Record) error) error
+	// Line is where the latest record came from, or zero if no line can be named.
+	Line() int64
 }
 
 // Loader sees every record, in order, and turns those that its subgraph owns into rows. It makes no derived

@@ -39,8 +39,7 @@ func decode(line []byte, into any) error {
 
 var idType = reflect.TypeFor[ids.ID]()
 
-// checkIDs requires each ID field of a record to be set unless it is omitempty, and not above the header's last
-// ID. It also records the IDs, so that the site never makes them again.
+// checkIDs requires each ID field of a record to be set unless it is omitempty, and not above the header's last ID.
 func (r *Reader) checkIDs(record reflect.Value) error {
 	for i := range record.NumField() {
 		if record.Field(i).Type() != idType {
@@ -53,17 +52,7 @@ func (r *Reader) checkIDs(record reflect.Value) error {
 			return fmt.Errorf("%s is missing", name)
 		case id > r.header.LastID:
 			return fmt.Errorf("%s is above the header's lastId", name)
-		default:
-			r.seen.Add(id)
 		}
-	}
-	return nil
-}
-
-// AtLeast refuses a number that is too low. A missing one is zero.
-func AtLeast[N int | int64](field string, value, least N) error {
-	if value < least {
-		return fmt.Errorf("%s must be %d or more", field, least)
 	}
 	return nil
 }

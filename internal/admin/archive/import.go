@@ -24,7 +24,7 @@ var (
 // Complete its databases bear a mark, which keeps the site from starting.
 type Import struct {
 	Databases []Database
-	From      *Reader
+	From      Source
 	Log       *slog.Logger
 	Now       clock.Clock
 	// Exclusive says that a lock keeps other processes out. A recent ping is then from a process that has
@@ -32,6 +32,8 @@ type Import struct {
 	Exclusive bool
 
 	retrying bool
+	// seen keeps the site from making an imported ID again.
+	seen instance.ImportedIDs
 }
 
 // Begin marks the databases, unless the site is running or has content.
@@ -62,22 +64,28 @@ func (i *Import) Load(ctx context.Context) (Counts, error) {
 		if err := db.wipe(ctx); err != nil {
 			return nil, db.failed(err)
 		}
+		if i.retrying { // The import before may have ended while it had dropped some.
+			if err := db.SQL.CreateIndexes(ctx, db.Schema.Tables...); err != nil {
+				return nil, db.failed(err)
+			}
+		}
 	}
-	if err := i.load(ctx); err != nil {
+	counts, err := i.load(ctx)
+	if err != nil {
 		return nil, err
 	}
-	return i.From.counts, i.reserveIDs(ctx)
+	return counts, i.reserveIDs(ctx)
 }
 
 // reserveIDs keeps the site from making an imported ID again, and warns of those that are dated ahead.
 func (i *Import) reserveIDs(ctx context.Context) error {
 	now := i.Now()
-	if latest := slices.Max(i.From.seen[:]); latest.Time().After(now.Add(clockSkew)) {
+	if latest := slices.Max(i.seen[:]); latest.Time().After(now.Add(clockSkew)) {
 		i.Log.Warn("the archive has records that are dated in the future, which sort above new ones until then; check its dates and this machine's clock",
 			"id", latest, "dated", latest.Time(), "now", now)
 	}
 	for _, db := range i.Databases {
-		if err := i.From.seen.Reserve(ctx, db.base(), now); err != nil {
+		if err := i.seen.Reserve(ctx, db.base(), now); err != nil {
 			return err
 		}
 	}

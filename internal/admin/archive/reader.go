@@ -3,6 +3,7 @@ package archive
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,21 +15,15 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"madang/internal/store/instance"
 )
 
 // Reader reads an archive, and refuses one that is malformed or incomplete.
 type Reader struct {
-	Progress Progress
-
 	lines  *bufio.Scanner
 	line   int64
 	header header
 	types  map[string]reflect.Type
 	counts Counts
-	read   int64
-	seen   instance.ImportedIDs
 }
 
 // NewReader reads the header, so that the wrong file is refused before any store is touched.
@@ -61,11 +56,25 @@ func (r *Reader) readHeader() error {
 	return nil
 }
 
-func (r *Reader) register(records []Record) {
-	for _, record := range records {
+// Each implements Source.
+func (r *Reader) Each(ctx context.Context, known []Record, take func(Record) error) error {
+	for _, record := range known {
 		r.types[record.RecordType()] = reflect.TypeOf(record).Elem()
 	}
+	for ctx.Err() == nil {
+		record, err := r.next()
+		if record != nil {
+			err = take(record)
+		}
+		if record == nil || err != nil {
+			return r.atLine(err)
+		}
+	}
+	return ctx.Err()
 }
+
+// Line implements Source.
+func (r *Reader) Line() int64 { return r.line }
 
 // next returns a nil record at the end of a complete archive.
 func (r *Reader) next() (Record, error) {
@@ -97,8 +106,6 @@ func (r *Reader) next() (Record, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	r.counts[name]++
-	r.read++
-	r.Progress.report(r.read)
 	return record.Interface().(Record), nil
 }
 
@@ -143,8 +150,8 @@ func (r *Reader) atLine(err error) error { return atLines(r.line, r.line, err) }
 
 func atLines(first, last int64, err error) error {
 	switch {
-	case err == nil:
-		return nil
+	case err == nil || last == 0:
+		return err
 	case first == last:
 		return fmt.Errorf("line %d: %w", first, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	entsql "entgo.io/ent/dialect/sql"
+	"entgo.io/ent/dialect/sql/schema"
 	"entgo.io/ent/dialect/sql/sqlgraph"
 )
 
@@ -14,6 +15,10 @@ const (
 	statementValues = 4000
 	statementBytes  = 1 << 20
 )
+
+// largeRows is from where on a table is loaded without its indexes. Building one by a sort is several times as fast
+// as adding rows to it in no order.
+const largeRows = 5000
 
 // idColumn is the primary key of every table.
 const idColumn = "id"
@@ -25,10 +30,15 @@ type Row map[string]any
 type Table struct {
 	target *Target
 	name   string
+	model  *schema.Table
 	// columns is all of the table's columns, in the order of its ent schema.
 	columns []string
 	// inserting is full while a statement runs. Two at once on one table could deadlock.
 	inserting chan struct{}
+
+	// These two belong to the statement that runs.
+	inserted int
+	isLarge  bool
 
 	// values holds the queued rows one after another.
 	values              []any
@@ -39,8 +49,9 @@ type Table struct {
 // Table prepares inserts into one of the subgraph's tables. A duplicate key fails the import.
 func (t *Target) Table(name string) *Table {
 	table := &Table{target: t, name: name, inserting: make(chan struct{}, 1)}
-	for _, declared := range t.schema.Tables {
+	for _, declared := range t.database.Schema.Tables {
 		if declared.Name == name {
+			table.model = declared
 			for _, column := range declared.Columns {
 				table.columns = append(table.columns, column.Name)
 			}
@@ -56,11 +67,11 @@ func (t *Table) Add(row Row) {
 	start := len(t.values)
 	if err := t.appendValues(row); err != nil {
 		t.values = t.values[:start]
-		line := t.target.from.line
+		line := t.target.from.Line()
 		t.target.writes.Go(func() error { return atLines(line, line, err) })
 		return
 	}
-	t.lastLine = t.target.from.line
+	t.lastLine = t.target.from.Line()
 	if start == 0 {
 		t.firstLine = t.lastLine
 	}
@@ -109,6 +120,12 @@ func (t *Table) flush() {
 }
 
 func (t *Table) insert(values []any) error {
+	if t.inserted += len(values) / len(t.columns); t.inserted > largeRows && !t.isLarge {
+		t.isLarge = true
+		if err := t.target.database.SQL.DropIndexes(t.target.ctx, t.model); err != nil {
+			return err
+		}
+	}
 	insert := entsql.Dialect(t.target.DB.Dialect()).Insert(t.name).Columns(t.columns...)
 	for row := range slices.Chunk(values, len(t.columns)) {
 		insert.Values(row...)

@@ -20,6 +20,8 @@ type Difference struct {
 	// that is only lagging behind a busy source from one that is stuck.
 	Found    string `json:"found"`
 	Expected string `json:"expected"`
+	// Lasting means that nothing can repair it.
+	Lasting bool `json:"lasting,omitempty"`
 }
 
 func (d Difference) String() string {
@@ -72,6 +74,8 @@ type Check[K comparable] struct {
 	// Fill, if set, is what an import runs in place of Compare and Repair. Nothing is stored yet and nothing
 	// else is writing, so it can write whole pages without locks or events.
 	Fill func(context.Context, []K) error
+	// FillWalk, if set, is a shorter Walk for an import. It may leave out the keys that need nothing stored.
+	FillWalk Walk[K]
 	// FillsFirst is for rows that an earlier check counts, so that an import must make them before it.
 	FillsFirst bool
 

@@ -71,7 +71,11 @@ func (c Check[K]) fill(ctx context.Context, note func(Note)) error {
 			return err
 		}
 	}
-	return c.Walk.visitAll(ctx, func(keys []K) error {
+	walk := c.FillWalk
+	if walk == nil {
+		walk = c.Walk
+	}
+	return walk.visitAll(ctx, func(keys []K) error {
 		err := retryOutages(ctx, func(ctx context.Context) error { return fill(ctx, keys) })
 		done += len(keys)
 		note(Note{Check: c.What, Compared: done})

@@ -58,6 +58,17 @@ func (r *Repairer) Verify(ctx context.Context, options Options) error {
 	return nil
 }
 
+// Report runs checks that have no repair, and so are no subgraph's own.
+func Report(ctx context.Context, checks []Runner, options Options) error {
+	options.Repair = false
+	for _, check := range checks {
+		if err := check.run(ctx, options); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // awaitBackfill keeps every row that a backfill has yet to make from being listed as a difference. A run that
 // repairs finishes the backfill, and any other only notes that it is unfinished.
 func (t task) awaitBackfill(ctx context.Context, o Options) (filled bool, err error) {

@@ -43,8 +43,9 @@ const (
 	// relayInterval is also how long the relay leaves a new row to the process that wrote it.
 	relayInterval = time.Second
 	// publishGap spaces out batches, each of which costs the database two commits. A lone event does not wait.
-	publishGap     = 15 * time.Millisecond
-	publishTimeout = 10 * time.Second
+	// Under steady load the gap grows, since each batch also costs every consumer a transaction.
+	publishGap, maxPublishGap = 15 * time.Millisecond, 120 * time.Millisecond
+	publishTimeout            = 10 * time.Second
 )
 
 // Outbox publishes one database's events.
@@ -104,7 +105,7 @@ func (o *Outbox) Committed(message stream.Message) {
 }
 
 func (o *Outbox) publishCommitted(ctx context.Context) {
-	for {
+	for gap := publishGap; ; {
 		select {
 		case <-ctx.Done():
 			return
@@ -114,8 +115,11 @@ func (o *Outbox) publishCommitted(ctx context.Context) {
 				batch = append(batch, <-o.committed)
 			}
 			_ = o.publish(ctx, batch) // The relay tries again, and reports what it cannot send.
+			if gap = min(2*gap, maxPublishGap); len(batch) == 1 {
+				gap = publishGap
+			}
 			if len(o.committed) < batchSize/4 {
-				worker.Sleep(ctx, publishGap-time.Since(began))
+				worker.Sleep(ctx, gap-time.Since(began))
 			}
 		}
 	}

@@ -33,6 +33,8 @@ type DB struct {
 	isWhole bool
 	// On MySQL these are one pool.
 	readers, writers *sql.DB
+	// definers may wait for as long as building an index takes. Only an import opens a connection of it.
+	definers *sql.DB
 	// prepared stands in front of SQLite's readers.
 	prepared entsql.ExecQuerier
 	// pings never wait behind work, so that a busy database does not pass for a lost one.
@@ -116,7 +118,7 @@ func (db *DB) Pool() (inUse, size int) {
 
 // Close closes the pools.
 func (db *DB) Close() error {
-	return errors.Join(db.readers.Close(), db.writers.Close(), db.pings.Close())
+	return errors.Join(db.readers.Close(), db.writers.Close(), db.definers.Close(), db.pings.Close())
 }
 
 // IsWhole reports whether the database is known to have no shards, so that a transaction may span shard keys.

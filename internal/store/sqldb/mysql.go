@@ -87,7 +87,12 @@ func ConnectMySQL(server Server, name string) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool, pings: pings, breaker: breaker.New(breaker.Policy{OnlyTimeouts: true})}, nil
+	config.ReadTimeout = migrationTimeout
+	definers, err := mysqlPool(config, name, 1)
+	if err != nil {
+		return nil, errors.Join(err, pool.Close(), pings.Close())
+	}
+	return &DB{dialect: dialect.MySQL, readers: pool, writers: pool, definers: definers, pings: pings, breaker: breaker.New(breaker.Policy{OnlyTimeouts: true})}, nil
 }
 
 func mysqlPool(config *mysql.Config, database string, size int) (*sql.DB, error) {

@@ -25,6 +25,8 @@ type Schema struct {
 	Tables []*entschema.Table
 	// AsIs refuses a database that would have to be created or migrated.
 	AsIs bool
+	// ForImport opens SQLite for bulk writes that a power cut may undo. Close makes them durable.
+	ForImport bool
 }
 
 // ErrAbsent refuses a database that is not there, with Schema.AsIs.

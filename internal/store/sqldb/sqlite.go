@@ -16,8 +16,13 @@ const sqliteReaders = 8
 
 // OpenSQLite opens or creates the database in a file, and migrates it.
 func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
+	pragmas := []string{"synchronous(FULL)"}
+	if schema.ForImport {
+		// A page that many commits change then reaches the file once. The cache is 8 MB, and the log about 64.
+		pragmas = []string{"synchronous(NORMAL)", "cache_size(-8000)", "wal_autocheckpoint(16000)"}
+	}
 	// SQLite takes one writer at a time. Queueing for one connection is fairer than polling its lock.
-	writers, err := sqlitePool(file, 1, "journal_mode(WAL)", "synchronous(FULL)", "secure_delete(1)")
+	writers, err := sqlitePool(file, 1, append(pragmas, "journal_mode(WAL)", "secure_delete(1)")...)
 	if err != nil {
 		return nil, err
 	}
@@ -25,7 +30,7 @@ func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}
-	db := &DB{dialect: dialect.SQLite, isWhole: true, readers: readers, prepared: newPreparing(readers), writers: writers, pings: readers}
+	db := &DB{dialect: dialect.SQLite, isWhole: true, readers: readers, prepared: newPreparing(readers), writers: writers, definers: writers, pings: readers}
 	if err := schema.migrate(ctx, dialect.SQLite, writers); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}

@@ -50,7 +50,7 @@ type shownTo struct {
 func (r resolver) shownTo(by viewer.Viewer) shownTo { return shownTo{by, r.accounts.Now()} }
 
 func (to shownTo) user(u *event.User) *User {
-	shown := &User{ID: graph.UserID(u.ID), Handle: u.Handle, DisplayName: u.Handle, Role: Role(u.Role), CreatedAt: u.ID.Time()}
+	shown := &User{ID: graph.UserID(u.ID), Handle: u.Handle, DisplayName: u.Handle, Role: Role(u.Role), CreatedAt: u.ID.TimeOr(u.CreatedAt)}
 	shown.showsEmail = to.viewer.User == u.ID || to.viewer.Role == viewer.Admin
 	seesAll := to.viewer.User == u.ID || to.viewer.IsStaff()
 	if seesAll || !u.ProfileHidden {

@@ -20,11 +20,12 @@ import (
 const (
 	field     = "handle"
 	minLength = 2
-	maxLength = 30
+	// MaxLength counts characters.
+	MaxLength = 30
 )
 
 // MaxKeyBytes is the most that a Key can take. Folding turns one character into as many as three.
-const MaxKeyBytes = 6 * maxLength
+const MaxKeyBytes = 6 * MaxLength
 
 // Handle is a name that an account may take.
 type Handle struct {
@@ -70,7 +71,7 @@ func fold(s string) (key string, err error) {
 func Parse(typed string) (Handle, error) {
 	// Only white space is trimmed: an invisible character is a sign of imitation, and is refused.
 	typed = strings.TrimSpace(typed)
-	if err := text.Verbatim(field, typed, minLength, maxLength); err != nil {
+	if err := text.Verbatim(field, typed, minLength, MaxLength); err != nil {
 		return Handle{}, err
 	}
 	display := norm.NFC.String(typed)
@@ -90,7 +91,7 @@ func Parse(typed string) (Handle, error) {
 // KeyPrefix is how the keys start of the handles that start with typed. It reports false if none could.
 func KeyPrefix(typed string) (string, bool) {
 	typed = strings.TrimSpace(typed)
-	if text.Verbatim(field, typed, 0, maxLength) != nil {
+	if text.Verbatim(field, typed, 0, MaxLength) != nil {
 		return "", false
 	}
 	prefix, err := fold(norm.NFC.String(typed))

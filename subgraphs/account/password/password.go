@@ -1,11 +1,11 @@
-// Package password hashes passwords with argon2id.
+// Package password hashes passwords with argon2id. It also checks the hashes that users bring from another forum.
 package password
 
 import (
 	"context"
 	"crypto/rand"
-	"crypto/subtle"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -34,7 +34,8 @@ type cost struct {
 // currentCost is OWASP's recommended minimum.
 var currentCost = cost{memoryKiB: 19 << 10, passes: 2, lanes: 1}
 
-// Decoy is the hash to check when a handle is unknown. It takes as long as a real one, and matches nothing.
+// Decoy is the hash to check when a handle is unknown, and that of a user who has no password. It
+// takes as long as a real one, and matches nothing.
 var Decoy = encode(currentCost, make([]byte, saltBytes), make([]byte, keyBytes))
 
 // Hasher runs no more hashes at once than there are processors, as each holds 19 MiB.
@@ -47,37 +48,47 @@ func NewHasher() *Hasher {
 
 // Hash returns what to store for a password.
 func (h *Hasher) Hash(ctx context.Context, password string) (string, error) {
-	salt := make([]byte, saltBytes)
+	if err := h.takeSlot(ctx); err != nil {
+		return "", err
+	}
+	defer h.slots.Release(1)
+	salt, c := make([]byte, saltBytes), currentCost
 	rand.Read(salt)
-	return h.derive(ctx, password, currentCost, salt)
+	// Keyboards differ in whether they compose accents and Hangul, and the user cannot see which.
+	return encode(c, salt, argon2.IDKey([]byte(norm.NFC.String(password)), salt, c.passes, c.memoryKiB, c.lanes, keyBytes)), nil
 }
 
 // Matches reports whether a stored hash was made from the password.
 func (h *Hasher) Matches(ctx context.Context, password, stored string) (bool, error) {
-	var c cost
-	var saltAndKey string
-	if _, err := fmt.Sscanf(stored, format, &c.memoryKiB, &c.passes, &c.lanes, &saltAndKey); err != nil {
-		return false, fmt.Errorf("read a password hash: %w", err)
+	matches := parse(stored)
+	if matches == nil {
+		return false, errors.New("a stored password hash cannot be read")
 	}
-	encodedSalt, _, _ := strings.Cut(saltAndKey, "$")
-	salt, err := base64.RawStdEncoding.DecodeString(encodedSalt)
-	if err != nil {
-		return false, fmt.Errorf("read a password's salt: %w", err)
+	if err := h.takeSlot(ctx); err != nil {
+		return false, err
 	}
-	derived, err := h.derive(ctx, password, c, salt)
-	return subtle.ConstantTimeCompare([]byte(derived), []byte(stored)) == 1, err
+	defer h.slots.Release(1)
+	// Another forum will have hashed it as it was typed.
+	composed := norm.NFC.String(password)
+	return matches([]byte(composed)) || composed != password && matches([]byte(password)), nil
 }
 
-func (h *Hasher) derive(ctx context.Context, password string, c cost, salt []byte) (string, error) {
+// IsHash reports whether Matches can check a password against it.
+func IsHash(stored string) bool { return parse(stored) != nil }
+
+// IsCurrent reports whether a hash is of the kind and cost that Hash makes.
+func IsCurrent(stored string) bool {
+	c := currentCost
+	return len(stored) == len(Decoy) && strings.HasPrefix(stored, fmt.Sprintf(format, c.memoryKiB, c.passes, c.lanes, ""))
+}
+
+func (h *Hasher) takeSlot(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, maxWait)
 	defer cancel()
 	if err := h.slots.Acquire(ctx, 1); err != nil {
-		return "", fault.Outage("password checking", err)
+		return fault.Outage("password checking", err)
 	}
-	defer h.slots.Release(1)
-	// Keyboards differ in whether they compose accents and Hangul, and the user cannot see which.
-	typed := []byte(norm.NFC.String(password))
-	return encode(c, salt, argon2.IDKey(typed, salt, c.passes, c.memoryKiB, c.lanes, keyBytes)), nil
+	return nil
 }
 
 func encode(c cost, salt, key []byte) string {

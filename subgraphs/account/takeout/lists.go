@@ -84,7 +84,7 @@ func (w writer) posts(ctx context.Context, owner call.PostOwner) iter.Seq2[[]any
 }
 
 func postOf(text *call.Text) post {
-	p := post{ID: graph.PostID(text.Post), State: text.State, CreatedAt: text.Post.ID.Time().UTC(), Body: text.Body}
+	p := post{ID: graph.PostID(text.Post), State: text.State, CreatedAt: text.Post.ID.TimeOr(text.CreatedAt), Body: text.Body}
 	if article := text.Summary; article != nil {
 		p.Board, p.Title, p.Attachments = graph.BoardID(article.CurrentBoard()), article.Title, article.Attachments
 	} else {

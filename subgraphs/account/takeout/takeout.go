@@ -76,7 +76,7 @@ func (w writer) writeProfile(m Member) error {
 	}
 	return encode(file, profile{
 		ID: graph.UserID(m.ID), Handle: m.Handle, DisplayName: m.DisplayName, Bio: m.Bio, Email: m.Email, Avatar: string(m.Avatar),
-		Role: string(m.Role), CreatedAt: m.ID.Time().UTC(),
+		Role: string(m.Role), CreatedAt: m.ID.TimeOr(m.CreatedAt),
 	})
 }
 

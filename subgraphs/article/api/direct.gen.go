@@ -14,7 +14,7 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "state" || field == "locked" || field == "pinned" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author"
+		return field == "id" || field == "state" || field == "locked" || field == "pinned" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "board" || field == "author" || field == "authorName"
 	case "ArticlePayload":
 		return field == "article"
 	case "Attachment":
@@ -92,6 +92,9 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 		case "author":
 			v := obj.Author
 			return v != nil && ec.writeUser(w, &f.Selection, v)
+		case "authorName":
+			v := obj.AuthorName()
+			return v != nil && w.String(*v)
 		}
 		panic("the field is not plain")
 	})

@@ -69,6 +69,7 @@ type MutationResolver interface {
 }
 type QueryResolver interface {
 	RenderMarkdown(ctx context.Context, body string) (*string, error)
+	ImportedArticle(ctx context.Context, oldURL string) (*Article, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -250,6 +251,16 @@ type PageLinks @shareable {
     "Markdown, up to 50,000 characters."
     body: String!
   ): String
+
+  """
+  The article that had this address on the forum that the site was imported from, or null.
+
+  Access: whoever may see the article.
+  """
+  importedArticle(
+    "A path with its query. The order of parameters, and further ones, make no difference."
+    oldUrl: String!
+  ): Article
 }
 
 type Mutation {
@@ -418,6 +429,7 @@ type Article @key(fields: "id") {
   editedAt: DateTime @external
   board: Board @external
   author: User @external
+  authorName: String @external
 }
 
 type Attachment @shareable {
@@ -525,7 +537,7 @@ type BoardPayload {
 type ArticlePayload {
   "The article, as it was saved."
   article: Article
-    @provides(fields: "title body bodyHtml excerpt attachments { url alt thumbnailUrl width height } thumbnailUrl version createdAt editedAt state locked pinned board { id } author { id }")
+    @provides(fields: "title body bodyHtml excerpt attachments { url alt thumbnailUrl width height } thumbnailUrl version createdAt editedAt state locked pinned board { id } author { id } authorName")
 }
 `, BuiltIn: false},
 	{Name: "federation/directives.graphql", Input: `
@@ -643,6 +655,8 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 		return ec.fieldContext_Article_board(ctx, field)
 	case "author":
 		return ec.fieldContext_Article_author(ctx, field)
+	case "authorName":
+		return ec.fieldContext_Article_authorName(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Article", field.Name)
 }
@@ -1056,6 +1070,20 @@ func (ec *executionContext) field_Query__entities_args(ctx context.Context, rawA
 		return nil, err
 	}
 	args["representations"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_importedArticle_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "oldUrl",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["oldUrl"] = arg0
 	return args, nil
 }
 
@@ -1549,6 +1577,29 @@ func (ec *executionContext) fieldContext_Article_author(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Article_authorName(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_authorName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AuthorName(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_authorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "String")
 }
 
 func (ec *executionContext) _ArticlePayload_article(ctx context.Context, field graphql.CollectedField, obj *ArticlePayload) (ret graphql.Marshaler) {
@@ -2631,6 +2682,50 @@ func (ec *executionContext) fieldContext_Query_renderMarkdown(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_renderMarkdown_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_importedArticle(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_importedArticle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().ImportedArticle(ctx, fc.Args["oldUrl"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚖmadangᚋsubgraphsᚋarticleᚋapiᚐArticle(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_importedArticle(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_importedArticle_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4553,6 +4648,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "authorName":
+			out.Values[i] = ec._Article_authorName(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -5124,6 +5224,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_renderMarkdown(ctx, field)
+				})
+		case "importedArticle":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_importedArticle(ctx, field)
 				})
 		case "_entities":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

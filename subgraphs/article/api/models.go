@@ -54,6 +54,10 @@ func (a *Article) BodyHTML(ctx context.Context) (string, error) {
 	return graph.PostHTML(ctx, a.author, a.Body)
 }
 
+func articleReference(ref *event.ArticleRef) *Article {
+	return &Article{ArticleFields: present.ArticleFields{ID: graph.ArticleID(*ref)}}
+}
+
 func articlePayload(saved *article.Saved) *ArticlePayload {
 	a := &saved.Article
 	return &ArticlePayload{Article: &Article{

@@ -36,6 +36,11 @@ func (resolver) RenderMarkdown(ctx context.Context, body string) (*string, error
 	return &html, err
 }
 
+func (r resolver) ImportedArticle(ctx context.Context, oldURL string) (*Article, error) {
+	found, err := r.articles.AtOldAddress(ctx, viewer.From(ctx), oldURL)
+	return graph.Present(found, err, articleReference)
+}
+
 func (r resolver) CreateBoard(ctx context.Context, input CreateBoardInput) (*BoardPayload, error) {
 	board, err := r.articles.CreateBoard(ctx, viewer.From(ctx), input)
 	return graph.Present(board, err, boardPayload)

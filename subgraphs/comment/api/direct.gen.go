@@ -16,7 +16,7 @@ func isPlain(object, field string) bool {
 	case "Article":
 		return field == "id"
 	case "Comment":
-		return field == "id" || field == "parentId" || field == "depth" || field == "deleted" || field == "body" || field == "bodyHtml" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "author" || field == "article"
+		return field == "id" || field == "parentId" || field == "depth" || field == "deleted" || field == "body" || field == "bodyHtml" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "author" || field == "authorName" || field == "article"
 	case "CommentChange":
 		return field == "kind" || field == "commentId"
 	case "CommentConnection":
@@ -96,6 +96,9 @@ func (ec *executionContext) writeComment(w *direct.Writer, s *direct.Selection, 
 		case "author":
 			v := obj.Author
 			return v != nil && ec.writeUser(w, &f.Selection, v)
+		case "authorName":
+			v := obj.AuthorName
+			return v != nil && w.String(*v)
 		case "article":
 			v := obj.Article
 			return v != nil && ec.writeArticle(w, &f.Selection, v)

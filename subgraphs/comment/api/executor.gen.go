@@ -409,6 +409,8 @@ type Comment @key(fields: "id") {
   viewerCanDelete: Boolean
   "Who wrote it. Null for a placeholder."
   author: User
+  "The name on a comment that was imported with no account behind it, such as a guest's. Otherwise null."
+  authorName: String
   "The article whose thread it is in."
   article: Article
   "The comments directly below it, oldest first, placeholders included."
@@ -664,6 +666,8 @@ func (ec *executionContext) childFields_Comment(ctx context.Context, field graph
 		return ec.fieldContext_Comment_viewerCanDelete(ctx, field)
 	case "author":
 		return ec.fieldContext_Comment_author(ctx, field)
+	case "authorName":
+		return ec.fieldContext_Comment_authorName(ctx, field)
 	case "article":
 		return ec.fieldContext_Comment_article(ctx, field)
 	case "replies":
@@ -1755,6 +1759,29 @@ func (ec *executionContext) fieldContext_Comment_author(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Comment_authorName(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Comment_authorName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AuthorName, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Comment_authorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Comment", field, false, false, "String")
 }
 
 func (ec *executionContext) _Comment_article(ctx context.Context, field graphql.CollectedField, obj *Comment) (ret graphql.Marshaler) {
@@ -4652,6 +4679,11 @@ func (ec *executionContext) _Comment(ctx context.Context, sel ast.SelectionSet, 
 				})
 		case "author":
 			out.Values[i] = ec._Comment_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "authorName":
+			out.Values[i] = ec._Comment_authorName(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

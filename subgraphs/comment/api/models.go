@@ -54,6 +54,7 @@ type Comment struct {
 	CreatedAt      time.Time
 	EditedAt       *time.Time
 	Author         *User
+	AuthorName     *string
 	Article        *Article
 	source         *comment.Comment
 }
@@ -104,14 +105,14 @@ func presenterOf(ctx context.Context) presenter { return presenter{viewer.From(c
 func (p presenter) one(c *comment.Comment) *Comment {
 	shown := &Comment{
 		ID: graph.CommentID(event.CommentRef{ID: c.ID, Article: c.ArticleID}), Depth: path.Path(c.Path).Depth(),
-		Version: c.Version, Deleted: !c.IsWhole(p.by), State: c.State(p.by), CreatedAt: c.ID.Time(), EditedAt: c.EditedAt,
+		Version: c.Version, Deleted: !c.IsWhole(p.by), State: c.State(p.by), CreatedAt: c.ID.TimeOr(c.CreatedAt), EditedAt: c.EditedAt,
 		Article: presentArticle(c.Article), source: c,
 	}
 	if c.ParentID != 0 {
 		shown.ParentID = new(graph.CommentID(event.CommentRef{ID: c.ParentID, Article: c.ArticleID}))
 	}
 	if !shown.Deleted {
-		shown.Author = userOf(c.AuthorID)
+		shown.Author, shown.AuthorName = userOf(c.AuthorID), graph.Optional(c.AuthorName)
 	} else if !c.Deleted {
 		shown.Version++ // As after a delete, from which a hide must not differ.
 	}

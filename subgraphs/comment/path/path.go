@@ -14,7 +14,8 @@ const (
 	step = 5
 	// MaxChildren is 62 to the power of step.
 	MaxChildren = 916_132_832
-	maxDepth    = 50
+	// MaxDepth is how many levels a path has room for.
+	MaxDepth = 50
 )
 
 // ErrFull means that a level has used its last path.
@@ -39,7 +40,7 @@ func (p Path) End() Path { return p + "~" }
 
 // IsValid reports whether text could be a comment's path.
 func IsValid(text string) bool {
-	if text == "" || len(text)%step != 0 || Path(text).Depth() > maxDepth {
+	if text == "" || len(text)%step != 0 || Path(text).Depth() > MaxDepth {
 		return false
 	}
 	for ; text != ""; text = text[step:] {

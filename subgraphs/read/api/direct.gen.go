@@ -14,7 +14,7 @@ import (
 func isPlain(object, field string) bool {
 	switch object {
 	case "Article":
-		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "locked" || field == "pinned" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "viewerCanComment" || field == "board" || field == "author" || field == "likeCount" || field == "commentCount"
+		return field == "id" || field == "title" || field == "body" || field == "bodyHtml" || field == "excerpt" || field == "attachments" || field == "thumbnailUrl" || field == "version" || field == "createdAt" || field == "editedAt" || field == "state" || field == "locked" || field == "pinned" || field == "viewerCanEdit" || field == "viewerCanDelete" || field == "viewerCanComment" || field == "board" || field == "author" || field == "authorName" || field == "likeCount" || field == "commentCount"
 	case "ArticleConnection":
 		return field == "edges" || field == "pageInfo"
 	case "ArticleCounts":
@@ -105,6 +105,9 @@ func (ec *executionContext) writeArticle(w *direct.Writer, s *direct.Selection, 
 		case "author":
 			v := obj.Author
 			return v != nil && ec.writeUser(w, &f.Selection, v)
+		case "authorName":
+			v := obj.AuthorName()
+			return v != nil && w.String(*v)
 		case "likeCount":
 			v, err := obj.LikeCount(w.Context())
 			return w.Check(err) && v != nil && w.Int(*v)

@@ -465,6 +465,8 @@ type Article implements Node @key(fields: "id") {
   board: Board @shareable
   "Who posted it. It can be null with no error, when the author is not shown."
   author: User @shareable
+  "The name on an article that was imported with no account behind it, such as a guest's. Otherwise null."
+  authorName: String @shareable
   "How many users like it."
   likeCount: Int @shareable
   "How many comments and replies it has, without placeholders."
@@ -677,6 +679,8 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 		return ec.fieldContext_Article_board(ctx, field)
 	case "author":
 		return ec.fieldContext_Article_author(ctx, field)
+	case "authorName":
+		return ec.fieldContext_Article_authorName(ctx, field)
 	case "likeCount":
 		return ec.fieldContext_Article_likeCount(ctx, field)
 	case "commentCount":
@@ -1738,6 +1742,29 @@ func (ec *executionContext) fieldContext_Article_author(_ context.Context, field
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Article_authorName(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_authorName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AuthorName(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_authorName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, false, "String")
 }
 
 func (ec *executionContext) _Article_likeCount(ctx context.Context, field graphql.CollectedField, obj *Article) (ret graphql.Marshaler) {
@@ -4968,6 +4995,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "author":
 			out.Values[i] = ec._Article_author(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "authorName":
+			out.Values[i] = ec._Article_authorName(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}

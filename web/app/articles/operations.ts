@@ -12,7 +12,7 @@ import { ImageFields } from "../ui/Images";
 export const ArticleRow = graphql(`
   fragment ArticleRow on Article {
     id title excerpt thumbnailUrl createdAt locked likeCount commentCount viewCount
-    author { ...Person }
+    authorName author { ...Person }
     board { id slug name }
   }
 `, [Person]);

@@ -111,7 +111,7 @@ function Stray({ id }: { id: string }): ReactNode {
   if (!query.data) return <li><Pending query={query} /></li>;
   const gone: Comment = {
     id, parentId: null, depth: 1, deleted: true, state: "DELETED", bodyHtml: null, version: 0, createdAt: "", editedAt: null,
-    likeCount: null, viewerHasLiked: null, viewerCanEdit: false, viewerCanDelete: false, author: null,
+    likeCount: null, viewerHasLiked: null, viewerCanEdit: false, viewerCanDelete: false, author: null, authorName: null,
   };
   return <CommentItem comment={query.data.comment ?? gone} isApart />;
 }

@@ -10,7 +10,7 @@ export const commentsPerPage = 50;
 
 export const CommentFields = graphql(`
   fragment CommentFields on Comment {
-    id parentId depth deleted state bodyHtml version createdAt editedAt likeCount viewerHasLiked viewerCanEdit viewerCanDelete author { ...Person }
+    id parentId depth deleted state bodyHtml version createdAt editedAt likeCount viewerHasLiked viewerCanEdit viewerCanDelete authorName author { ...Person }
   }
 `, [Person]);
 export type Comment = ResultOf<typeof CommentFields>;

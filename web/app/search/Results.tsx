@@ -23,8 +23,8 @@ const HitFields = graphql(`
     titleHtml snippetHtml
     post {
       __typename
-      ... on Article { id createdAt thumbnailUrl author { ...Person } board { id slug name } }
-      ... on Comment { id createdAt author { ...Person } article { id title excerpt board { id slug name } } }
+      ... on Article { id createdAt thumbnailUrl authorName author { ...Person } board { id slug name } }
+      ... on Comment { id createdAt authorName author { ...Person } article { id title excerpt board { id slug name } } }
     }
   }
 `, [Person]);

@@ -14,8 +14,8 @@ const QueueFields = graphql(`
     reports { reason note createdAt reporter { ...Person } }
     post {
       __typename
-      ... on Article { id state version createdAt editedAt author { ...Person } title bodyHtml locked pinned attachments { ...ImageFields } board { id slug name } }
-      ... on Comment { id state version createdAt editedAt author { ...Person } parentId commentHtml: bodyHtml article { id title excerpt board { id slug name } } }
+      ... on Article { id state version createdAt editedAt authorName author { ...Person } title bodyHtml locked pinned attachments { ...ImageFields } board { id slug name } }
+      ... on Comment { id state version createdAt editedAt authorName author { ...Person } parentId commentHtml: bodyHtml article { id title excerpt board { id slug name } } }
     }
   }
 `, [Person, ImageFields]);

@@ -1,1 +1,0 @@
-import{$t as e}from"./app-Bu8f6XNC.js";var t=[500,2e3],n=[];function r(){n.forEach(clearTimeout),n=[0,...t].map(t=>window.setTimeout(()=>void e([]).then(i),t))}function i(){requestAnimationFrame(()=>{document.activeElement===document.body&&document.getElementById(`main`)?.focus({preventScroll:!0})})}export{i as n,r as t};

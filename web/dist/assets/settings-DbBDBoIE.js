@@ -1,0 +1,2 @@
+import{dn as e}from"./app-DnjcHfsb.js";import{t}from"./choices-D26wf541.js";import{Ut as n}from"./libraries-YLSyR1b3.js";var r=n();function i(e){return e?`✓`:``}function a(e){return e===void 0?void 0:e!==``}function o({value:e,onChange:n,...o}){return r.jsx(t,{...o,checked:a(e),onChange:({target:e})=>{n({target:{value:i(e.checked)}})}})}function s(t,n){if(t!==void 0&&!/^-?\d{1,9}$/.test(t.trim()))throw e(`NOT_A_NUMBER`,n);return t===void 0?void 0:Number(t)}function c(e){return e?.split(`
+`).map(e=>e.trim()).filter(Boolean)}export{i as a,s as i,a as n,c as r,o as t};
