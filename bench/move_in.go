@@ -34,7 +34,7 @@ func (b *bench) moveIn(ctx context.Context) ([]reading, error) {
 }
 
 func (b *bench) importForum(ctx context.Context, articles int) (took movedIn, err error) {
-	s, files := b.embeddedSite("moved"), filepath.Join(b.folder, "forum")
+	s, files := b.embeddedSite("moved"), filepath.Join(b.folder, "old-forum")
 	defer os.RemoveAll(s.folder)
 	defer os.RemoveAll(files)
 	if err := os.MkdirAll(files, 0o700); err != nil {

@@ -43,7 +43,7 @@ type arguments = map[string]any
 var postBody = dataset.Body()
 
 // optionalFields are rightly null for a post that was not edited, is no reply, or has no picture or title.
-var optionalFields = []string{`"editedAt"`, `"parentId"`, `"thumbnailUrl"`, `"avatarUrl"`, `"titleHtml"`}
+var optionalFields = []string{`"authorName"`, `"editedAt"`, `"parentId"`, `"thumbnailUrl"`, `"avatarUrl"`, `"titleHtml"`}
 
 // ask is a request whose response must hold the given text so many times, and no other null.
 func ask(user int, query string, given arguments, text string, times int) load.Request {

@@ -96,6 +96,3 @@ func (p *Process) Kill() {
 	_ = p.child.Kill() // It may have ended already.
 	<-p.exited
 }
-
-// Exited is closed once the process has ended.
-func (p *Process) Exited() <-chan struct{} { return p.exited }

@@ -15,7 +15,7 @@ import (
 
 const (
 	// An import makes much garbage and keeps little. With SQLite's own memory, this heap stays below 500 MB.
-	importGCPercent, importHeap = 200, 180 << 20
+	importGCPercent, importHeap = 200, 110 << 20
 	// danglingShown is how many references that lead nowhere an import lists.
 	danglingShown = 10
 )

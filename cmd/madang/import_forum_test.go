@@ -65,15 +65,15 @@ func (s *server) assertAnswers(status int, location string, paths ...string) {
 func checkOldForum(t *testing.T, site *server) {
 	assert.JSONEq(t, `{
 		"board": {"articleCount": 2, "pinnedArticles": [{"title": "첫눈"}], "articles": {"nodes": [
-			{"createdAt": "2004-12-01T00:00:00Z", "excerpt": "첫눈이 왔다", "authorName": null, "author": {"handle": "minji"}, "viewCount": 70, "likeCount": 6, "commentCount": 1,
+			{"createdAt": "2004-12-01T00:00:00.000Z", "excerpt": "첫눈이 왔다", "authorName": null, "author": {"handle": "minji"}, "viewCount": 70, "likeCount": 6, "commentCount": 1,
 				"comments": {"nodes": [
-					{"body": null, "depth": 1, "authorName": null, "likeCount": 0, "createdAt": "2004-12-01T15:00:00Z"},
-					{"body": "answered", "depth": 2, "authorName": "A guest", "likeCount": 3, "createdAt": "2004-12-02T15:00:00Z"}]}},
-			{"createdAt": "1999-01-01T00:00:00Z", "excerpt": "*typed*", "authorName": "<손님>", "author": null, "viewCount": 0, "likeCount": 0, "commentCount": 1,
-				"comments": {"nodes": [{"body": "late", "depth": 1, "authorName": null, "likeCount": 1, "createdAt": "2021-12-31T15:00:00Z"}]}}]}},
+					{"body": null, "depth": 1, "authorName": null, "likeCount": 0, "createdAt": "2004-12-01T15:00:00.000Z"},
+					{"body": "answered", "depth": 2, "authorName": "A guest", "likeCount": 3, "createdAt": "2004-12-02T15:00:00.000Z"}]}},
+			{"createdAt": "1999-01-01T00:00:00.000Z", "excerpt": "*typed*", "authorName": "<손님>", "author": null, "viewCount": 0, "likeCount": 0, "commentCount": 1,
+				"comments": {"nodes": [{"body": "late", "depth": 1, "authorName": null, "likeCount": 1, "createdAt": "2021-12-31T15:00:00.000Z"}]}}]}},
 		"inner": null,
 		"latestArticles": {"nodes": [{"title": "첫눈"}, {"title": "Older"}]}, "active": {"nodes": [{"title": "Older"}, {"title": "첫눈"}]},
-		"user": {"createdAt": "2003-05-05T22:08:09Z", "followerCount": 1, "articles": {"nodes": [{"title": "첫눈"}]}, "comments": {"nodes": [{"body": "late"}]}}
+		"user": {"createdAt": "2003-05-05T22:08:09.000Z", "followerCount": 1, "articles": {"nodes": [{"title": "첫눈"}]}, "comments": {"nodes": [{"body": "late"}]}}
 	}`, site.ask("", `{
 		board(slug: "free") { articleCount pinnedArticles { title } articles(first: 5) { nodes {
 			createdAt excerpt authorName author { handle } viewCount likeCount commentCount comments(first: 5) { nodes { body depth authorName likeCount createdAt } } } } }
@@ -144,12 +144,12 @@ func TestImportedPostsLiveOnLikeAnyOthers(t *testing.T) {
 	site.mutate(minji, `likeArticle(articleId: %q) { __typename }`, snow)
 	site.mutate(minji, `updateArticle(input: {id: %q, expectedVersion: 1, body: "edited"}) { __typename }`, snow)
 	site.reply(minji, snow, "", "twenty years on")
-	assert.JSONEq(t, `{"likeCount": 7, "commentCount": 2, "createdAt": "2004-12-01T00:00:00Z", "revisions": [{"createdAt": "2004-12-01T00:00:00Z"}]}`,
+	assert.JSONEq(t, `{"likeCount": 7, "commentCount": 2, "createdAt": "2004-12-01T00:00:00.000Z", "revisions": [{"createdAt": "2004-12-01T00:00:00.000Z"}]}`,
 		site.ask(minji, `{ article(id: "`+snow+`") { likeCount commentCount createdAt revisions { createdAt } } }`).Get("article").Raw)
 
 	hides := site.ask(admin, `{ moderationLog { nodes { id } } }`).Get("moderationLog.nodes.#.id").Array()
 	require.Len(t, hides, 2)
-	site.mutate(admin, `undoModeration(id: %q) { __typename }`, hides[0].Str)
+	site.mutate(admin, `undoModeration(id: %q) { __typename }`, hides[1].Str)
 	apitest.Eventually(t, func(t *assert.CollectT) { assert.NotEmpty(t, site.idAt("", "/bbs/board.php?bo_table=free&wr_id=3")) })
 	assert.Equal(t, "", site.ask("", `{ article(id: "`+snow+`") { comments { nodes { body } } } }`).Get("article.comments.nodes.0.body").Str, "the other stays hidden")
 

@@ -54,10 +54,10 @@ func TestGnuboardRecipeMovesASiteAndKeepsItsSecrets(t *testing.T) {
 	first, photo := site.idAt("", "/bbs/board.php?bo_table=free&wr_id=1"), site.idAt("", "/free/10")
 	assert.JSONEq(t, `{
 		"boards": {"nodes": [{"slug": "free", "pinnedArticles": [{"title": "첫 글"}]}]},
-		"latestArticles": {"nodes": [{"title": "사진", "authorName": null}, {"title": "Re: 첫 글", "authorName": "손님"}, {"title": "첫 글", "authorName": null}]},
+		"latestArticles": {"nodes": [{"title": "[일상] 사진", "authorName": null}, {"title": "Re: 첫 글", "authorName": "손님"}, {"title": "첫 글", "authorName": null}]},
 		"reply": {"bodyHtml": "<p><strong>굵게</strong><br>\n다음 줄</p>\n"},
 		"article": {
-			"bodyHtml": "<p>&quot;따옴표&quot;, *별* &lt;b&gt;<br>\nC:\\new\t끝</p>\n", "createdAt": "2009-03-01T00:00:00Z", "viewCount": 31, "likeCount": 3,
+			"bodyHtml": "<p>&quot;따옴표&quot;, *별* &lt;b&gt;<br>\nC:\\new\t끝</p>\n", "createdAt": "2009-03-01T00:00:00.000Z", "viewCount": 31, "likeCount": 3,
 			"author": {"handle": "minji", "displayName": "민지"},
 			"comments": {"nodes": [
 				{"depth": 1, "body": "댓글", "authorName": null}, {"depth": 2, "body": "답글", "authorName": "지나가다"},
@@ -67,7 +67,7 @@ func TestGnuboardRecipeMovesASiteAndKeepsItsSecrets(t *testing.T) {
 		reply: importedArticle(oldUrl: "/free/7") { bodyHtml }
 		article(id: "`+first+`") { bodyHtml createdAt viewCount likeCount author { handle displayName } comments { nodes { depth body authorName } } }
 	}`).Raw)
-	assert.Regexp(t, `(?s)^<p>a &lt; b<br>\n사진</p>.*<img src="/media/.*<a href="https://example.com/\?a=1&amp;b=2"`,
+	assert.Regexp(t, `(?s)^<p>a &lt; b<br>\n사진</p>.*<img src="/media/.*📎 회의록.zip.*<a href="https://example.com/\?a=1&amp;b=2"`,
 		site.ask("", `{ article(id: "`+photo+`") { bodyHtml } }`).Get("article.bodyHtml").Str)
 	site.assertAnswers(http.StatusMovedPermanently, "/a/"+first, "/bbs/board.php?wr_id=1&bo_table=free&page=2", "/free/1")
 	site.assertAnswers(http.StatusNotFound, "", "/free/8", "/inner_room/1")

@@ -64,6 +64,16 @@ var (
 	Comments = postOwner("comment")
 )
 
+// HasPosts reports whether a user has any that are not deleted. It is true if an owner cannot be asked.
+func HasPosts(ctx context.Context, peers *rpc.Client, author ids.ID) (bool, error) {
+	for _, owner := range []PostOwner{Articles, Comments} {
+		if posts, err := owner.ByAuthor.Do(ctx, peers, AuthorRange{Author: author, Limit: 1}); len(posts) > 0 || err != nil {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
 func postOwner(subgraph string) PostOwner {
 	return PostOwner{
 		Standings:     rpc.NewCall[[]event.PostRef, []*Standing](subgraph+"_standings", subgraph),

@@ -13,6 +13,9 @@ type PostRef struct {
 	IsComment bool   `json:"isComment,omitempty"`
 }
 
+// MaxReason is the most characters that staff may give for an action.
+const MaxReason = 1000
+
 // MaxRevisions is how many earlier versions a post keeps.
 const MaxRevisions = 20
 

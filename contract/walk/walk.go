@@ -52,6 +52,11 @@ func ArticlesFrom(peers *rpc.Client, first ids.ID) verify.Walk[event.ArticleRef]
 	return verify.Keys(states(peers, first), func(a call.ArticleState) event.ArticleRef { return a.ArticleRef })
 }
 
+// AuthorsFrom walks the author of each article of ArticlesFrom.
+func AuthorsFrom(peers *rpc.Client, first ids.ID) verify.Walk[ids.ID] {
+	return verify.Keys(states(peers, first), func(a call.ArticleState) ids.ID { return a.Author })
+}
+
 // LiveArticles walks the articles that are not deleted, each with its state.
 func LiveArticles(peers *rpc.Client) verify.Walk[call.ArticleState] {
 	return verify.Expand(states(peers, 0), func(article call.ArticleState) []call.ArticleState {

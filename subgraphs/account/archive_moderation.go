@@ -9,6 +9,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"madang/contract/event"
 	"madang/contract/upload"
 	"madang/ent/accountdb"
 	"madang/ent/accountdb/ban"
@@ -19,8 +20,6 @@ import (
 	"madang/internal/ids"
 	"madang/internal/text"
 )
-
-const maxBanReason = 1000
 
 // BanRecord is a ban in an archive, whether or not it is still in force.
 type BanRecord struct {
@@ -66,7 +65,7 @@ func (r *BanRecord) addTo(bans *archive.Table) error {
 	} else if r.Undone {
 		return errors.New("a ban that is undone needs stoppedAt")
 	}
-	if err := text.Verbatim("reason", r.Reason, 0, maxBanReason); err != nil {
+	if err := text.Verbatim("reason", r.Reason, 0, event.MaxReason); err != nil {
 		return err
 	}
 	bans.Add(archive.Row{

@@ -106,10 +106,8 @@ func (s *Service) checkErasure(ctx context.Context, row *accountdb.Deletion) (is
 }
 
 func (s *Service) hasRemains(ctx context.Context, user ids.ID) (bool, error) {
-	for _, owner := range []call.PostOwner{call.Articles, call.Comments} {
-		if posts, err := owner.ByAuthor.Do(ctx, s.peers, call.AuthorRange{Author: user, Limit: 1}); len(posts) > 0 || err != nil {
-			return true, err
-		}
+	if hasPosts, err := call.HasPosts(ctx, s.peers, user); hasPosts {
+		return true, err
 	}
 	for _, ofComments := range []bool{false, true} {
 		if likes, err := call.ListLikes.Do(ctx, s.peers, call.LikerRange{User: user, OfComments: ofComments, Limit: 1}); len(likes) > 0 || err != nil {

@@ -18,7 +18,7 @@ import (
 var errWrongCredentials = fault.New(fault.WrongCredentials, "the handle or the password is wrong")
 
 // SignIn opens a session. An unknown handle and a wrong password take the same time and give the same error,
-// so that neither reveals which handles exist.
+// so that neither reveals which handles exist. Only a hash from another forum takes a time of its own.
 func (s *Service) SignIn(ctx context.Context, by viewer.Viewer, typedHandle, typedPassword string) (*SignedIn, error) {
 	if err := cmp.Or(text.CheckCharacters("handle", typedHandle), text.CheckCharacters("password", typedPassword)); err != nil {
 		return nil, err

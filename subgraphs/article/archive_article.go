@@ -117,7 +117,6 @@ func (r *Record) row() (archive.Row, error) {
 }
 
 func (r *Record) checkText() error {
-	const maxExcerpt = 200
 	if r.Deleted {
 		if r.Title+r.Excerpt+r.Body+r.AuthorName != "" || len(r.Attachments) > 0 {
 			return errors.New("a deleted one has no text")
@@ -125,7 +124,7 @@ func (r *Record) checkText() error {
 		return nil
 	}
 	_, badBody := checkBody(r.Body)
-	return cmp.Or(text.Verbatim("title", r.Title, 0, MaxTitle), badBody, text.Verbatim("excerpt", r.Excerpt, 0, maxExcerpt))
+	return cmp.Or(text.Verbatim("title", r.Title, 0, MaxTitle), badBody, text.Verbatim("excerpt", r.Excerpt, 0, markdown.ExcerptLength))
 }
 
 func (r *Record) excerptColumns() (excerpt string, rules int) {

@@ -34,7 +34,7 @@ func exportOldAddresses(ctx context.Context, db *articledb.Client, to *archive.W
 }
 
 func (i importer) addOldAddress(r *OldAddressRecord) error {
-	address, err := oldurl.Parse(r.Address)
+	address, err := oldurl.ParseExact(r.Address)
 	if err == nil {
 		err = i.addressForms.Add(address)
 	}

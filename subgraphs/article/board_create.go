@@ -23,7 +23,7 @@ const (
 	MaxBoardName        = 100
 	MaxBoardDescription = 1000
 	maxCommentDepth     = 50
-	DefaultCommentDepth = 10
+	defaultCommentDepth = 10
 )
 
 // NewBoard is a request for a board.
@@ -61,7 +61,7 @@ func (r NewBoard) check() (board event.Board, err error) {
 		return board, err
 	}
 	board.Readers, board.StaffWrites, board.Position = *cmp.Or(r.Readers, new(visibility.Everyone)), writers == visibility.Staff, *cmp.Or(r.Position, new(0))
-	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(DefaultCommentDepth)))
+	board.MaxCommentDepth, err = checkCommentDepth(*cmp.Or(r.MaxCommentDepth, new(defaultCommentDepth)))
 	return board, err
 }
 
@@ -104,7 +104,7 @@ func (s *Service) createFirstBoard(ctx context.Context) error {
 	if exists, err := s.db.Read.Board.Query().Exist(ctx); exists || err != nil {
 		return err
 	}
-	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: DefaultCommentDepth})
+	_, err := s.insertBoard(ctx, 0, event.Board{Slug: "general", Name: "General", MaxCommentDepth: defaultCommentDepth})
 	if fault.Is(err, fault.Conflict) {
 		return nil // Another process was first.
 	}

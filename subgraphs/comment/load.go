@@ -83,6 +83,12 @@ func bodyLoader(db *commentdb.Client, articles ...ids.ID) sqldb.LongColumn[*comm
 	}
 }
 
+func (s *Service) loadRows(ctx context.Context, refs []event.CommentRef) ([]*commentdb.Comment, error) {
+	return bodyLoader(s.db.Read, event.ThreadsOf(refs)...).Load(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
+		return s.db.Read.Comment.Query().Where(matchingRefs(refs), short).All(ctx)
+	})
+}
+
 func (s *Service) commentOf(article *call.ArticleState, row *commentdb.Comment) *Comment {
 	return s.commentsOf(article, []*commentdb.Comment{row})[0]
 }

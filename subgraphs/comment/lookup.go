@@ -5,12 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"entgo.io/ent/dialect/sql"
-
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
-	"madang/ent/commentdb"
 	"madang/internal/batch"
 	"madang/internal/ids"
 )
@@ -53,9 +50,7 @@ func (s *Service) loadAll(ctx context.Context, by viewer.Viewer, articles map[id
 	if len(refs) == 0 {
 		return nil, nil
 	}
-	rows, err := bodyLoader(s.db.Read, event.ThreadsOf(refs)...).Load(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
-		return s.db.Read.Comment.Query().Where(matchingRefs(refs), short).All(ctx)
-	})
+	rows, err := s.loadRows(ctx, refs)
 	if err != nil {
 		return nil, err
 	}

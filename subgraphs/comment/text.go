@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"entgo.io/ent/dialect/sql"
-
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/ent/commentdb"
@@ -14,9 +12,7 @@ import (
 
 func (s *Service) texts(ctx context.Context, posts []event.PostRef) ([]*call.Text, error) {
 	refs := batch.Map(posts, event.PostRef.Comment)
-	rows, err := bodyLoader(s.db.Read, event.ThreadsOf(refs)...).Load(ctx, func(short func(*sql.Selector)) ([]*commentdb.Comment, error) {
-		return s.db.Read.Comment.Query().Where(matchingRefs(refs), short).All(ctx)
-	})
+	rows, err := s.loadRows(ctx, refs)
 	if err != nil {
 		return nil, err
 	}

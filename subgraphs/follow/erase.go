@@ -23,7 +23,7 @@ var erasure = jobs.Kind[ids.ID]{Name: "erase_follows"}
 // On shards each pair takes a transaction of its own, and all must end within a handler's time.
 const pairsPerChunk, blocksPerChunk = 20, 1000
 
-func (s *Service) beginErasure(ctx context.Context, deleted event.Deletion) error {
+func (s *Service) startErasing(ctx context.Context, deleted event.Deletion) error {
 	return store.Exec(ctx, s.db, func(tx *transaction) error {
 		tx.Emit(erasure.Start(deleted.User, deleted.User))
 		return closeCount(ctx, tx, deleted.User)

@@ -30,7 +30,7 @@ var Schema string
 var Consumers = host.Consumers[*Service]{
 	host.On(event.FollowChanged, (*Service).updateFollowedSide),
 	host.On(event.BlockChanged, (*Service).applyBlock),
-	host.On(event.AccountDeleted, (*Service).beginErasure),
+	host.On(event.AccountDeleted, (*Service).startErasing),
 	host.Job(erasure, (*Service).eraseSome),
 }
 

@@ -12,8 +12,6 @@ import (
 	"madang/internal/store"
 )
 
-const maxReason = 1000
-
 // Action is an entry of the log.
 type Action = moderationdb.Action
 

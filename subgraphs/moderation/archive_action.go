@@ -71,7 +71,7 @@ func actionRecordOf(row *Action) *ActionRecord {
 func (r *ActionRecord) addTo(actions, subjects *archive.Table) error {
 	row := &Action{ID: r.ID, Origin: r.Origin, UserID: r.User, Posts: batch.Map(r.Posts, func(post PostRecord) stored.Post { return stored.Post(post) })}
 	posts, badPosts := archive.JSONList(row.Posts)
-	if err := cmp.Or(r.check(), badPosts, text.Verbatim("reason", r.Reason, 0, maxReason)); err != nil {
+	if err := cmp.Or(r.check(), badPosts, text.Verbatim("reason", r.Reason, 0, event.MaxReason)); err != nil {
 		return err
 	}
 	if r.Unfinished {

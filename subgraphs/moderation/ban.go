@@ -22,7 +22,7 @@ type BanRequest struct {
 
 // Ban adds a ban. With HidePosts it is a purge, which also hides all of the user's posts and likes.
 func (s *Service) Ban(ctx context.Context, by viewer.Viewer, user ids.ID, request BanRequest) (*Action, error) {
-	reason, badReason := text.Optional("reason", request.Reason, maxReason)
+	reason, badReason := text.Optional("reason", request.Reason, event.MaxReason)
 	if err := cmp.Or(by.MustSignIn(), badReason); err != nil {
 		return nil, err
 	}

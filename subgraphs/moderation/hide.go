@@ -19,7 +19,7 @@ const maxPosts = 100
 
 // Hide takes posts out of sight, as one action.
 func (s *Service) Hide(ctx context.Context, by viewer.Viewer, posts []event.PostRef, typedReason *string) (*Action, error) {
-	reason, badReason := text.Optional("reason", typedReason, maxReason)
+	reason, badReason := text.Optional("reason", typedReason, event.MaxReason)
 	if err := cmp.Or(by.MustSignIn(), graph.CheckRange("postIds", len(posts), maxPosts), badReason); err != nil {
 		return nil, err
 	}

@@ -13,9 +13,7 @@ import (
 	"madang/internal/text"
 )
 
-// maxReason is the most that moderation lets staff write.
-const maxReason = 1000
-
+// event.MaxReason is the most that moderation lets staff write.
 var rulings = []event.ActionKind{event.Hide, event.Approve, event.Ban}
 
 // Record is a notification in an archive.
@@ -86,7 +84,7 @@ func (r *Record) check() error {
 	case hasPost != (r.Article != 0) || hasPost != (r.Board != 0) || !hasPost && r.Comment != 0:
 		return errors.New("a follow or a ban names no post, and all else needs article and board")
 	}
-	return cmp.Or(archive.AtLeast("likers", r.Likers, 0), text.Verbatim("reason", r.Reason, 0, maxReason))
+	return cmp.Or(archive.AtLeast("likers", r.Likers, 0), text.Verbatim("reason", r.Reason, 0, event.MaxReason))
 }
 
 func (r *Record) addTo(notifications *archive.Table) error {

@@ -21,7 +21,7 @@ var erasure = jobs.Kind[ids.ID]{Name: "erase_notifications"}
 // likesPerChunk is low because each like takes a recount of its notification, and on shards a transaction.
 const likesPerChunk = 20
 
-func (s *Service) beginErasure(ctx context.Context, deleted event.Deletion) error {
+func (s *Service) startErasing(ctx context.Context, deleted event.Deletion) error {
 	return s.writeInbox(ctx, deleted.User, func(tx *transaction, own *notificationdb.Inbox) error {
 		tx.Emit(erasure.Start(own.ID, own.ID))
 		return closeInbox(ctx, own)

@@ -40,7 +40,7 @@ var Consumers = host.Consumers[*Service]{
 	host.On(event.FollowChanged, (*Service).tellOfFollow),
 	host.On(event.StaffRuled, (*Service).tellOfRuling),
 	host.On(event.BlockChanged, (*Service).followBlock),
-	host.On(event.AccountDeleted, (*Service).beginErasure),
+	host.On(event.AccountDeleted, (*Service).startErasing),
 	host.Job(erasure, (*Service).eraseSome),
 }
 

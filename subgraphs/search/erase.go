@@ -111,7 +111,7 @@ func (s *Service) eraseOnce(ctx context.Context) (left bool, err error) {
 		var author ids.ID
 		user, _, _ := strings.Cut(request, ":")
 		ids.Split(user, &author)
-		if hasPosts, err := s.hasPosts(ctx, author); err != nil {
+		if hasPosts, err := call.HasPosts(ctx, s.peers, author); err != nil {
 			return false, err
 		} else if hasPosts {
 			left = true
@@ -129,15 +129,6 @@ func (s *Service) eraseOnce(ctx context.Context) (left bool, err error) {
 	return left, s.changeErasures(ctx, func(requests []string) ([]string, error) {
 		return slices.DeleteFunc(requests, func(request string) bool { return slices.Contains(ripe, request) }), nil
 	})
-}
-
-func (s *Service) hasPosts(ctx context.Context, author ids.ID) (bool, error) {
-	for _, owner := range []call.PostOwner{call.Articles, call.Comments} {
-		if posts, err := owner.ByAuthor.Do(ctx, s.peers, call.AuthorRange{Author: author, Limit: 1}); len(posts) > 0 || err != nil {
-			return true, err
-		}
-	}
-	return false, nil
 }
 
 // erase first removes the authors' posts itself, because the events of their deletes may still be waiting.

@@ -26,7 +26,8 @@ func (s *Service) declareChecks(h *host.Host) {
 		},
 		s.authorsLists().Check(),
 		verify.Check[ids.ID]{
-			What: "home timeline", Stage: verify.Derived, FinishesImport: true, Walk: users, Compare: s.compareHomes, Repair: s.repairHomes,
+			What: "home timeline", Stage: verify.Derived, Walk: users, Compare: s.compareHomes, Repair: s.repairHomes,
+			Fill: (&homeFiller{homeCheck: homeCheck{Service: s}}).fill,
 		},
 		verify.Window[ids.ID]{What: "cached author's list", Windows: s.posts, Walk: users, ID: graph.UserID, Entry: article}.Check(),
 		verify.Window[ids.ID]{

@@ -5,22 +5,21 @@ import (
 	"fmt"
 	"slices"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"madang/contract/event"
 	"madang/contract/walk"
 	"madang/graph"
 	"madang/internal/admin/verify"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/lru"
 	"madang/subgraphs/timeline/rows"
 )
 
 const (
 	// segmentSize is how many IDs of one home timeline are in memory at a time.
 	segmentSize = 200_000
-	// listPagesKept is how many pages of authors' lists a page of readers shares.
-	listPagesKept = 2048
+	// listBytesKept is how much of authors' lists the readers share. An entry is three IDs.
+	listBytesKept, entryBytes = 24 << 20, 24
 )
 
 // homeCheck finds what a page of readers' home timelines lack. Entries that should not be there do
@@ -46,8 +45,7 @@ func (s segment) lacks(article ids.ID) bool {
 }
 
 func (s *Service) newHomeCheck() homeCheck {
-	lists, _ := lru.New[listPage, []rows.Entry](listPagesKept) // It fails only for a size below one.
-	return homeCheck{Service: s, oldest: s.horizon(), lists: lists}
+	return homeCheck{Service: s, oldest: s.horizon(), lists: lru.New[listPage, []rows.Entry](listBytesKept)}
 }
 
 // compareHomes describes a timeline by its oldest missing article. That stays the same while new articles are
@@ -175,7 +173,7 @@ func (c homeCheck) readList(ctx context.Context, page listPage) ([]rows.Entry, e
 	}
 	posts, err := c.rows.Posts(ctx, page.author, rows.Range{Before: page.before, Since: c.oldest, Limit: verify.PageSize})
 	if err == nil {
-		c.lists.Add(page, posts)
+		c.lists.Add(page, posts, cap(posts)*entryBytes)
 	}
 	return posts, err
 }

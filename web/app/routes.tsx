@@ -11,7 +11,7 @@ import { SignInPage } from "./pages/SignInPage";
 import { Layout, MembersOnly } from "./shell/Layout";
 import { Crashed, Loading } from "./ui/states";
 
-// web.go lists the first part of each path too, to answer the rest with 404. What only some readers
+// web.go lists each path too, to answer the rest with 404. What only some readers
 // open is `lazy`, which keeps it out of the first page's scripts.
 const pages: RouteObject[] = [
   { index: true, element: <FrontPage tab="hot" /> },

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"madang/cmd/madang/forum/markup"
 	"madang/contract/event"
 	"madang/internal/text/markdown"
 	"madang/subgraphs/article"
@@ -15,7 +14,7 @@ import (
 func (a Article) stage(f *Forum) []insert {
 	c := cleaner{f, a.Origin}
 	body := c.body(a.Post)
-	title, rest := markup.Cut(c.trimmed(a.Title), article.MaxTitle)
+	title, rest := c.cut(a.Title, article.MaxTitle)
 	switch {
 	case rest != "":
 		c.note(longTitle, "")

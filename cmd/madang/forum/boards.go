@@ -16,6 +16,7 @@ import (
 	"madang/internal/admin/archive"
 	"madang/internal/ids"
 	"madang/subgraphs/article"
+	"madang/subgraphs/comment/path"
 )
 
 // unsorted takes the articles whose board is not there. Nobody knows who could read them, so only staff can.
@@ -64,7 +65,7 @@ func (f *Forum) loadBoards(ctx context.Context) error {
 		}
 		return f.take(&article.BoardRecord{
 			ID: id, Version: 1, Slug: slug, Name: cmp.Or(b.Name, slug), Description: b.Description, Readers: b.Readers,
-			MaxCommentDepth: article.DefaultCommentDepth, Pins: pins[id],
+			MaxCommentDepth: path.MaxDepth, Pins: pins[id],
 		})
 	})
 }

@@ -23,8 +23,8 @@ func (f *Forum) finishBodies(ctx context.Context) error {
 	images := uploader{Forum: f, pictures: picture.NewProcessor()}
 	for _, posts := range []struct{ table, article, rest string }{
 		// What follows an article has no key, and so comes before any comment of the same instant. Hiding the article hides it.
-		{"articles", "key", `NULL, author, author_name, at, 0, 0, false, false, key, ''`},
-		{"comments", "article", `key, author, author_name, at, 0, 0, hidden, false, article, key`},
+		{table: "articles", article: "key", rest: `NULL AS key, '' AS parent, false AS hidden`},
+		{table: "comments", article: "article", rest: `key, key AS parent, hidden`},
 	} {
 		var origin Origin
 		var row int64
@@ -43,7 +43,9 @@ func (f *Forum) finishBodies(ctx context.Context) error {
 			}
 			err = f.db.Exec(`UPDATE `+posts.table+` SET body = ? WHERE rowid = ?`, parts[0], row)
 			for part := 1; part < len(parts) && err == nil; part++ {
-				err = f.db.Exec(`INSERT INTO comments SELECT file, line, `+posts.rest+`, ?, ? FROM `+posts.table+` WHERE rowid = ?`, part, parts[part], row)
+				err = f.db.Exec(`
+					INSERT INTO comments (file, line, author, author_name, at, edited_at, likes, article, key, parent, hidden, part, body)
+					SELECT file, line, author, author_name, at, 0, 0, `+posts.article+`, `+posts.rest+`, ?, ? FROM `+posts.table+` WHERE rowid = ?`, part, parts[part], row)
 			}
 			return err
 		})

@@ -39,11 +39,17 @@ func (c cleaner) trimmed(s string) string {
 }
 
 func (c cleaner) short(s string, limit int) string {
-	head, rest := markup.Cut(c.trimmed(s), limit)
+	head, rest := c.cut(s, limit)
 	if rest != "" {
 		c.note(cutText, "lost %.60q", rest)
 	}
 	return head
+}
+
+// cut leaves no part that is only invisible characters, which Madang would refuse.
+func (c cleaner) cut(s string, limit int) (head, rest string) {
+	head, rest = markup.Cut(c.trimmed(s), limit)
+	return c.trimmed(head), c.trimmed(rest)
 }
 
 func (c cleaner) time(at time.Time) int64 {

@@ -81,7 +81,8 @@ func (f *Forum) Each(ctx context.Context, _ []archive.Record, take func(archive.
 // advance counts a staged row as done.
 func (f *Forum) advance() {
 	const rowsPerReport = 1000
-	if f.taken++; f.taken%rowsPerReport == 0 && f.options.Loading != nil {
+	f.taken++
+	if f.taken%rowsPerReport == 0 && f.options.Loading != nil {
 		f.options.Loading(float64(f.taken) / float64(f.staged))
 	}
 }

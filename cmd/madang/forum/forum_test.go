@@ -219,7 +219,7 @@ func TestBoardsGetSlugsAndAnArticleWithNoBoardIsNotPublic(t *testing.T) {
 func TestLikesFollowsAndAddressesThatLeadNowhereOrRepeatAreLeftOut(t *testing.T) {
 	t.Parallel()
 	older, newer := articleOf("a", day(1), "body"), articleOf("n", day(2), "body")
-	older.OldURLs, newer.OldURLs = []string{"/v.php?a=1&b=2", "/?p=1"}, []string{"/v.php?b=2&a=1", "/a/1", "/", "%zz", "/" + strings.Repeat("x", 1000)}
+	older.OldURLs, newer.OldURLs = []string{"/v.php?a=1&b=2", "/?p=1"}, []string{"/v.php?b=2&a=1", "/a/1", "/", "%zz", "/v.php?a=%zz8", "/forum/#!/topic/9", "example.com/v.php?a=7", "/" + strings.Repeat("x", 1000)}
 	var changes strings.Builder
 	site := loadWith(t, forum.Options{Changes: &changes}, older, newer, forum.User{ID: "u", Handle: "ana"}, forum.User{ID: "v", Handle: "ben"},
 		forum.Like{User: "u", Article: "a"}, forum.Like{User: "u", Article: "a"}, forum.Like{User: "w", Article: "a"}, forum.Like{User: "u", Article: "z"},
@@ -229,8 +229,8 @@ func TestLikesFollowsAndAddressesThatLeadNowhereOrRepeatAreLeftOut(t *testing.T)
 	assert.Len(t, forumtest.All[*follow.Record](site), 1)
 	id := forumtest.All[*article.Record](site)[0].ID
 	assert.Equal(t, []any{id, id}, batch.Map(forumtest.All[*article.OldAddressRecord](site), func(a *article.OldAddressRecord) any { return a.Article }))
-	assertReports(t, site, map[string]int{"Likes that": 4, "Follows that": 3, "Old addresses": 5})
-	assert.Equal(t, 12, strings.Count(changes.String(), "\n"))
+	assertReports(t, site, map[string]int{"Likes that": 4, "Follows that": 3, "Old addresses": 8})
+	assert.Equal(t, 15, strings.Count(changes.String(), "\n"))
 }
 
 func TestImagesInTheFolderBecomeTheirAuthorsUploadsAndNoOtherFileDoes(t *testing.T) {
@@ -256,4 +256,13 @@ func TestImagesInTheFolderBecomeTheirAuthorsUploadsAndNoOtherFileDoes(t *testing
 	assert.Equal(t, "![](/media/"+images[2].Name+")", forumtest.All[*comment.Record](site)[0].Body)
 	assertReports(t, site, map[string]int{"Images that are not in": 4, "Images that cannot": 1, "Images inside": 1})
 	assertReports(t, load(t, own, forum.User{ID: "u", Handle: "ana"}), map[string]int{"Images inside": 2})
+}
+
+func TestCutLeavesNoPartThatIsInvisible(t *testing.T) {
+	t.Parallel()
+	titled := articleOf("a", day(1), "")
+	titled.Title = strings.Repeat("x", 200) + "\u200b"
+	site := load(t, titled, forum.Board{ID: "1", Slug: "free", Name: strings.Repeat("\u200b", 120) + "Free"})
+	assert.Equal(t, strings.Repeat("x", 200), forumtest.All[*article.Record](site)[0].Body)
+	assert.Equal(t, "free", forumtest.All[*article.BoardRecord](site)[0].Name)
 }

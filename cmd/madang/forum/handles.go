@@ -30,7 +30,8 @@ func (f *Forum) handleFor(u User, key string) (string, error) {
 	}
 	stem := stemOf(u.Handle, u.Role)
 	for {
-		number, err := f.claim("stem", keyOf(stem+"_2", u.Role))
+		// Counting a stem's uses spares the thousandth John a try of all the numbers before his.
+		number, err := f.claim("stem", strings.ToLower(stem))
 		if err != nil {
 			return "", err
 		}

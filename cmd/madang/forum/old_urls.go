@@ -11,7 +11,7 @@ import (
 
 func (c cleaner) oldURLs(a Article) (inserts []insert) {
 	for _, typed := range a.OldURLs {
-		address, err := oldurl.Parse(typed)
+		address, err := oldurl.ParseExact(typed)
 		// The front page gives way to an address with a query, as in /?p=7.
 		if err == nil && web.IsOwn(address.Path) && (address.Path != "/" || address.String() == "/") {
 			err = errors.New("Madang has a page there") //nolint:staticcheck // It is a name.

@@ -92,7 +92,8 @@ func (f *Forum) loadPost(p *stagedPost, of event.ArticleRef, comment ids.ID) (sh
 			f.Report.Note(missingAuthor, p.Origin, "%.60q", p.authorKey)
 		}
 	}
-	if f.Report.Likes += p.likes; p.likes > 0 {
+	f.Report.Likes += p.likes
+	if p.likes > 0 {
 		if err := f.take(likes); err != nil {
 			return s, err
 		}
@@ -101,9 +102,10 @@ func (f *Forum) loadPost(p *stagedPost, of event.ArticleRef, comment ids.ID) (sh
 		return s, nil
 	}
 	// Each post has an action of its own, so that staff can show one without the others.
-	s.marks = visibility.Marks{{Action: ref.ID}}
+	action := f.newID()
+	s.marks = visibility.Marks{{Action: action}}
 	return s, f.take(&moderation.ActionRecord{
-		ID: ref.ID, Origin: ref.ID, Kind: event.Hide, Reason: hiddenReason, Progress: 1,
+		ID: action, Origin: action, Kind: event.Hide, Reason: hiddenReason, Progress: 1,
 		Posts: []moderation.PostRecord{{ID: ref.ID, Shard: ref.Shard, IsComment: comment != 0, Author: p.author}},
 	})
 }

@@ -25,12 +25,14 @@ func (f *Forum) loadLikes(ctx context.Context) error {
 		LEFT JOIN article_ids a ON a.key = l.article AND l.comment = '' LEFT JOIN liked_comment_ids c ON c.key = l.comment LEFT JOIN user_ids u ON u.key = l.user
 		ORDER BY 3, 5, 6, line`
 	return f.db.Each(ctx, query, []any{&origin.File, &origin.Line, &l.article, &l.board, &l.comment, &l.user}, func() error {
-		if f.advance(); l.article == 0 || l.user == 0 || l == last {
+		f.advance()
+		if l.article == 0 || l.user == 0 || l == last {
 			f.Report.Note(unusableLike, origin, "")
 			return nil
 		}
 		last = l
-		if f.Report.Likes++; l.comment != 0 {
+		f.Report.Likes++
+		if l.comment != 0 {
 			return f.take(&like.CommentLikeRecord{ID: f.newID(), Article: l.article, Comment: l.comment, User: l.user})
 		}
 		return f.take(&like.Record{ID: f.newID(), Article: l.article, Board: l.board, User: l.user})
@@ -45,7 +47,8 @@ func (f *Forum) loadFollows(ctx context.Context) error {
 		SELECT file, line, coalesce(a.id, 0), coalesce(b.id, 0) FROM follows
 		LEFT JOIN user_ids a ON a.key = follower LEFT JOIN user_ids b ON b.key = followed ORDER BY 3, 4, line`
 	return f.db.Each(ctx, query, []any{&origin.File, &origin.Line, &pair[0], &pair[1]}, func() error {
-		if f.advance(); pair[0] == 0 || pair[1] == 0 || pair[0] == pair[1] || pair == last {
+		f.advance()
+		if pair[0] == 0 || pair[1] == 0 || pair[0] == pair[1] || pair == last {
 			f.Report.Note(unusableFollow, origin, "")
 			return nil
 		}

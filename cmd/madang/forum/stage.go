@@ -17,6 +17,7 @@ import (
 const (
 	postColumns = `file, line, key, author, author_name, at, edited_at, likes, hidden, unfinished`
 
+	// A comment's part is zero, or numbers the comments that hold the rest of a long body, which share its key.
 	schema = `
 		CREATE TABLE users (file, line, key, at, handle, handle_key, display_name, email, password_hash, role, banned, bio);
 		CREATE TABLE boards (file, line, key, name, slug, description, readers);

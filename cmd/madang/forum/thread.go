@@ -17,7 +17,7 @@ type thread struct {
 
 // node is a comment, by its row in the scratch database.
 type node struct {
-	// parentRow is zero for a top-level comment.
+	// parentRow is zero for a top-level comment, and below zero if no comment has the parent's key.
 	row, parentRow                  int64
 	parent, firstReply, nextSibling *node
 	// depth is zero until it is known.

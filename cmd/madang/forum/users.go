@@ -39,7 +39,7 @@ func (c cleaner) email(typed string) string {
 }
 
 func (c cleaner) passwordHash(hash string) string {
-	if hash = strings.TrimSpace(hash); hash == "" || password.IsHash(hash) {
+	if hash = strings.TrimSpace(hash); hash == "" || password.IsBearable(hash) {
 		return hash
 	}
 	c.note(unknownHash, "")

@@ -17,7 +17,7 @@ import (
 type Importing struct {
 	// Open is called once the settings are known to be in order, and before any store is touched.
 	Open func() (archive.Source, error)
-	// Dangling is told of each reference that leads nowhere. Without it, none are looked for.
+	// Dangling is as in archive.Import.
 	Dangling func(verify.Difference)
 	// Deriving is told how far the last step is, from 0 to 1.
 	Deriving func(done float64)
@@ -31,11 +31,11 @@ func Import(ctx context.Context, settings Settings, env Environment, from Import
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, s.Close()) }()
-	job := &archive.Import{Log: env.Log, Now: s.env.Now, Exclusive: slices.Contains(s.share.embeddedStores(settings), "--mysql")}
+	job := &archive.Import{Log: env.Log, Now: s.env.Now, Dangling: from.Dangling, Exclusive: slices.Contains(s.share.embeddedStores(settings), "--mysql")}
 	if job.From, err = from.Open(); err != nil {
 		return nil, err
 	}
-	if counts, err = s.load(store.AsImporter(ctx), job, from.Dangling); err != nil {
+	if counts, err = s.load(store.AsImporter(ctx), job); err != nil {
 		return nil, err
 	}
 	// The last step opens the stores for itself.
@@ -51,7 +51,7 @@ func Import(ctx context.Context, settings Settings, env Environment, from Import
 	return counts, job.Complete(ctx)
 }
 
-func (s *Site) load(ctx context.Context, job *archive.Import, dangling func(verify.Difference)) (counts archive.Counts, err error) {
+func (s *Site) load(ctx context.Context, job *archive.Import) (_ archive.Counts, err error) {
 	if err := s.connectStores(ctx); err != nil {
 		return nil, err
 	}
@@ -80,18 +80,7 @@ func (s *Site) load(ctx context.Context, job *archive.Import, dangling func(veri
 			return nil, err
 		}
 	}
-	if counts, err = job.Load(ctx); err != nil || dangling == nil {
-		return counts, err
-	}
-	// This comes before deriving, which drops the likes of a comment that is not there.
-	return counts, verify.Report(ctx, archive.ReferenceChecks(job.Databases), verify.Options{
-		Settled: func(context.Context) bool { return true },
-		Note: func(note verify.Note) {
-			if note.Difference != nil {
-				dangling(*note.Difference)
-			}
-		},
-	})
+	return job.Load(ctx)
 }
 
 // forgetEarlierSite drops what a first start left in the broker and in Redis, such as the ID of its

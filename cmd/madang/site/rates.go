@@ -15,7 +15,7 @@ type Rates struct {
 	RateComments      ratelimit.Rate `group:"Rate limits" default:"60/2m" placeholder:"RATE" help:"New comments by one user (${default})."`
 	RateLikes         ratelimit.Rate `group:"Rate limits" default:"120/1m" placeholder:"RATE" help:"Likes and unlikes by one user (${default})."`
 	RateUploads       ratelimit.Rate `group:"Rate limits" default:"60/10m" placeholder:"RATE" help:"Uploads by one user (${default})."`
-	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows and unfollows by one user (${default})."`
+	RateFollows       ratelimit.Rate `group:"Rate limits" default:"120/5m" placeholder:"RATE" help:"Follows, blocks and their undoing by one user (${default})."`
 	RateSearches      ratelimit.Rate `group:"Rate limits" default:"60/1m" placeholder:"RATE" help:"Searches by one user, or by the guests at one address (${default})."`
 	RateExports       ratelimit.Rate `group:"Rate limits" default:"5/1h" placeholder:"RATE" help:"Downloads of their own data by one user (${default})."`
 	RateReports       ratelimit.Rate `group:"Rate limits" default:"10/1h" placeholder:"RATE" help:"Reports by one user (${default})."`

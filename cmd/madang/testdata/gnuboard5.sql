@@ -54,12 +54,21 @@ INSERT INTO g5_write_free VALUES
   (8, -2, '', 8, 0, 1, '', 'html1,secret', '비밀글', '<p>비밀 본문</p>', '', '', 2, 0, 'minji', '민지', '2016-01-01 09:00:00'),
   (9, -2, '', 8, 1, 1, '', '', '', '비밀글의 댓글', '', '', 0, 0, 'admin', '최고관리자', '2016-01-02 09:00:00'),
   (10, -3, '', 10, 0, 0, '', '', '사진', 'a < b\n사진', 'https://example.com/?a=1&b=2', '', 0, 0, 'jun', '준', '2017-01-01 09:00:00');
-INSERT INTO g5_write_inner_room VALUES (1, -1, '', 1, 0, 0, '', '', '회원만', '회원 본문', '', '', 0, 0, 'jun', '준', '2018-01-01 09:00:00');
+INSERT INTO g5_write_inner_room VALUES (1, -1, '', 1, 0, 0, '', '', '회원만', '회원 본문', '', '', 0, 0, 'jun', '준', '0000-00-00 00:00:00');
+
+ALTER TABLE g5_write_free ADD ca_name varchar(255) NOT NULL;
+ALTER TABLE g5_write_inner_room ADD ca_name varchar(255) NOT NULL;
+ALTER TABLE g5_write_paid ADD ca_name varchar(255) NOT NULL;
+ALTER TABLE g5_write_elders ADD ca_name varchar(255) NOT NULL;
+ALTER TABLE g5_write_club ADD ca_name varchar(255) NOT NULL;
+ALTER TABLE g5_write_adults ADD ca_name varchar(255) NOT NULL;
+UPDATE g5_write_free SET ca_name = '일상' WHERE wr_id = 10;
 
 CREATE TABLE g5_board_file (
-  bo_table varchar(20), wr_id int, bf_no int, bf_file varchar(255) NOT NULL, bf_type tinyint NOT NULL, PRIMARY KEY (bo_table, wr_id, bf_no)
+  bo_table varchar(20), wr_id int, bf_no int, bf_file varchar(255) NOT NULL, bf_type tinyint NOT NULL, bf_source varchar(255) NOT NULL,
+  PRIMARY KEY (bo_table, wr_id, bf_no)
 ) ENGINE=MyISAM CHARSET=utf8mb3;
-INSERT INTO g5_board_file VALUES ('free', 10, 0, 'ab12_photo.jpg', 2), ('free', 10, 1, 'ab12_notes.zip', 0);
+INSERT INTO g5_board_file VALUES ('free', 10, 0, 'ab12_photo.jpg', 2, '사진.jpg'), ('free', 10, 1, 'ab12_notes.zip', 0, '회의록.zip');
 
 CREATE TABLE g5_board_good (
   bg_id int AUTO_INCREMENT PRIMARY KEY, bo_table varchar(20) NOT NULL, wr_id int NOT NULL, mb_id varchar(20) NOT NULL, bg_flag varchar(255) NOT NULL,

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"madang/internal/admin/verify"
 	"madang/internal/clock"
 	"madang/internal/store/instance"
 )
@@ -30,6 +31,8 @@ type Import struct {
 	// Exclusive says that a lock keeps other processes out. A recent ping is then from a process that has
 	// died.
 	Exclusive bool
+	// Dangling is told of each reference that leads nowhere. Without it, none are looked for.
+	Dangling func(verify.Difference)
 
 	retrying bool
 	// seen keeps the site from making an imported ID again.
@@ -74,7 +77,18 @@ func (i *Import) Load(ctx context.Context) (Counts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return counts, i.reserveIDs(ctx)
+	if err := i.reserveIDs(ctx); err != nil || i.Dangling == nil {
+		return counts, err
+	}
+	// This comes before deriving, which drops the likes of a comment that is not there.
+	return counts, verify.Report(ctx, ReferenceChecks(i.Databases), verify.Options{
+		Settled: func(context.Context) bool { return true },
+		Note: func(note verify.Note) {
+			if note.Difference != nil {
+				i.Dangling(*note.Difference)
+			}
+		},
+	})
 }
 
 // reserveIDs keeps the site from making an imported ID again, and warns of those that are dated ahead.

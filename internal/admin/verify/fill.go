@@ -75,7 +75,7 @@ func (c Check[K]) fill(ctx context.Context, note func(Note)) error {
 	if walk == nil {
 		walk = c.Walk
 	}
-	return walk.visitAll(ctx, func(keys []K) error {
+	return walk.VisitAll(ctx, func(keys []K) error {
 		err := retryOutages(ctx, func(ctx context.Context) error { return fill(ctx, keys) })
 		done += len(keys)
 		note(Note{Check: c.What, Compared: done})

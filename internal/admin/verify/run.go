@@ -91,7 +91,7 @@ func (t task) awaitBackfill(ctx context.Context, o Options) (filled bool, err er
 func (c Check[K]) run(ctx context.Context, o Options) error {
 	var suspects []Suspect[K]
 	compared := 0
-	err := c.Walk.visitAll(ctx, func(keys []K) error {
+	err := c.Walk.VisitAll(ctx, func(keys []K) error {
 		found, err := c.compare(ctx, keys)
 		if err != nil {
 			return err

@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// maxSharedPages is a million keys, which take under 100 MB. Pages beyond those are read again by each check.
-const maxSharedPages = 2000
+// maxSharedPages is 200,000 keys, which take under 20 MB. Pages beyond those are read again by each check.
+const maxSharedPages = 400
 
 // sharedPages keeps what walks have read, for a time in which their rows cannot change.
 type sharedPages struct {

@@ -97,7 +97,8 @@ func (w Walk[K]) visitPage(ctx context.Context, after string, visit func([]K) er
 	return next, nil
 }
 
-func (w Walk[K]) visitAll(ctx context.Context, visit func([]K) error) (err error) {
+// VisitAll hands over every key, up to PageSize at a time.
+func (w Walk[K]) VisitAll(ctx context.Context, visit func([]K) error) (err error) {
 	for after := ""; ; {
 		if after, err = w.visitPage(ctx, after, visit); after == "" {
 			return err

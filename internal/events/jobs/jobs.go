@@ -43,7 +43,7 @@ type Ledger interface {
 // message asks for one chunk.
 type message[W any] struct {
 	Job string `json:"job"`
-	// Kept means that the row outlives the job, for whoever asks about it.
+	// Kept means that the row outlives the job, to stop a second start.
 	Kept bool `json:"kept,omitempty"`
 	// Chunks is how many came before this one.
 	Chunks int `json:"chunks,omitempty"`
@@ -56,17 +56,10 @@ func (k Kind[W]) Start(shard ids.ID, work W) stream.Event {
 	return k.event(shard, message[W]{Job: rand.Text(), Work: &work})
 }
 
-// StartAs is Start for a job that Progress can be asked about. A second start with the same ID does nothing,
-// for as long as the ledger keeps the row.
+// StartAs is Start for a job that must run once. A second start with the same ID does nothing, for as
+// long as the ledger keeps the row.
 func (k Kind[W]) StartAs(id, shard ids.ID, work W) stream.Event {
 	return k.event(shard, message[W]{Job: id.String(), Kept: true, Work: &work})
-}
-
-// Progress says how far the job that was started under an ID has got. It is zero until its first chunk has
-// ended, and again once the ledger has dropped its row.
-func (k Kind[W]) Progress(ctx context.Context, ledger Ledger, id ids.ID) (Progress, error) {
-	progress, _, err := k.read(ctx, ledger, id.String())
-	return progress, err
 }
 
 // Consumer returns the loop that runs the named subgraph's jobs of this kind.

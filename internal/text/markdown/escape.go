@@ -23,13 +23,20 @@ var (
 
 // Escape gives a body that shows a plain text as it was typed, with its addresses still linked. It changes as
 // little as it can, since the author may edit the result. It uses entities, as a backslash is not always an escape here.
-func Escape(text string) string {
+func Escape(text string) string { return escape(text, true) }
+
+// EscapePart is Escape for a text that will stand beside others, with whose marks its own could make markup.
+func EscapePart(text string) string {
+	return escape(text, !strings.ContainsAny(text, "*`") && strings.Trim(text, "=- ") != "")
+}
+
+func escape(text string, isSelfContained bool) string {
 	text = normalize(text)
 	if strings.Contains(text, "  ") || strings.Contains(text, "\t") {
 		text = indent.ReplaceAllStringFunc(text, strings.NewReplacer(" ", "\u00a0", "\t", "\u00a0\u00a0\u00a0\u00a0").Replace)
 	}
 	showsText := func(body string) bool { return Text(body) == collapseSpace(text) }
-	if !mayHaveMarkup(text) || showsText(text) {
+	if !mayHaveMarkup(text) || isSelfContained && showsText(text) {
 		return text
 	}
 	body := markOutsideAddress.ReplaceAllStringFunc(text, func(match string) string {

@@ -12,7 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-const excerptLength = 200
+// ExcerptLength is the most code points that an excerpt has.
+const ExcerptLength = 200
 
 // Excerpt gives the start of body as plain text in NFC, with white space collapsed. It has at most
 // 200 code points, and ends between characters as a reader sees them. It is not escaped for HTML.
@@ -28,7 +29,7 @@ func truncate(s string) string {
 	for state := -1; end < len(s); {
 		var character string
 		character, _, _, state = uniseg.FirstGraphemeClusterInString(s[end:], state)
-		if length += utf8.RuneCountInString(character); length > excerptLength {
+		if length += utf8.RuneCountInString(character); length > ExcerptLength {
 			break
 		}
 		end += len(character)

@@ -24,7 +24,7 @@ func TestExcerptIsTheTextThatShows(t *testing.T) {
 }
 
 func TestExcerptNeverCutsInsideACharacter(t *testing.T) {
-	start := strings.Repeat("a", excerptLength-1)
+	start := strings.Repeat("a", ExcerptLength-1)
 	for _, character := range []string{"👨\u200d👩\u200d👧", "🇰🇷", "👍🏽", "❤\ufe0f", "कि", " b"} {
 		assert.Equal(t, start, Excerpt(start+character))
 	}

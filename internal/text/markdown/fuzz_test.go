@@ -47,7 +47,7 @@ func assertSafeAndBounded(t *testing.T, body string) {
 
 	excerpt := Excerpt(body)
 	require.True(t, utf8.ValidString(excerpt))
-	require.LessOrEqual(t, utf8.RuneCountInString(excerpt), excerptLength)
+	require.LessOrEqual(t, utf8.RuneCountInString(excerpt), ExcerptLength)
 }
 
 func FuzzOutputHasOnlyAllowedMarkup(f *testing.F) {

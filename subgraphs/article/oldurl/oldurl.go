@@ -43,6 +43,24 @@ func Parse(text string) (URL, error) {
 	return URL{Path: "/" + strings.Trim(norm.NFC.String(parsed.Path), "/"), query: query}, nil
 }
 
+// ParseExact is Parse for an address that is to be stored. Without a part that tells articles apart, one would match too much.
+func ParseExact(text string) (URL, error) {
+	parsed, err := url.Parse(strings.TrimSpace(text))
+	if err != nil {
+		return Parse(text)
+	}
+	start, _, hasMore := strings.Cut(parsed.Path, "/")
+	switch _, badQuery := url.ParseQuery(separators.Replace(parsed.RawQuery)); {
+	case badQuery != nil:
+		return URL{}, errors.New("its query is malformed")
+	case strings.Contains(parsed.Fragment, "/"):
+		return URL{}, errors.New("browsers do not send the path after its #")
+	case hasMore && strings.Contains(start, "."):
+		return URL{}, errors.New("it starts with neither a scheme nor a slash")
+	}
+	return Parse(text)
+}
+
 // String is the same for all spellings of one address, and is ASCII.
 func (u URL) String() string {
 	return (&url.URL{Path: u.Path, RawQuery: u.query.Encode()}).String()

@@ -10,7 +10,7 @@ export interface Authored {
   authorName?: string | null;
 }
 
-/** Who wrote a post. Its author is null once they have deleted their account, but also while accounts are down. */
+/** Who wrote a post. Its author is null for an imported guest, once they have deleted their account, and while accounts are down. */
 export function Author({ post, isLink }: { post: Authored; isLink?: boolean }): ReactNode {
   const t = useText();
   const hasNoAuthor = useIsKnownNull(post.id, "author");

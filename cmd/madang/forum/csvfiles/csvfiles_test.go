@@ -214,6 +214,8 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 		`^articles.csv, line 4: the row has 8 values`:                        replacing("articles.csv", ",,true", ",true"),
 		`^comments.csv, line 2: a quote is out of place`:                     replacing("comments.csv", "top", `"top`),
 		`^comments.csv, line 2: the row is longer than 32 MiB`:               replacing("comments.csv", "top", `"`+strings.Repeat("line\n", 7<<20)),
+		`^comments.csv, line 2: a quote here takes in .* other rows`:         with("comments.csv", "id\tbody\tarticle_id\tcreated_at\n7\t\"So\t10\t2005-03-02\n8\t27\"\t10\t2005-03-02\n"),
+		`^comments.csv, line 3: a backslash here may be`:                     replacing("comments.csv", "reply", "\"one\\\ntwo\""),
 		`^users.csv, line 1: lines end in CR alone`:                          eachFile(func(s string) string { return strings.ReplaceAll(s, "\n", "\r") }),
 		`^users.csv, line 2: the text is not UTF-8.* --encoding`:             encoded(korean.EUCKR.NewEncoder().String),
 		`^articles.csv, line 2: a quote is out of place.* --backslashes`:     fromMySQL(),

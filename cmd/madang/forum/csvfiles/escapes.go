@@ -31,32 +31,45 @@ func splitEscaped(lines *bufio.Reader) splitter {
 	}
 }
 
-var escape = regexp.MustCompile(`\\[\\nrt0bfv]`)
+var escape = regexp.MustCompile(`\\[\\nrt0bfv\n]`)
 
-// escapeDoubt looks at a file with tabs. A spreadsheet's and a database client's look alike, and differ in what \n is.
+// escapeDoubt looks for signs that a file is a database client's, which would be misread as CSV.
 type escapeDoubt struct {
 	// first is the first row that has what could be an escape.
 	first forum.Origin
-	// isText means that some row has what a client never writes: a real line break or tab, or a lone backslash.
+	// isText means that some row has what a client never writes.
 	isText bool
 }
 
-func (d *escapeDoubt) consider(r *record) {
+func (d *escapeDoubt) consider(r *record, separator rune) {
 	for _, value := range r.values {
-		if d.isText || value == `\N` || !strings.ContainsAny(value, "\\\n\t") {
+		if value == `\N` || !strings.ContainsAny(value, "\\\n") {
 			continue
 		}
-		d.isText = strings.ContainsAny(escape.ReplaceAllString(value, ""), "\\\n\t")
+		breaks := strings.Count(value, "\n")
+		couldBeEscaped := breaks == strings.Count(value, "\\\n") // As INTO OUTFILE writes a line break.
+		switch {
+		case separator != '\t' && breaks == 0:
+			continue
+		case separator != '\t':
+		case breaks > 0 && strings.Count(value, "\t") == breaks*(len(r.values)-1):
+			// A client writes a quote as it is, and one has swallowed the rows up to the next.
+			r.refuse("a quote here takes in what look like other rows; %s", backslashAdvice)
+		default:
+			couldBeEscaped = couldBeEscaped && !strings.Contains(escape.ReplaceAllString(value, ""), `\`)
+		}
+		d.isText = d.isText || !couldBeEscaped
 		if d.first.Line == 0 {
 			d.first = r.Origin
 		}
 	}
 }
 
+const backslashAdvice = "give --backslashes escapes for the output of mysql --batch or of COPY, and --backslashes text for CSV"
+
 func (d *escapeDoubt) verdict() error {
 	if d.isText || d.first.Line == 0 {
 		return nil
 	}
-	return d.first.Refuse(`a backslash here may be text, or an escape such as \n for a new line; ` +
-		`give --backslashes escapes for the output of mysql --batch or of COPY, and otherwise --backslashes text`)
+	return d.first.Refuse(`a backslash here may be text, or an escape such as \n for a new line; %s`, backslashAdvice)
 }

@@ -41,7 +41,8 @@ func (r *record) text(column string) string {
 // value is for all that is not prose.
 func (r *record) value(column string) string {
 	value := strings.TrimSpace(r.text(column))
-	if strings.EqualFold(value, "NULL") && !strings.HasSuffix(column, "id") || value == "NULL" || value == `\N` || strings.HasPrefix(value, "0000-00-00") {
+	isID := strings.HasSuffix(column, "id") // A user may well be called null.
+	if value == "NULL" || value == `\N` || strings.HasPrefix(value, "0000-00-00") || (!isID && strings.EqualFold(value, "NULL")) {
 		return ""
 	}
 	return value

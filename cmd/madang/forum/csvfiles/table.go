@@ -91,8 +91,8 @@ func (t *table) readRows(h header, next splitter, r *record) error {
 		if slices.ContainsFunc(values, t.isMisread) {
 			return t.refuseEncoding(r.Origin)
 		}
-		if t.options.Backslashes == Unknown && h.separator == '\t' {
-			doubt.consider(r)
+		if t.options.Backslashes == Unknown {
+			doubt.consider(r, h.separator)
 		}
 		if err := t.add(r); err != nil {
 			return err

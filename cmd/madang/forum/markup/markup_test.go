@@ -14,16 +14,18 @@ import (
 
 func TestHTMLShowsWhatItShowed(t *testing.T) {
 	for source, want := range map[string]string{
-		`<p><b>굵게</b>와 <i>기울임</i>, <s>old</s></p><p>a<br>b</p>`:                          "<p><strong>굵게</strong>와 <em>기울임</em>, <del>old</del></p><p>a<br>b</p>",
-		`<script>alert(1)</script><style>p{}</style><p onclick="x()">safe</p>`:           "<p>safe</p>",
-		`<a href="javascript:alert(1)">press</a>`:                                        "<p>press</p>",
-		`<p>*stars* &lt;b&gt; &amp;lt; C:\work\_old</p><p># one</p><p>1. two</p>`:        `<p>*stars* &lt;b&gt; &amp;lt; C:\work\_old</p><p># one</p><p>1. two</p>`,
-		`https://example.com/a_b_c`:                                                      `<p><a href="https://example.com/a_b_c">https://example.com/a_b_c</a></p>`,
-		`<iframe src="https://example.com/v/1"></iframe>`:                                `<p><a href="https://example.com/v/1">https://example.com/v/1</a></p>`,
-		"<pre><code>a *b*  \n&lt;c&gt;</code></pre>":                                     "<pre><code>a *b*  &lt;c&gt;</code></pre>",
-		`<ul><li>a</li></ul><ul><li>b</li></ul>`:                                         "<ul><li><p>a</p></li><li><p>b</p></li></ul>",
-		`<table><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></table>`:      "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr></tbody></table>",
-		`<table><tr><td>a</td><td>b<table><tr><td>c</td></tr></table></td></tr></table>`: "<p>a</p><p>b</p><table><thead><tr><th>c</th></tr></thead></table>",
+		`<p><b>굵게</b>와 <i>기울임</i>, <s>old</s></p><p>a<br>b</p>`:                                 "<p><strong>굵게</strong>와 <em>기울임</em>, <del>old</del></p><p>a<br>b</p>",
+		`<script>alert(1)</script><style>p{}</style><p onclick="x()">safe</p>`:                  "<p>safe</p>",
+		`<a href="javascript:alert(1)">press</a>`:                                               "<p>press</p>",
+		`<p>*stars* &lt;b&gt; &amp;lt; C:\work\_old</p><p># one</p><p>1. two</p>`:               `<p>*stars* &lt;b&gt; &amp;lt; C:\work\_old</p><p># one</p><p>1. two</p>`,
+		`https://example.com/a_b_c`:                                                             `<p><a href="https://example.com/a_b_c">https://example.com/a_b_c</a></p>`,
+		`<iframe src="https://example.com/v/1"></iframe>`:                                       `<p><a href="https://example.com/v/1">https://example.com/v/1</a></p>`,
+		"<pre><code>a *b*  \n&lt;c&gt;</code></pre>":                                            "<pre><code>a *b*  &lt;c&gt;</code></pre>",
+		`Title<br>===<br>2*<b>3</b>*4 <span>*</span>a<span>*</span> 10<sup>2</sup>`:             "<p>Title<br>===<br>2*<strong>3</strong>*4 *a* 10²</p>",
+		`<table><tr><td colspan="30000" rowspan="10000">x</td></tr><tr><td>y</td></tr></table>`: "<p>x</p><p>y</p>",
+		`<ul><li>a</li></ul><ul><li>b</li></ul>`:                                                "<ul><li><p>a</p></li><li><p>b</p></li></ul>",
+		`<table><tr><td>a</td><td>b</td></tr><tr><td>c</td><td>d</td></tr></table>`:             "<table><thead><tr><th>a</th><th>b</th></tr></thead><tbody><tr><td>c</td><td>d</td></tr></tbody></table>",
+		`<table><tr><td>a</td><td>b<table><tr><td>c</td></tr></table></td></tr></table>`:        "<p>a</p><p>b</p><table><thead><tr><th>c</th></tr></thead></table>",
 	} {
 		body, err := markup.FromHTML(source)
 		require.NoError(t, err)

@@ -7,7 +7,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/transform"
 
@@ -27,7 +29,10 @@ const (
 // bodyChanges is the kinds of history that hold a post's Markdown: the first, an edit and a rollback.
 var bodyChanges = []string{"2", "5", "8"}
 
-const otherPost forum.Finding = "Posts that are neither questions nor answers, such as tags' descriptions: left out"
+const (
+	otherPost   forum.Finding = "Posts that are neither questions nor answers, such as tags' descriptions: left out"
+	mixedMarkup forum.Finding = "Posts whose Markdown uses HTML, which would show as tags: converted from their HTML"
+)
 
 // A post's Markdown and votes are in other files, and a comment names its answer but not its question.
 const schema = `
@@ -102,13 +107,16 @@ func (d dump) post(r *row) error {
 		Origin: r.Origin, ID: r.text("id"), Author: r.text("owneruserid"), AuthorName: r.text("ownerdisplayname"), Body: r.text("body"), Format: forum.HTML,
 		CreatedAt: r.time("creationdate"), EditedAt: r.time("lasteditdate"), Hidden: r.text("deletiondate") != "",
 	}
-	hasMarkdown, badBody := d.db.Get(`SELECT markdown FROM bodies WHERE post = ?`, []any{number}, &p.Body)
+	var markdown string
+	hasMarkdown, badBody := d.db.Get(`SELECT markdown FROM bodies WHERE post = ?`, []any{number}, &markdown)
 	_, badVotes := d.db.Get(`SELECT count FROM votes WHERE post = ?`, []any{number}, &p.Likes)
 	if err := cmp.Or(badBody, badVotes); err != nil {
 		return err
 	}
-	if hasMarkdown {
-		p.Format = forum.Markdown
+	if hasMarkdown && usesHTML(markdown, p.Body) {
+		d.Note(mixedMarkup, r.Origin, "")
+	} else if hasMarkdown {
+		p.Body, p.Format = markdown, forum.Markdown
 	}
 	if kind == question {
 		return d.Add(forum.Article{
@@ -120,6 +128,16 @@ func (d dump) post(r *row) error {
 		return err
 	}
 	return d.Add(forum.Comment{Post: p, Article: r.text("parentid")}, r.bytes)
+}
+
+// allowedTag matches the HTML that Stack Exchange allows in Markdown.
+var allowedTag = regexp.MustCompile(`<(!--|(?:a|b|blockquote|br|code|del|em|h[1-6]|hr|i|img|kbd|li|ol|p|pre|s|strike|strong|sub|sup|ul)[\s/>])`)
+
+// usesHTML passes over a tag that the rendered post shows as text, as in code.
+func usesHTML(markdown, rendered string) bool {
+	return slices.ContainsFunc(allowedTag.FindAllStringSubmatch(markdown, -1), func(tag []string) bool {
+		return !strings.Contains(rendered, "&lt;"+strings.ReplaceAll(tag[1], ">", "&gt;"))
+	})
 }
 
 func (d dump) comment(r *row) error {

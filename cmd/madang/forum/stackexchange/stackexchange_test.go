@@ -33,6 +33,7 @@ var dump = forumtest.Files{
 	"PostHistory.xml": file("posthistory",
 		`Id="3" PostId="1" PostHistoryTypeId="5" CreationDate="2012-02-01T00:00:00.000" Text="**last**&#xA;&#x1B;"`,
 		`Id="1" PostId="1" PostHistoryTypeId="2" CreationDate="2012-01-01T10:20:30.456" Text="first"`,
+		`Id="5" PostId="2" PostHistoryTypeId="2" CreationDate="2012-01-03T00:00:00.000" Text="An &lt;em&gt;answer&lt;/em&gt;"`,
 		`Id="4" PostId="1" PostHistoryTypeId="4" CreationDate="2012-03-01T00:00:00.000" Text="a title"`),
 	"Comments.xml": file("comments",
 		`Id="1" PostId="2" Score="3" UserId="5" CreationDate="2012-01-04T00:00:00.000" Text="on the answer"`,
