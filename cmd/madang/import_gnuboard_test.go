@@ -67,7 +67,7 @@ func TestGnuboardRecipeMovesASiteAndKeepsItsSecrets(t *testing.T) {
 		reply: importedArticle(oldUrl: "/free/7") { bodyHtml }
 		article(id: "`+first+`") { bodyHtml createdAt viewCount likeCount author { handle displayName } comments { nodes { depth body authorName } } }
 	}`).Raw)
-	assert.Regexp(t, `(?s)^<p>a &lt; b<br>\n사진</p>.*<img src="/media/.*📎 회의록.zip.*<a href="https://example.com/\?a=1&amp;b=2"`,
+	assert.Regexp(t, `(?s)^<p>a &lt; b<br>\n사진</p>.*<img src="/media/.*첨부: 회의록.zip.*<a href="https://example.com/\?a=1&amp;b=2"`,
 		site.ask("", `{ article(id: "`+photo+`") { bodyHtml } }`).Get("article.bodyHtml").Str)
 	site.assertAnswers(http.StatusMovedPermanently, "/a/"+first, "/bbs/board.php?wr_id=1&bo_table=free&page=2", "/free/1")
 	site.assertAnswers(http.StatusNotFound, "", "/free/8", "/inner_room/1")
