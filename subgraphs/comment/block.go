@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"entgo.io/ent/dialect"
 	"entgo.io/ent/dialect/sql"
 
 	"madang/ent/commentdb"
@@ -155,5 +156,14 @@ func blocksAfter(db *commentdb.Client, article ids.ID, path string) *commentdb.B
 }
 
 func pathsAfter(ctx context.Context, db *commentdb.Client, article ids.ID, path string, offset, limit int) ([]string, error) {
-	return shownIn(db, article).Where(comment.PathGT(path)).Order(comment.ByPath()).Offset(offset).Limit(limit).Select(comment.FieldPath).Strings(ctx)
+	return shownIn(db, article).Where(comment.PathGT(path)).Order(comment.ByPath(), byShownPaths).
+		Offset(offset).Limit(limit).Select(comment.FieldPath).Strings(ctx)
+}
+
+// byShownPaths names the index. For a thread that is most of its table, MySQL would read another from its very start.
+// It must be the query's last step, as ent cannot name a column afterwards.
+func byShownPaths(query *sql.Selector) {
+	if query.Dialect() == dialect.MySQL {
+		query.FromExpr(sql.Raw("`comments` FORCE INDEX (`comment_article_id_absent_path`)"))
+	}
 }

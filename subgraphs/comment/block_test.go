@@ -67,6 +67,20 @@ func TestDeepPagesAndPermalinksAreExactWhileBlocksAreCut(t *testing.T) {
 	check(2)
 }
 
+func TestMySQLSeeksToAPageOfAThreadThatFillsItsTable(t *testing.T) {
+	t.Parallel()
+	d := start(t)
+	if d.Stores.MySQL == "" || d.Stores.Lot != "" {
+		t.Skip("needs a single MySQL server")
+	}
+	all := d.seedBranch(t, 20_000)
+	d.Exec("ANALYZE TABLE comments")
+	statements := d.Statements(func() { d.Guest().Entity("Article", d.article, "commentPage(page: 2) { nodes { id } }") }, "comments")
+	require.Contains(t, statements[0], "OFFSET")
+	plan := d.Text("EXPLAIN FORMAT=TREE "+statements[0], d.ref.ID, d.pathOf(all[2000]))
+	require.Contains(t, plan, "index range scan")
+}
+
 func (d discussion) pathOf(id string) string {
 	ref := graph.ParseCommentID(id)
 	return d.Text("SELECT path FROM comments WHERE article_id = ? AND id = ?", ref.Article, ref.ID)
