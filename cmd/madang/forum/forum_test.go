@@ -174,12 +174,12 @@ func TestLongTextsLoseNothingAndWhatFollowsASecretIsSecret(t *testing.T) {
 
 	articles, comments := forumtest.All[*article.Record](site), forumtest.All[*comment.Record](site)
 	require.Equal(t, []string{"article ar", "article ar", "secret sec", ".secret sec", ".answer"}, outline(site))
-	all := articles[0].Title
+	all := []string{articles[0].Title}
 	for _, body := range []string{articles[0].Body, comments[0].Body, comments[1].Body, comments[2].Body, comments[3].Body} {
 		require.NoError(t, text.Body("body", body, markdown.MaxLength))
-		all += " " + markdown.Text(body)
+		all = append(all, markdown.Text(body))
 	}
-	assert.Equal(t, strings.Fields(long.Title+" "+long.Body+secret.Body), strings.Fields(all))
+	assert.Equal(t, strings.Fields(long.Title+" "+long.Body+secret.Body), strings.Fields(strings.Join(all, " ")))
 	assert.Equal(t, []bool{false, false, true, true, false}, batch.Map(comments, func(c *comment.Record) bool { return c.Marks.Hide() }))
 	assert.Equal(t, comments[2].ID, forumtest.All[*like.CommentLikeRecord](site)[0].Comment)
 	assert.Regexp(t, `Likes +3\n`, site.Report)

@@ -44,7 +44,7 @@ func (t *thread) arrange(note func(Finding, int64)) {
 	for i := range t.comments {
 		limitDepth(&t.comments[i], note)
 	}
-	for i := len(t.comments) - 1; i >= 0; i-- {
+	for i := range slices.Backward(t.comments) {
 		n, parent := &t.comments[i], t.comments[i].parent
 		if parent == nil {
 			parent = &t.root

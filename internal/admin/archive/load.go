@@ -80,8 +80,8 @@ func (i *Import) load(ctx context.Context) (Counts, error) {
 }
 
 func (i *Import) noteIDs(record reflect.Value) {
-	for field := range record.NumField() {
-		if value := record.Field(field); value.Type() == idType {
+	for _, value := range record.Fields() {
+		if value.Type() == idType {
 			i.seen.Add(ids.ID(value.Int()))
 		}
 	}
