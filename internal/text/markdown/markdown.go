@@ -59,6 +59,9 @@ var lineEndingsAndNulls = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", 
 
 func normalize(body string) string {
 	body = lineEndingsAndNulls.Replace(strings.ToValidUTF8(body, "\ufffd"))
+	if len(body) <= MaxLength {
+		return body
+	}
 	// A post's length is counted in NFC, so a decomposed one may keep to MaxHTMLBytes only once composed.
 	if length := utf8.RuneCountInString(body); length > MaxLength {
 		if composed := norm.NFC.String(body); utf8.RuneCountInString(composed) < length {

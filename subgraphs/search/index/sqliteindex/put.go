@@ -16,6 +16,10 @@ import (
 // dropsAtOnce is how many comments of deleted articles one transaction drops.
 const dropsAtOnce = 500
 
+// tidyPages is how much merging each transaction does. FTS5's own begins only every 64 pages, so posts that come one
+// by one would leave up to 16 tiny segments, and a search looks up each term in each.
+const tidyPages = 8
+
 // Put implements index.Engine.
 func (x *Index) Put(ctx context.Context, documents []index.Document) error {
 	// Articles go first, so that their comments learn their home.
@@ -89,7 +93,11 @@ func change[T any](ctx context.Context, x *Index, items []T, apply func(*changes
 				return err
 			}
 		}
-		return c.finish(ctx)
+		if err := c.finish(ctx); err != nil {
+			return err
+		}
+		_, err := merge(ctx, tx, tidyPages)
+		return err
 	})
 }
 

@@ -52,3 +52,18 @@ func TestInterruptedDeleteOfALongThreadKeepsWhatItHasDone(t *testing.T) {
 	site.Put(gone)
 	assert.Zero(t, left())
 }
+
+func TestPostsThatComeOneByOneLeaveFewSegments(t *testing.T) {
+	folder := t.TempDir()
+	site := indextest.NewSite(t, open(t, folder, 1))
+	for range 31 {
+		site.Put(site.Article("", "snow"))
+	}
+	db, err := sql.Open("sqlite", filepath.Join(folder, sqliteindex.File))
+	require.NoError(t, err)
+	defer db.Close()
+	var segments int
+	require.NoError(t, db.QueryRowContext(t.Context(), `SELECT count(DISTINCT segid) FROM texts_idx`).Scan(&segments))
+	assert.LessOrEqual(t, segments, 5)
+	assert.Len(t, site.Find("snow"), 31)
+}

@@ -49,7 +49,7 @@ func (s *search) byRelevance(ctx context.Context) ([]index.Hit, error) {
 func (s *search) candidates(ctx context.Context, end int) ([]ranked, error) {
 	// Every expression starts with this one, so that phrases have the same numbers in all.
 	everything := anyForm.expression(s.Query.Words...)
-	newest, err := s.newest(ctx, everything, event.PostRef{}, index.MaxRanked)
+	newest, err := s.allOrNewest(ctx, everything, index.MaxRanked)
 	if err != nil || len(newest) == 0 {
 		return nil, err
 	}

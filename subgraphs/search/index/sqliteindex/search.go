@@ -3,6 +3,7 @@ package sqliteindex
 import (
 	"context"
 	"database/sql"
+	"math"
 	"slices"
 
 	"madang/contract/event"
@@ -82,12 +83,17 @@ const selectMatches = `
 			AND (id, is_comment) < (:beforeID, :beforeComment)
 			AND is_comment IN (NOT :articles, :comments)
 			AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))
-		ORDER BY texts.rowid DESC LIMIT :most
-	) ORDER BY +key DESC`
+		ORDER BY texts.rowid `
 
-// matches gives those with the highest keys in a range. A negative most is no limit.
-func (s *search) matches(ctx context.Context, expression string, before event.PostRef, keys keyRange, most int) ([]match, error) {
-	return all(ctx, s.readers, (*match).columns, selectMatches,
+// The statements for the matches with the highest keys in a range, and with the lowest. Both list them downwards.
+const (
+	highest = selectMatches + `DESC LIMIT :most) ORDER BY +key DESC`
+	lowest  = selectMatches + `ASC LIMIT :most) ORDER BY +key DESC`
+)
+
+// matches runs one of those statements. A negative most is no limit.
+func (s *search) matches(ctx context.Context, statement, expression string, before event.PostRef, keys keyRange, most int) ([]match, error) {
+	return all(ctx, s.readers, (*match).columns, statement,
 		sql.Named("counted", s.Order == index.Relevance),
 		sql.Named("expression", expression+s.narrowing),
 		sql.Named("low", keys.low), sql.Named("high", keys.high),
@@ -95,6 +101,20 @@ func (s *search) matches(ctx context.Context, expression string, before event.Po
 		sql.Named("articles", s.Kind != index.Comments), sql.Named("comments", s.Kind != index.Articles),
 		sql.Named("board", s.Board), sql.Named("exceptBoards", s.exceptBoards),
 		sql.Named("most", most))
+}
+
+// few is how many matches are read in the hope that there are no more.
+const few = 200
+
+// allOrNewest gives all matches in no order, or the newest n if there are more. Most of a rare word's cost is finding
+// its terms in each segment, which newest does for each level, and then again at the end of each term's list.
+func (s *search) allOrNewest(ctx context.Context, expression string, n int) ([]match, error) {
+	most := min(few, n)
+	found, err := s.matches(ctx, lowest, expression, event.PostRef{ID: ids.Max}, keyRange{0, math.MaxInt64}, most)
+	if len(found) < most || err != nil {
+		return found, err
+	}
+	return s.newest(ctx, expression, event.PostRef{}, n)
 }
 
 // newest gives the first n matches after a post, by index.CompareNewest. It reads little more than those.
@@ -107,7 +127,7 @@ func (s *search) newest(ctx context.Context, expression string, after event.Post
 		oldest ids.ID
 	)
 	for _, l := range levels {
-		some, err := s.matches(ctx, expression, after, l.keys(oldest, after.ID), n)
+		some, err := s.matches(ctx, highest, expression, after, l.keys(oldest, after.ID), n)
 		if err != nil {
 			return nil, err
 		}
@@ -115,7 +135,7 @@ func (s *search) newest(ctx context.Context, expression string, after event.Post
 		if len(some) == n {
 			// Keys within a tick are in no order, so the rest of the last one may have newer posts.
 			last := some[n-1]
-			rest, err := s.matches(ctx, expression, after, keyRange{l.tick(last.post.ID).low, last.key - 1}, -1)
+			rest, err := s.matches(ctx, highest, expression, after, keyRange{l.tick(last.post.ID).low, last.key - 1}, -1)
 			if err != nil {
 				return nil, err
 			}
