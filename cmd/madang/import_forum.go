@@ -97,7 +97,7 @@ func (c *importCommand) fillSite(ctx context.Context, options forum.Options, sta
 		return err
 	}
 	// The steps' shares of the time, as the benchmark has them.
-	const read, loaded = 0.2, 0.7
+	const read, loaded = 0.2, 0.65
 	options.Reading, options.Loading = status.step("Reading", 0, read), status.step("Storing", read, loaded)
 	var f *forum.Forum
 	_, err = site.Import(ctx, c.Settings, operatorEnvironment(), site.Importing{

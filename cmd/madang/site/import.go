@@ -111,8 +111,8 @@ func derive(ctx context.Context, settings Settings, env Environment, note func(v
 
 // deriveProgress estimates, since a check does not know how many keys it will walk.
 func deriveProgress(counts archive.Counts, tell func(float64)) func(verify.Note) {
-	const checksOfArticles, checksOfUsers = 5, 5
-	expected := 1 + checksOfArticles*counts["article"] + checksOfUsers*counts["user"] + counts["comment"]/2 + counts["follow"]
+	const checksOfArticles, checksOfUsers = 6, 6
+	expected := 1 + checksOfArticles*counts["article"] + checksOfUsers*counts["user"] + counts["thread"] + counts["comment"]/3 + counts["follow"]
 	compared, all := map[string]int{}, 0
 	return func(note verify.Note) {
 		all += note.Compared - compared[note.Check]
