@@ -168,14 +168,15 @@ func TestPublicPortReachesNothingInternal(t *testing.T) {
 		for _, path := range []string{"/read/graphql", "/internal/identify", "/account/internal/identify", "/graphql/read"} {
 			assert.Contains(t, []int{http.StatusNotFound, http.StatusMethodNotAllowed}, site.Request("POST", path, `"token"`).Status, path)
 		}
-		for _, path := range []string{"/metrics", "/debug/pprof/"} {
-			assert.Equal(t, http.StatusNotFound, site.Request("GET", path, "").Status, path)
-		}
 		for _, query := range []string{`{ _service { sdl } }`, `{ _entities(representations: []) { __typename } }`} {
 			assert.Equal(t, "BAD_USER_INPUT", site.Guest().Refusal(query, nil), query)
 		}
 	})
 	assert.Empty(t, cost.Requests)
+	// These are looked up as an imported forum's old addresses.
+	for _, path := range []string{"/metrics", "/debug/pprof/"} {
+		assert.Equal(t, http.StatusNotFound, site.Request("GET", path, "").Status, path)
+	}
 }
 
 func TestSubgraphsRefuseWhatIsNotSigned(t *testing.T) {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -46,7 +47,7 @@ func TestReadsThroughTwoGatewaysSeeEveryWriteThatHasReturned(t *testing.T) {
 	t.Parallel()
 	const steps, readers = 12, 4
 	first, second := st.StartPair(t)
-	sites, registers := []*st.Site{first, second}, racedRegisters(first)
+	sites, registers := []*st.Site{first, second}, racedRegisters(first, steps)
 
 	var writers sync.WaitGroup
 	for i, r := range registers {
@@ -73,7 +74,7 @@ func TestReadsThroughTwoGatewaysSeeEveryWriteThatHasReturned(t *testing.T) {
 	})
 }
 
-func racedRegisters(site *st.Site) []*register {
+func racedRegisters(site *st.Site, steps int) []*register {
 	admin, author, member, suspect := site.Admin(), site.SignUp("step0"), site.SignUp("member"), site.SignUp("suspect")
 	general, closing, staff := site.General(), admin.NewBoard("closing"), admin.NewBoard("staff")
 	setReaders := func(by *st.Client, board, readers string) {
@@ -99,9 +100,28 @@ func racedRegisters(site *st.Site) []*register {
 	retitle(site, 0)
 	liker := site.SignUp("liker")
 	liked := author.Post(general, "hello")
+	edited := author.Post(general, named(0))
+	remark := member.Comment(edited, "", named(0))
+	sessions := []*st.Client{site.SignUp("leaver")}
+	for len(sessions) < steps {
+		sessions = append(sessions, site.SignIn("leaver"))
+	}
+	rendered := func(step int) string { return "<p>" + named(step) + "</p>" }
+	inThread := func(path string) func(*st.Site, string) string {
+		return func(on *st.Site, _ string) string {
+			thread := member.On(on).Ask(`query($id: ID!) { article(id: $id) { bodyHtml commentPage(page: 1) { nodes { bodyHtml } } } }`, st.Vars{"id": edited})
+			return strings.TrimSpace(thread.Get("article." + path).Str)
+		}
+	}
 
 	return []*register{
 		{name: "title", value: named, write: retitle, read: onPage("general", article, "title")},
+		{name: "body", value: rendered, read: inThread("bodyHtml"), write: func(on *st.Site, step int) {
+			author.On(on).Ask(st.UpdateArticle, st.Vars{"input": st.Vars{"id": edited, "expectedVersion": step, "body": named(step)}})
+		}},
+		{name: "comment", value: rendered, read: inThread("commentPage.nodes.0.bodyHtml"), write: func(on *st.Site, step int) {
+			member.On(on).Ask(commentUpdate, st.Vars{"input": st.Vars{"id": remark, "expectedVersion": step, "body": named(step)}})
+		}},
 		{name: "author", value: named, read: onPage("general", article, "author.displayName"), write: func(on *st.Site, step int) {
 			author.On(on).Ask(`mutation($name: String) { updateProfile(input: {displayName: $name}) { user { id } } }`, st.Vars{"name": named(step)})
 		}},
@@ -125,6 +145,15 @@ func racedRegisters(site *st.Site) []*register {
 			admin.On(on).Ask(`mutation($id: ID!, $to: ID!) { moveArticle(articleId: $id, boardId: $to) { article { id } } }`, st.Vars{"id": moving, "to": inTurn(general, staff)(step)})
 		}, read: func(on *st.Site, _ string) string {
 			return member.On(on).Ask(`query($id: ID!) { article(id: $id) { board { slug } } }`, st.Vars{"id": moving}).Get("article.board.slug").Str
+		}},
+		{name: "ended sessions", value: count, write: func(on *st.Site, step int) {
+			sessions[step-1].On(on).Ask(`mutation { signOut { __typename } }`, nil)
+		}, read: func(on *st.Site, _ string) string {
+			ended := 0
+			for ended < steps && sessions[ended].On(on).Refusal(st.Unlike, about) == "UNAUTHENTICATED" {
+				ended++
+			}
+			return count(ended)
 		}},
 		{name: "ban", value: inTurn("", "FORBIDDEN"), write: func(on *st.Site, step int) {
 			admin.On(on).Ask(st.SetUserBanned, st.Vars{"id": suspect.ID, "banned": step%2 == 1})

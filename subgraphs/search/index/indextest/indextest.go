@@ -24,6 +24,7 @@ func Run(t *testing.T, open func(t *testing.T) index.Engine) {
 		{"AgreesWithANaiveMatcher", agreesWithANaiveMatcher},
 		{"Filters", filters},
 		{"FillsAPageBehindUnreadablePosts", fillsAPageBehindUnreadablePosts},
+		{"RanksSomeHundredsAfterAClosedArchive", ranksSomeHundredsAfterAClosedArchive},
 		{"PagesByNewestWhateverTheOrderOfWrites", pagesByNewest},
 		{"RanksInTiers", ranksInTiers},
 		{"RanksByBM25WithinATier", ranksByBM25},

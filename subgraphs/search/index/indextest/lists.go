@@ -59,6 +59,22 @@ func fillsAPageBehindUnreadablePosts(s *Site) {
 	}
 }
 
+func ranksSomeHundredsAfterAClosedArchive(s *Site) {
+	var archive, readable []index.Document
+	for range 250 {
+		archive = append(archive, s.articleOn(otherBoard, "", "snow"))
+	}
+	for range 250 {
+		readable = append(readable, s.Article("", "snow"))
+	}
+	s.Put(slices.Concat(archive, readable)...)
+
+	request := s.Request("snow")
+	request.Order, request.ExceptBoards = index.Relevance, []ids.ID{otherBoard}
+	slices.Reverse(readable)
+	assert.Equal(s, Posts(readable...), s.allPages(request, 100))
+}
+
 func pagesByNewest(s *Site) {
 	article := s.Article("", "snow")
 	twin := s.Comment(article, "snow")

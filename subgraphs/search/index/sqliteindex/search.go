@@ -3,7 +3,6 @@ package sqliteindex
 import (
 	"context"
 	"database/sql"
-	"math"
 	"slices"
 
 	"madang/contract/event"
@@ -70,49 +69,57 @@ func (m *match) columns() []any {
 	return []any{&m.key, (*int64)(&m.post.ID), (*int64)(&m.post.Shard), &m.post.IsComment, &m.revision, &m.length, &m.occurrences}
 }
 
-// The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
-// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
-const selectMatches = `
-	SELECT * FROM (
-		SELECT key, id, shard, is_comment, revision, length, iif(:counted, occurrences(texts), NULL)
+// The parts that the two statements for matches share.
+const (
+	matchColumns = `id, shard, is_comment, revision, length, iif(:counted, occurrences(texts), NULL)
 		FROM texts
 			CROSS JOIN posts ON key = texts.rowid
 			CROSS JOIN threads ON article = iif(is_comment, shard, id)
-		WHERE texts MATCH :expression AND texts.rowid BETWEEN :low AND :high
-			AND EXISTS (SELECT 1 FROM posts WHERE key BETWEEN :low AND :high)
-			AND (id, is_comment) < (:beforeID, :beforeComment)
-			AND is_comment IN (NOT :articles, :comments)
-			AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))
-		ORDER BY texts.rowid `
-
-// The statements for the matches with the highest keys in a range, and with the lowest. Both list them downwards.
-const (
-	highest = selectMatches + `DESC LIMIT :most) ORDER BY +key DESC`
-	lowest  = selectMatches + `ASC LIMIT :most) ORDER BY +key DESC`
+		WHERE texts MATCH :expression`
+	isWanted = `is_comment IN (NOT :articles, :comments)
+		AND :board IN (0, board) AND board NOT IN (SELECT value FROM json_each(:exceptBoards))`
 )
 
-// matches runs one of those statements. A negative most is no limit.
-func (s *search) matches(ctx context.Context, statement, expression string, before event.PostRef, keys keyRange, most int) ([]match, error) {
-	return all(ctx, s.readers, (*match).columns, statement,
+// The driver interrupts a statement only until its first row. The outer ORDER BY has all the work done by then.
+// EXISTS is tested once, and saves reading the terms' lists for a range that has no posts.
+const selectHighest = `
+	SELECT * FROM (
+		SELECT key, ` + matchColumns + ` AND texts.rowid BETWEEN :low AND :high
+			AND EXISTS (SELECT 1 FROM posts WHERE key BETWEEN :low AND :high)
+			AND (id, is_comment) < (:beforeID, :beforeComment) AND ` + isWanted + `
+		ORDER BY texts.rowid DESC LIMIT :most
+	) ORDER BY +key DESC`
+
+// selectAny counts the matches that are not wanted towards its limit, so that it never reads through a closed
+// board. Their key is negative.
+const selectAny = `SELECT * FROM (SELECT iif(` + isWanted + `, key, -1), ` + matchColumns + ` LIMIT :most) ORDER BY 1`
+
+func (s *search) read(ctx context.Context, statement, expression string, most int, more ...any) ([]match, error) {
+	return all(ctx, s.readers, (*match).columns, statement, append(more,
 		sql.Named("counted", s.Order == index.Relevance),
 		sql.Named("expression", expression+s.narrowing),
-		sql.Named("low", keys.low), sql.Named("high", keys.high),
-		sql.Named("beforeID", before.ID), sql.Named("beforeComment", before.IsComment),
 		sql.Named("articles", s.Kind != index.Comments), sql.Named("comments", s.Kind != index.Articles),
 		sql.Named("board", s.Board), sql.Named("exceptBoards", s.exceptBoards),
-		sql.Named("most", most))
+		sql.Named("most", most))...)
+}
+
+// matches gives those with the highest keys in a range. A negative most is no limit.
+func (s *search) matches(ctx context.Context, expression string, before event.PostRef, keys keyRange, most int) ([]match, error) {
+	return s.read(ctx, selectHighest, expression, most,
+		sql.Named("low", keys.low), sql.Named("high", keys.high),
+		sql.Named("beforeID", before.ID), sql.Named("beforeComment", before.IsComment))
 }
 
 // few is how many matches are read in the hope that there are no more.
 const few = 200
 
 // allOrNewest gives all matches in no order, or the newest n if there are more. Most of a rare word's cost is finding
-// its terms in each segment, which newest does for each level, and then again at the end of each term's list.
+// its terms in each segment, which newest does once for each level.
 func (s *search) allOrNewest(ctx context.Context, expression string, n int) ([]match, error) {
 	most := min(few, n)
-	found, err := s.matches(ctx, lowest, expression, event.PostRef{ID: ids.Max}, keyRange{0, math.MaxInt64}, most)
+	found, err := s.read(ctx, selectAny, expression, most)
 	if len(found) < most || err != nil {
-		return found, err
+		return slices.DeleteFunc(found, func(m match) bool { return m.key < 0 }), err
 	}
 	return s.newest(ctx, expression, event.PostRef{}, n)
 }
@@ -127,7 +134,7 @@ func (s *search) newest(ctx context.Context, expression string, after event.Post
 		oldest ids.ID
 	)
 	for _, l := range levels {
-		some, err := s.matches(ctx, highest, expression, after, l.keys(oldest, after.ID), n)
+		some, err := s.matches(ctx, expression, after, l.keys(oldest, after.ID), n)
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +142,7 @@ func (s *search) newest(ctx context.Context, expression string, after event.Post
 		if len(some) == n {
 			// Keys within a tick are in no order, so the rest of the last one may have newer posts.
 			last := some[n-1]
-			rest, err := s.matches(ctx, highest, expression, after, keyRange{l.tick(last.post.ID).low, last.key - 1}, -1)
+			rest, err := s.matches(ctx, expression, after, keyRange{l.tick(last.post.ID).low, last.key - 1}, -1)
 			if err != nil {
 				return nil, err
 			}
