@@ -91,8 +91,12 @@ const selectHighest = `
 	) ORDER BY +key DESC`
 
 // selectAny counts the matches that are not wanted towards its limit, so that it never reads through a closed
-// board. Their key is negative.
-const selectAny = `SELECT * FROM (SELECT iif(` + isWanted + `, key, -1), ` + matchColumns + ` LIMIT :most) ORDER BY 1`
+// board. Their key is negative. Without the inner order, SQLite would sort all matches before it applied the limit.
+const selectAny = `
+	SELECT * FROM (
+		SELECT iif(` + isWanted + `, key, -1), ` + matchColumns + `
+		ORDER BY texts.rowid LIMIT :most
+	) ORDER BY 1`
 
 func (s *search) read(ctx context.Context, statement, expression string, most int, more ...any) ([]match, error) {
 	return all(ctx, s.readers, (*match).columns, statement, append(more,
