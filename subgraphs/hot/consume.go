@@ -35,7 +35,11 @@ func (s *Service) applyLikes(ctx context.Context, change event.LikeChange) error
 }
 
 func (s *Service) applyThread(ctx context.Context, change event.ThreadChange) error {
-	return s.update(ctx, change.Article, func(t *hotdb.Tally) bool { return takeIfNewer(&t.Comments, &t.CommentsVersion, change.Comments) })
+	return s.update(ctx, change.Article, func(t *hotdb.Tally) bool {
+		// An import closes a deleted article's thread, and no event of the article's own tells of that delete.
+		t.Deleted = change.Closed
+		return takeIfNewer(&t.Comments, &t.CommentsVersion, change.Comments) || change.Closed
+	})
 }
 
 func (s *Service) applyViews(ctx context.Context, change event.ViewChange) error {

@@ -45,3 +45,13 @@ func TestListIsTheSameForAnyOrderAndRepetitionOfEvents(t *testing.T) {
 	}
 	deliver(slices.Concat(deletes, counts[:150]), kept)
 }
+
+func TestClosedThreadAloneTakesItsArticleOffTheList(t *testing.T) {
+	t.Parallel()
+	r := start(t)
+	kept, deleted := r.addLiked(), r.addLiked()
+	closed := event.ThreadChange{Article: deleted, Kind: event.Deleted, Comments: event.Count{Version: 2}, Closed: true}
+	r.Deliver(event.ThreadChanged.Event(deleted.ID, closed))
+	r.Deliver(comments(deleted, 1, 1), likes(deleted, 2, 2))
+	assert.Equal(t, []place{{kept, 3}}, r.list(nil))
+}
