@@ -65,6 +65,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// The collector would otherwise size the heap by what starting took, such as hashing the first password.
+	debug.FreeOSMemory()
 	if err = s.OfferControls(ctx); err == nil {
 		err = listeners.serve(ctx, s)
 	}
