@@ -7,7 +7,6 @@ import (
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
-	"madang/contract/visibility"
 	"madang/graph"
 	"madang/internal/batch"
 	"madang/internal/ids"
@@ -109,39 +108,4 @@ func (s *Service) narrow(ctx context.Context, by viewer.Viewer, asked Request, q
 	}
 	request.ExceptBoards, err = s.closedTo(ctx, by)
 	return request, err
-}
-
-// judge keeps the first of the posts that are hits as their owners now have them, up to most.
-func (s *Service) judge(ctx context.Context, by viewer.Viewer, request *index.Request, proposed []index.Hit, most int) (hits []*Hit, err error) {
-	posts, indexed := make([]event.PostRef, len(proposed)), make(map[event.PostRef]int, len(proposed))
-	for i, hit := range proposed {
-		posts[i], indexed[hit.Post] = hit.Post, hit.Revision>>changeBits
-	}
-	texts, err := s.texts(ctx, posts)
-	if err != nil {
-		return nil, err
-	}
-	texts = slices.DeleteFunc(texts, func(text *call.Text) bool {
-		// An edited post waits for the index, even if it still matches. Its rank, or its absence from a search
-		// that excludes a word, would tell what it said before.
-		return text == nil || text.State != visibility.Live || text.Version != indexed[text.Post] ||
-			request.Author != 0 && text.Author != request.Author
-	})
-	articles := batch.Distinct(batch.Map(texts, func(text *call.Text) event.ArticleRef { return text.Article }))
-	states, err := call.ArticleStates(ctx, s.peers, articles)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range texts {
-		if len(hits) == most || ctx.Err() != nil {
-			break
-		}
-		if !states[slices.Index(articles, text.Article)].IsListed(by, request.Board) {
-			continue
-		}
-		if shown, matches := analysis.Show(request.Query, titleOf(text), text.Body); matches {
-			hits = append(hits, &Hit{Post: text.Post, Shown: shown})
-		}
-	}
-	return hits, ctx.Err()
 }

@@ -74,5 +74,13 @@ func writeText(w *bufio.Writer, node ast.Node, source []byte) {
 }
 
 func collapseSpace(s string) string {
-	return strings.Join(strings.Fields(s), " ")
+	var line strings.Builder
+	line.Grow(len(s))
+	for word := range strings.FieldsSeq(s) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		line.WriteString(word)
+	}
+	return line.String()
 }
