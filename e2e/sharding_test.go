@@ -66,8 +66,17 @@ func TestDataSpreadsOverTheCluster(t *testing.T) {
 	assert.Len(t, stream.CachedInfo().Cluster.Replicas, 2, "nodes beside the leader")
 }
 
-// scatters matches what asks every shard by design: pings, the relay's poll, and the sweeps.
-var scatters = regexp.MustCompile("(?i)^select .* from `?(instances|outbox)|^select `?receipts`?.`?id`? from|^select count")
+// scatters matches what asks several shards by design. docs/deploying.md lists the same.
+var scatters = regexp.MustCompile("(?i)" + strings.Join([]string{
+	// Pings, the relay's poll, and the delete that clears the published rows of several writes.
+	`from (instances|outbox)`,
+	// Sweeps.
+	`^select receipts.id from`, `^select count`, `where \w+\.due_at <=`,
+	// What refers to a post that has changed.
+	`where usages.place `, `where notifications.article_id =`,
+	// A follow, and a notification, read the rows of both users.
+	`where follow_counts.id in `, `where blocks.user_id = .* or blocks.user_id =`,
+}, "|"))
 
 func TestWriteOrLookupByIDTouchesOneShard(t *testing.T) {
 	site := startOnCluster(t)
@@ -108,15 +117,14 @@ func TestWriteOrLookupByIDTouchesOneShard(t *testing.T) {
 	for lines := bufio.NewScanner(log.Body); lines.Scan(); {
 		entry := gjson.Parse(lines.Text())
 		keyspace, isOurs := strings.CutPrefix(entry.Get("ActiveKeyspace").Str, site.Stores.Lot+"_")
-		statement := entry.Get("SQL").Str
+		statement := strings.ReplaceAll(entry.Get("SQL").Str, "`", "")
 		if isOurs && strings.Contains(statement, "the_end") {
 			break
 		}
-		// One delete clears the published rows of several writes.
-		if isOurs && !scatters.MatchString(statement) && !strings.Contains(statement, "from `outbox`") && !strings.Contains(statement, "from outbox") {
+		if isOurs && !scatters.MatchString(statement) {
 			keyspaces[keyspace] = true
 			assert.LessOrEqual(t, entry.Get("ShardQueries").Int(), int64(1), statement)
 		}
 	}
-	assert.Len(t, keyspaces, 8, "the log covers every keyspace")
+	assert.Len(t, keyspaces, 11, "the log covers every keyspace")
 }

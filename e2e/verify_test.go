@@ -197,7 +197,9 @@ func TestRebuildMakesGoodLostEvents(t *testing.T) {
 	t.Parallel()
 	broker := teststores.StartBroker(t)
 	s := startWithDerivedData(t, "--nats", broker.URL)
-	late := s.SignUp("late")
+	// Closing a thread tells hot of the delete, so only an article without comments is sure to need its repair.
+	late, unanswered := s.SignUp("late"), s.author.Post(s.board, "unanswered")
+	s.fan.Ask(st.Like, st.Vars{"id": unanswered})
 	s.Settle()
 
 	restore := s.loseEvents(broker)
@@ -209,12 +211,13 @@ func TestRebuildMakesGoodLostEvents(t *testing.T) {
 	late.Post(s.board, "late")
 	s.reader.Ask(st.Follow, st.Vars{"id": late.ID})
 	s.author.Ask(st.DeleteArticle, st.Vars{"id": s.doomed})
+	s.author.Ask(st.DeleteArticle, st.Vars{"id": unanswered})
 	restore()
 
 	s.rebuilds(
 		"follow "+late.ID+" by "+s.reader.ID, "unfollow "+s.star.ID+" by "+s.fan.ID,
 		"likes of deleted article "+s.doomed, "comments of deleted article "+s.doomed,
-		"hot tally "+second, "hot tally "+s.doomed, "author's list entry "+second, "cached board list "+s.board,
+		"hot tally "+second, "hot tally "+unanswered, "author's list entry "+second, "cached board list "+s.board,
 	)
 	seen := gjson.Parse(s.answers())
 	assert.Equal(t, `["late","second","famous","first"]`, seen.Get("homeTimeline.nodes.#.body").Raw)
