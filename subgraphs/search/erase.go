@@ -75,13 +75,12 @@ func (s *Service) changeErasures(ctx context.Context, change func([]string) ([]s
 
 func (s *Service) runErasures(ctx context.Context) {
 	for failing := false; ; {
-		began := time.Now()
-		left, err := s.eraseOnce(ctx)
+		left, rewriting, err := s.eraseOnce(ctx)
 		if err != nil && !failing && ctx.Err() == nil {
 			s.log.WarnContext(ctx, "erasing posts from the search index failed, and will be retried", "error", err)
 		}
 		failing = err != nil
-		if !worker.Sleep(ctx, min(restFactor*time.Since(began), maxRest)) {
+		if !worker.Sleep(ctx, min(restFactor*rewriting, maxRest)) {
 			return
 		}
 		pause := erasurePoll
@@ -98,12 +97,13 @@ func (s *Service) runErasures(ctx context.Context) {
 }
 
 // eraseOnce serves the requests for users whose posts the owners have finished deleting, and says if others are left.
-func (s *Service) eraseOnce(ctx context.Context) (left bool, err error) {
+// rewriting leaves out the time spent asking, as a slow store is no reason to rest.
+func (s *Service) eraseOnce(ctx context.Context) (left bool, rewriting time.Duration, err error) {
 	ctx, cancel := context.WithTimeout(ctx, erasureTimeout)
 	defer cancel()
 	stamp, err := s.stamps.Stamp(ctx, erasuresStamp)
 	if err != nil {
-		return false, err
+		return false, 0, err
 	}
 	var ripe []string
 	authors := map[ids.ID]bool{}
@@ -112,7 +112,7 @@ func (s *Service) eraseOnce(ctx context.Context) (left bool, err error) {
 		user, _, _ := strings.Cut(request, ":")
 		ids.Split(user, &author)
 		if hasPosts, err := call.HasPosts(ctx, s.peers, author); err != nil {
-			return false, err
+			return false, 0, err
 		} else if hasPosts {
 			left = true
 			continue
@@ -120,13 +120,15 @@ func (s *Service) eraseOnce(ctx context.Context) (left bool, err error) {
 		ripe, authors[author] = append(ripe, request), true
 	}
 	if len(ripe) == 0 {
-		return left, nil
+		return left, 0, nil
 	}
-	if err := s.erase(ctx, authors); err != nil {
-		return false, err
+	began := time.Now()
+	err = s.erase(ctx, authors)
+	if rewriting = time.Since(began); err != nil {
+		return false, rewriting, err
 	}
 	s.log.InfoContext(ctx, "the posts of deleted accounts have left the search index", "accounts", len(authors))
-	return left, s.changeErasures(ctx, func(requests []string) ([]string, error) {
+	return left, rewriting, s.changeErasures(ctx, func(requests []string) ([]string, error) {
 		return slices.DeleteFunc(requests, func(request string) bool { return slices.Contains(ripe, request) }), nil
 	})
 }
