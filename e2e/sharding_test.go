@@ -81,6 +81,7 @@ var scatters = regexp.MustCompile("(?i)" + strings.Join([]string{
 func TestWriteOrLookupByIDTouchesOneShard(t *testing.T) {
 	site := startOnCluster(t)
 	admin, user, general := site.Admin(), site.SignUp("user"), site.General()
+	site.Settle() // A new site's backfills walk every shard.
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, os.Getenv("MADANG_TEST_VITESS_WEB")+"/debug/vtgate/querylog", nil)
 	require.NoError(t, err)
 	log, err := http.DefaultClient.Do(request)
@@ -126,5 +127,7 @@ func TestWriteOrLookupByIDTouchesOneShard(t *testing.T) {
 			assert.LessOrEqual(t, entry.Get("ShardQueries").Int(), int64(1), statement)
 		}
 	}
-	assert.Len(t, keyspaces, 11, "the log covers every keyspace")
+	for keyspace := range strings.FieldsSeq("account article comment follow hot like moderation notification timeline view") {
+		assert.Contains(t, keyspaces, keyspace, "the log covers every keyspace that these writes reach")
+	}
 }
