@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -16,6 +17,7 @@ import (
 	"madang/internal/admin/verify"
 	"madang/internal/apitest"
 	"madang/internal/batch"
+	"madang/internal/clock"
 	"madang/internal/teststores"
 )
 
@@ -139,7 +141,7 @@ func TestOnlySearchFailsWhileItsEngineIsDown(t *testing.T) {
 	t.Parallel()
 	engine := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }))
 	t.Cleanup(engine.Close)
-	s := st.Start(t, "--search-folder=", "--opensearch", engine.URL)
+	s := st.StartOn(t, teststores.New(t), clock.NewManual(time.Now()), "--search-folder=", "--opensearch", engine.URL)
 	article := s.SignUp("ann").Post(s.General(), "word")
 
 	answer := s.Guest().Send(`query($id: ID!) { article(id: $id) { body } site { searchable } search(query: "word") { nodes { snippetHtml } } }`, st.Vars{"id": article})

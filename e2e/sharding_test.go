@@ -81,7 +81,6 @@ var scatters = regexp.MustCompile("(?i)" + strings.Join([]string{
 func TestWriteOrLookupByIDTouchesOneShard(t *testing.T) {
 	site := startOnCluster(t)
 	admin, user, general := site.Admin(), site.SignUp("user"), site.General()
-	site.Settle() // A new site's backfills walk every shard.
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, os.Getenv("MADANG_TEST_VITESS_WEB")+"/debug/vtgate/querylog", nil)
 	require.NoError(t, err)
 	log, err := http.DefaultClient.Do(request)

@@ -47,7 +47,7 @@ type Site struct {
 
 // Start runs a new, empty site with the given flags of `madang serve`, until the test ends.
 func Start(t testing.TB, flags ...string) *Site {
-	return StartOn(t, teststores.New(t), clock.NewManual(time.Now()), flags...)
+	return startNew(t, teststores.New(t), flags)
 }
 
 // StartOnRedis is Start for a test that reads or changes Redis's keys. It starts a Redis if there is none.
@@ -56,7 +56,15 @@ func StartOnRedis(t testing.TB, flags ...string) *Site {
 	if stores.Redis == "" {
 		stores.Redis = teststores.StartRedis(t)
 	}
-	return StartOn(t, stores, clock.NewManual(time.Now()), flags...)
+	return startNew(t, stores, flags)
+}
+
+// startNew waits for the backfills that a new site runs once. They would otherwise meet the test's first
+// writes, and show in its log and its SQL.
+func startNew(t testing.TB, stores teststores.Stores, flags []string) *Site {
+	s := StartOn(t, stores, clock.NewManual(time.Now()), flags...)
+	Eventually(t, s.requireNoRepairs)
+	return s
 }
 
 // StartOn is Start on stores that another site may be using too.

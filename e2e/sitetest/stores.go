@@ -63,14 +63,18 @@ func (s *Site) Settle() {
 			backlog, err := s.Bus.Backlog(s.t.Context())
 			require.NoError(t, err)
 			require.Zero(t, backlog, "events in the broker")
-			repairs, err := s.Repairs(s.t.Context())
-			require.NoError(t, err)
-			require.Empty(t, repairs, "backfills and repairs")
+			s.requireNoRepairs(t)
 		}
 	})
 	parked, err := s.Bus.Parked(s.t.Context())
 	require.NoError(s.t, err)
 	require.Zero(s.t, parked, "parked events")
+}
+
+func (s *Site) requireNoRepairs(t *assert.CollectT) {
+	repairs, err := s.Repairs(s.t.Context())
+	require.NoError(t, err)
+	require.Empty(t, repairs, "backfills and repairs")
 }
 
 // SaveViews moves the clock on to the next write-back, and waits until the article's backup has the
