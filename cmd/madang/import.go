@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// An import makes much garbage and keeps little. With SQLite's own memory, this heap stays below 500 MB.
+	// An import makes much garbage and keeps little. The heap is small, as SQLite's own memory comes on top.
 	importGCPercent, importHeap = 200, 110 << 20
 	// danglingShown is how many references that lead nowhere an import lists.
 	danglingShown = 10

@@ -2,7 +2,7 @@
 //
 // A Reader knows one forum's files, and hands over plain rows in any order. Read cleans them and keeps them in a
 // scratch database, and is the only step that can refuse them. Each then sorts and joins them there, and hands them
-// on as an archive's records. So memory does not grow with the forum, and the next forum needs only a Reader.
+// on as an archive's records. So the forum need not fit in memory, and the next forum needs only a Reader.
 package forum
 
 import (
