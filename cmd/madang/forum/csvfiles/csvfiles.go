@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"madang/cmd/madang/forum"
 	"madang/contract/viewer"
@@ -61,7 +61,7 @@ const requiredFiles = 3
 // Reader reads the files in a folder.
 func Reader(path string, options Options) forum.Reader {
 	return func(_ context.Context, in *forum.Intake) error {
-		decoder, err := decoderOf(options.Encoding)
+		savedAs, err := encodingOf(options.Encoding)
 		if err != nil {
 			return err
 		}
@@ -71,8 +71,8 @@ func Reader(path string, options Options) forum.Reader {
 		}
 		folder, err := forum.OpenFolder(in, path, names[:requiredFiles], names[requiredFiles:])
 		for i := 0; i < len(files) && err == nil; i++ {
-			err = folder.Read(names[i], decoder, func(name string, text io.Reader) error {
-				t := table{file: files[i], options: options, intake: in, isDecoded: decoder != transform.Nop, mayBeEmpty: i >= requiredFiles}
+			err = folder.Read(names[i], savedAs.NewDecoder(), func(name string, text io.Reader) error {
+				t := table{file: files[i], options: options, intake: in, encoding: savedAs, mayBeEmpty: i >= requiredFiles}
 				return t.read(name, text)
 			})
 		}
@@ -80,19 +80,19 @@ func Reader(path string, options Options) forum.Reader {
 	}
 }
 
-// decoderOf leaves UTF-8 as it is. Its decoder would replace the bytes that must be refused.
-func decoderOf(name string) (transform.Transformer, error) {
+// encodingOf leaves UTF-8 as it is. Its decoder would replace the bytes that must be refused.
+func encodingOf(name string) (encoding.Encoding, error) {
 	label := strings.ToLower(name)
 	if page, isCodePage := strings.CutPrefix(label, "cp"); isCodePage {
 		label = "windows-" + strings.NewReplacer("932", "31j").Replace(page)
 	}
-	switch encoding, err := htmlindex.Get(label); {
-	case name == "" || encoding == unicode.UTF8:
-		return transform.Nop, nil
+	switch named, err := htmlindex.Get(label); {
+	case name == "" || named == unicode.UTF8:
+		return encoding.Nop, nil
 	case err != nil:
 		return nil, fmt.Errorf("--encoding %.40q is not known; try utf-8, cp949, cp1252, shift_jis or gbk", name)
 	default:
-		return encoding.NewDecoder(), nil
+		return named, nil
 	}
 }
 

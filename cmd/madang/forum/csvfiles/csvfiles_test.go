@@ -17,6 +17,7 @@ import (
 	"madang/cmd/madang/forum"
 	"madang/cmd/madang/forum/csvfiles"
 	"madang/cmd/madang/forum/forumtest"
+	"madang/subgraphs/account"
 	"madang/subgraphs/article"
 	"madang/subgraphs/comment"
 )
@@ -219,6 +220,7 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 		`^users.csv, line 1: lines end in CR alone`:                          eachFile(func(s string) string { return strings.ReplaceAll(s, "\n", "\r") }),
 		`^users.csv, line 2: the text is not UTF-8.* --encoding`:             encoded(korean.EUCKR.NewEncoder().String),
 		`^articles.csv, line 2: a quote is out of place.* --backslashes`:     fromMySQL(),
+		`^comments.csv, line 3: the quotes here may be .*--backslashes esc`:  with("comments.csv", quotedHello),
 		`^comments.csv, line 2: a backslash here may be .*--backslashes esc`: with("comments.csv", "id\tarticle_id\tbody\tcreated_at\n7\t10\ta\\nb\t2005-03-02\n"),
 	} {
 		_, err := load(t, files, csvfiles.Options{})
@@ -228,8 +230,58 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 	}
 	_, err := load(t, clean, csvfiles.Options{Encoding: "cp949"})
 	require.ErrorContains(t, err, "users.csv, line 2: the text is not cp949")
+	for _, encoding := range []string{"cp1252", "latin2", "cp949"} {
+		_, err = load(t, inFrench("Ren\u00e9e"), csvfiles.Options{Encoding: encoding})
+		require.ErrorContains(t, err, "users.csv, line 3: the text is valid UTF-8, which --encoding "+encoding)
+	}
 	_, err = load(t, clean, csvfiles.Options{Encoding: "klingon"})
 	require.ErrorContains(t, err, `--encoding "klingon" is not known`)
+}
+
+const quotedHello = "id\tarticle_id\tcreated_at\tbody\n7\t10\t2005-03-02\ttop\n8\t10\t2005-03-03\t\"Hello\"\n"
+
+func TestQuotesAmongTabsAreReadAsTheFlagOrTheFileSays(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		comments    string
+		backslashes csvfiles.Backslashes
+		want        string
+	}{
+		"a client's":           {quotedHello, csvfiles.Escapes, `"Hello"`},
+		"a spreadsheet's":      {quotedHello, csvfiles.Text, "Hello"},
+		"a quoted header":      {strings.Replace(quotedHello, "body", `"body"`, 1), csvfiles.Unknown, "Hello"},
+		"a doubled quote":      {strings.Replace(quotedHello, "top", `"a 27"" screen"`, 1), csvfiles.Unknown, "Hello"},
+		"a value of two lines": {strings.Replace(quotedHello, "top", "\"one\ntwo\"", 1), csvfiles.Unknown, "Hello"},
+	} {
+		files := forumtest.Files{
+			"users.csv": "id\thandle\n", "boards.csv": "id\tname\n1\tFree\n", "comments.csv": c.comments,
+			"articles.csv": "id\tboard_id\tbody\tcreated_at\n10\t1\tFirst\t2005-03-01\n",
+		}
+		got, err := load(t, files, csvfiles.Options{Backslashes: c.backslashes})
+		require.NoError(t, err, name)
+		assert.Equal(t, c.want, forumtest.All[*comment.Record](got)[1].Body, name)
+	}
+}
+
+func inFrench(name string) forumtest.Files {
+	return forumtest.Files{
+		"users.csv":  "id,handle,display_name\n1,jun,Jun\n2,renee," + name + "\n",
+		"boards.csv": "id,name\n", "articles.csv": "id,board_id,body,created_at\n",
+	}
+}
+
+func TestOneRowThatIsNotUTF8ShowsThatTheEncodingIsRight(t *testing.T) {
+	t.Parallel()
+	for saved, want := range map[string][]string{
+		"Ren\xe9e":                   {"Jun", "Renée"},
+		"Ren\xc3\xa9e\n3,zoe,Zo\xeb": {"Jun", "RenÃ©e", "Zoë"},
+	} {
+		got, err := load(t, inFrench(saved), csvfiles.Options{Encoding: "cp1252"})
+		require.NoError(t, err, saved)
+		for i, name := range want {
+			assert.Equal(t, name, forumtest.All[*account.UserRecord](got)[i].DisplayName)
+		}
+	}
 }
 
 func TestUnknownColumnsAndFilesAreNamed(t *testing.T) {

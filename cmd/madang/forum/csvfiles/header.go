@@ -27,6 +27,7 @@ type header struct {
 	missing   []string
 	// isSpaced means that a space follows each separator.
 	isSpaced bool
+	isQuoted bool
 }
 
 // fold makes one text of "created_at", "Created At" and "createdAt".
@@ -78,6 +79,7 @@ func (t *table) findHeader(name string, text *bufio.Reader) (header, error) {
 
 func (t *table) headerOf(at forum.Origin, line string, separator rune) header {
 	h := header{Origin: at, separator: separator, isSpaced: separator != '\t' && strings.Contains(line, string(separator)+" ")}
+	h.isQuoted = strings.Contains(line, `"`)
 	h.names, _ = h.reader(strings.NewReader(line)).Read() // A title need not be CSV.
 	folded := batch.Map(h.names, fold)
 	h.missing = slices.DeleteFunc(slices.Clone(t.required), func(name string) bool { return slices.Contains(folded, fold(name)) })

@@ -15,6 +15,8 @@ import (
 type record struct {
 	forum.Origin
 	values []string
+	// written is the row as the file has it, if it was read as CSV.
+	written []byte
 	// columns counts from 1.
 	columns map[string]int
 	zone    *time.Location

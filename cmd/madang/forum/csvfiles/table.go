@@ -2,6 +2,8 @@ package csvfiles
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -9,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
 
 	"madang/cmd/madang/forum"
 	"madang/internal/text"
@@ -22,9 +26,10 @@ var errLongRow = fmt.Errorf("the row is longer than %d MiB; a quote may not be c
 // table reads one file.
 type table struct {
 	file
-	options               Options
-	intake                *forum.Intake
-	isDecoded, mayBeEmpty bool
+	options    Options
+	intake     *forum.Intake
+	mayBeEmpty bool
+	encoding   encoding.Encoding
 
 	// unread is how many more bytes the row may take.
 	unread int
@@ -41,8 +46,8 @@ func (t *table) Read(into []byte) (n int, err error) {
 	return n, err
 }
 
-// splitter gives the values of the next row, and its line counted from the header.
-type splitter func() (values []string, line int, err error)
+// splitter puts the next row's values into a record, and gives its line counted from the header.
+type splitter func(*record) (line int, err error)
 
 func (t *table) read(name string, source io.Reader) error {
 	t.source, t.unread = source, maxRowMiB<<20
@@ -60,7 +65,7 @@ func (t *table) read(name string, source io.Reader) error {
 	if r.columns, err = t.columnsOf(h); err != nil {
 		return err
 	}
-	next := splitQuoted(h.reader(lines))
+	next := splitQuoted(h, lines)
 	if t.options.Backslashes == Escapes {
 		if h.separator != '\t' {
 			return h.Refuse("with --backslashes escapes, values must be parted by tabs")
@@ -71,13 +76,16 @@ func (t *table) read(name string, source io.Reader) error {
 }
 
 func (t *table) readRows(h header, next splitter, r *record) error {
-	var doubt escapeDoubt
+	// A client never quotes a column's name.
+	client, unicode := clientDoubt{separator: h.separator, quotes: doubt{isRuledOut: h.isQuoted}}, utf8Doubt{encoding: t.encoding}
 	for {
 		t.unread = maxRowMiB << 20
-		values, line, err := next()
-		r.Origin, r.values = forum.Origin{File: h.File, Line: h.Line + line}, values
+		line, err := next(r)
+		r.Origin = forum.Origin{File: h.File, Line: h.Line + line}
+		values := r.values
 		if errors.Is(err, io.EOF) {
-			return doubt.verdict()
+			return cmp.Or(client.verdict(), unicode.verdict(
+				"the text is valid UTF-8, which --encoding %s would garble; save every file as UTF-8, and leave that flag out", t.options.Encoding))
 		} else if err != nil {
 			return r.Refuse("%v", err)
 		}
@@ -92,7 +100,11 @@ func (t *table) readRows(h header, next splitter, r *record) error {
 			return t.refuseEncoding(r.Origin)
 		}
 		if t.options.Backslashes == Unknown {
-			doubt.consider(r, h.separator)
+			client.considerBackslashes(r)
+			client.considerQuotes(r)
+		}
+		if t.isDecoded() {
+			unicode.consider(r)
 		}
 		if err := t.add(r); err != nil {
 			return err
@@ -101,42 +113,47 @@ func (t *table) readRows(h header, next splitter, r *record) error {
 }
 
 func (t *table) add(r *record) error {
-	row, bytes := t.row(r), 0
+	row, size := t.row(r), 0
 	if r.err != nil {
 		return r.err
 	}
 	for _, value := range r.values {
-		bytes += len(value)
+		size += len(value)
 	}
-	return t.intake.Add(row, bytes)
+	return t.intake.Add(row, size)
 }
 
 func hasText(value string) bool { return !text.IsBlank(value) }
 
+func (t *table) isDecoded() bool { return t.encoding != encoding.Nop }
+
 // isMisread goes by U+FFFD if a decoder ran, since that is what it puts in the place of bytes that it does not know.
 func (t *table) isMisread(value string) bool {
-	return !utf8.ValidString(value) || t.isDecoded && strings.ContainsRune(value, utf8.RuneError)
+	return !utf8.ValidString(value) || t.isDecoded() && strings.ContainsRune(value, utf8.RuneError)
 }
 
 func (t *table) refuseEncoding(at forum.Origin) error {
-	if t.isDecoded {
+	if t.isDecoded() {
 		return at.Refuse("the text is not %s, as --encoding says; leave that flag out for UTF-8", t.options.Encoding)
 	}
 	return at.Refuse("the text is not UTF-8; save it as that, or name its encoding, as in --encoding cp949")
 }
 
-func splitQuoted(rows *csv.Reader) splitter {
-	last := 0
-	return func() ([]string, int, error) {
+func splitQuoted(h header, text io.Reader) splitter {
+	var ahead bytes.Buffer // What the CSV reader has taken, from the start of the next row.
+	rows, last := h.reader(io.TeeReader(text, &ahead)), 0
+	return func(r *record) (int, error) {
+		start := rows.InputOffset()
 		values, err := rows.Read()
 		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, malformed.StartLine, errors.New(`a quote is out of place; a value that has one must be in quotes, with each of its own doubled. ` +
+			return malformed.StartLine, errors.New(`a quote is out of place; a value that has one must be in quotes, with each of its own doubled. ` +
 				`For the output of mysql --batch, give --backslashes escapes`)
 		} else if err != nil {
-			return nil, last + 1, err
+			return last + 1, err
 		}
+		r.values, r.written = values, ahead.Next(int(rows.InputOffset()-start))
 		line, _ := rows.FieldPos(0)
 		last, _ = rows.FieldPos(len(values) - 1)
-		return values, line, nil
+		return line, nil
 	}
 }
