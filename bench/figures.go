@@ -59,7 +59,7 @@ var measurements = []measurement{
 		{name: "search_rare_vs_page", atMost: 5}, {name: "search_newest_vs_page", atMost: 5}, {name: "search_ranked_vs_page", atMost: 25},
 		{name: "scan_vs_search", atLeast: 100}, {name: "index_vs_text", atMost: 2.5}, {name: "search_delay_ms", atMost: 1000},
 	}},
-	{(*bench).moveIn, []figure{{name: "import_s", atMost: 600}, {name: "import_mb", atMost: 500}}},
+	{(*bench).moveIn, []figure{{name: "import_s", atMost: 600}, {name: "import_mb", atMost: 500}, {name: "import_mb_1m_vs_100k", atMost: 1.2}}},
 	{(*bench).idleMemory, []figure{{name: "idle_mb", atMost: 150}}},
 	{(*bench).uncachedPageCPU, []figure{{name: "embedded_cold_vs_warm", atMost: 6}, {name: "uncached_300k_vs_3k_cpu", atMost: 1.5}}},
 	{(*bench).embeddedGrowth, []figure{{name: "embedded_start_1m_vs_100k"}, {name: "embedded_mb_1m_vs_100k"}, {name: "embedded_scroll_1m_vs_100k"}}},

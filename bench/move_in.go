@@ -29,7 +29,8 @@ func (b *bench) moveIn(ctx context.Context) ([]reading, error) {
 	}
 	return []reading{
 		{large.seconds, fmt.Sprintf("%d articles and %d comments; a tenth took %.0f s", b.size.movedIn, b.size.movedIn*dataset.CommentsPerArticle, small.seconds)},
-		{large.megabytes, fmt.Sprintf("a tenth took %.0f MB", small.megabytes)},
+		{large.megabytes, ""},
+		{large.megabytes / small.megabytes, fmt.Sprintf("%.0f over %.0f MB", large.megabytes, small.megabytes)},
 	}, nil
 }
 

@@ -16,17 +16,20 @@ const sqliteReaders = 8
 
 // OpenSQLite opens or creates the database in a file, and migrates it.
 func OpenSQLite(ctx context.Context, file string, schema Schema) (*DB, error) {
-	pragmas := []string{"synchronous(FULL)"}
+	writing, reading := []string{"synchronous(FULL)"}, []string{"query_only(1)"}
 	if schema.ForImport {
-		// A page that many commits change then reaches the file once. The cache is 8 MB, and the log about 64.
-		pragmas = []string{"synchronous(NORMAL)", "cache_size(-8000)", "wal_autocheckpoint(16000)"}
+		// With a log of about 64 MB, a page that many commits change reaches the file once.
+		writing = []string{"synchronous(NORMAL)", "wal_autocheckpoint(16000)"}
+		// This build of SQLite has one page cache for the process, as large as all its connections' together, and a page
+		// takes twice its size. A large import fills whatever is allowed.
+		reading = append(reading, "cache_size(-500)")
 	}
 	// SQLite takes one writer at a time. Queueing for one connection is fairer than polling its lock.
-	writers, err := sqlitePool(file, 1, append(pragmas, "journal_mode(WAL)", "secure_delete(1)")...)
+	writers, err := sqlitePool(file, 1, append(writing, "journal_mode(WAL)", "secure_delete(1)")...)
 	if err != nil {
 		return nil, err
 	}
-	readers, err := sqlitePool(file, sqliteReaders, "query_only(1)")
+	readers, err := sqlitePool(file, sqliteReaders, reading...)
 	if err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}

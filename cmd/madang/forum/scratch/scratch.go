@@ -29,8 +29,9 @@ func Open(ctx context.Context, schema string) (*DB, error) {
 		return nil, errors.Join(failed(err), pool.Close())
 	}
 	db := &DB{pool: pool, conn: conn, prepared: map[string]*sql.Stmt{}}
-	// One transaction that never ends, with a cache of 32 MB. A sort takes as much again.
-	if err := db.Run(ctx, "PRAGMA page_size = 8192; PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; BEGIN;"+schema); err != nil {
+	// One transaction that never ends, with a cache of 8 MB. A sort takes as much again.
+	// Pages have the site's size: all databases share one cache, whose limit counts pages and not bytes.
+	if err := db.Run(ctx, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -8000; BEGIN;"+schema); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
