@@ -64,6 +64,14 @@ var (
 	Comments = postOwner("comment")
 )
 
+// OwnerOf is the owner of comments, or else of articles.
+func OwnerOf(isComment bool) PostOwner {
+	if isComment {
+		return Comments
+	}
+	return Articles
+}
+
 // HasPosts reports whether a user has any that are not deleted. It is true if an owner cannot be asked.
 func HasPosts(ctx context.Context, peers *rpc.Client, author ids.ID) (bool, error) {
 	for _, owner := range []PostOwner{Articles, Comments} {

@@ -31,10 +31,7 @@ func (s *Service) scanPage(ctx context.Context, at scan) ([]place, scan, error) 
 		}
 		return []place{logo, profileOf(at.member)}, nextStage, nil
 	}
-	owner := call.Articles
-	if at.stage == scanComments {
-		owner = call.Comments
-	}
+	owner := call.OwnerOf(at.stage == scanComments)
 	posts, err := owner.ByAuthor.Do(ctx, s.peers, call.AuthorRange{Author: at.member, After: at.after, Limit: call.MaxTexts})
 	places := batch.Map(posts, func(post call.Standing) place { return placeOf(post.Post) })
 	if len(places) < call.MaxTexts {

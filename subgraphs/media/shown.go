@@ -62,17 +62,10 @@ func (s *Service) shownAsAvatars(ctx context.Context, profiles []place) (found [
 	return found, err
 }
 
-func ownerOf(posts kind) call.PostOwner {
-	if posts == inComment {
-		return call.Comments
-	}
-	return call.Articles
-}
-
 // shownInPosts takes posts of one kind. Their earlier versions count, so that a member cannot edit a reported
 // image out of the staff's reach. Those of a deleted account do not, as it leaves only what readers see.
 func (s *Service) shownInPosts(ctx context.Context, posts []place) (found []showing, err error) {
-	owner := ownerOf(posts[0].kind)
+	owner := call.OwnerOf(posts[0].kind == inComment)
 	texts, err := owner.Texts.Do(ctx, s.peers, batch.Map(posts, place.post))
 	if err != nil {
 		return nil, err

@@ -15,13 +15,6 @@ import (
 
 func isComment(post event.PostRef) bool { return post.IsComment }
 
-func ownerOf(post event.PostRef) call.PostOwner {
-	if post.IsComment {
-		return call.Comments
-	}
-	return call.Articles
-}
-
 func errNoPost(post event.PostRef) error {
 	if post.IsComment {
 		return call.ErrNoComment
@@ -50,7 +43,7 @@ func postOf(key string) (post event.PostRef) {
 func (s *Service) standings(ctx context.Context, posts []event.PostRef) (map[event.PostRef]*call.Standing, error) {
 	found := make(map[event.PostRef]*call.Standing, len(posts))
 	for _, alike := range batch.Group(posts, isComment) {
-		answers, err := ownerOf(alike[0]).Standings.Do(ctx, s.peers, alike)
+		answers, err := call.OwnerOf(alike[0].IsComment).Standings.Do(ctx, s.peers, alike)
 		if err != nil {
 			return nil, err
 		}

@@ -63,7 +63,7 @@ func (s *Service) deeds(ctx context.Context, user ids.ID, stage int, after ids.I
 			return deed{id: l.ID, position: cmp.Or(l.Comment, l.Article), marks: l.Marks, like: l}
 		}), err
 	}
-	posts, err := ownerOf(event.PostRef{IsComment: stage == ofComments}).ByAuthor.Do(ctx, s.peers, call.AuthorRange{Author: user, After: after, Limit: limit})
+	posts, err := call.OwnerOf(stage == ofComments).ByAuthor.Do(ctx, s.peers, call.AuthorRange{Author: user, After: after, Limit: limit})
 	return batch.Map(posts, func(p call.Standing) deed {
 		return deed{id: p.Post.ID, position: p.Post.ID, marks: p.Marks, post: p.Post}
 	}), err

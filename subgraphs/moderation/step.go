@@ -49,7 +49,7 @@ func (s *Service) step(ctx context.Context, action *Action) (finished bool, err 
 
 func (s *Service) markPosts(ctx context.Context, action *Action, posts []event.PostRef) error {
 	for _, alike := range batch.Group(posts, isComment) {
-		if err := markAll(ctx, ownerOf(alike[0]).Mark.Via(s.peers), action, alike, postsPerWrite); err != nil {
+		if err := markAll(ctx, call.OwnerOf(alike[0].IsComment).Mark.Via(s.peers), action, alike, postsPerWrite); err != nil {
 			return err
 		}
 	}
@@ -83,7 +83,7 @@ func (s *Service) release(ctx context.Context, action *Action) error {
 			approval := call.Approval{
 				Actor: action.ActorID, Posts: batch.Map(some, refOf), Versions: batch.Map(some, func(post stored.Post) int { return post.HeldVersion }),
 			}
-			if _, err := ownerOf(approval.Posts[0]).Approve.Do(ctx, s.peers, approval); err != nil {
+			if _, err := call.OwnerOf(approval.Posts[0].IsComment).Approve.Do(ctx, s.peers, approval); err != nil {
 				return err
 			}
 		}

@@ -138,13 +138,6 @@ func (s *Service) newlyNamed(ctx context.Context, w writing) ([]ids.ID, error) {
 
 // loadText gives nil for a post that is deleted.
 func (s *Service) loadText(ctx context.Context, of post) (*call.Text, error) {
-	texts, err := ownerOf(of.ref()).Texts.Do(ctx, s.peers, []event.PostRef{of.ref()})
+	texts, err := call.OwnerOf(of.ref().IsComment).Texts.Do(ctx, s.peers, []event.PostRef{of.ref()})
 	return cmp.Or(texts...), err
-}
-
-func ownerOf(post event.PostRef) call.PostOwner {
-	if post.IsComment {
-		return call.Comments
-	}
-	return call.Articles
 }

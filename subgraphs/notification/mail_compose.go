@@ -71,7 +71,7 @@ func (s *Service) describe(ctx context.Context, say *wording, rows []*Notificati
 func (s *Service) loadTexts(ctx context.Context, posts []event.PostRef) (map[event.PostRef]*call.Text, error) {
 	all := map[event.PostRef]*call.Text{}
 	for _, alike := range batch.Group(posts, func(ref event.PostRef) bool { return ref.IsComment }) {
-		texts, err := askEach(ctx, ownerOf(alike[0]).Texts.Via(s.peers), alike)
+		texts, err := askEach(ctx, call.OwnerOf(alike[0].IsComment).Texts.Via(s.peers), alike)
 		if err != nil {
 			return nil, err
 		}

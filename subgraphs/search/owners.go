@@ -24,10 +24,7 @@ func (s *Service) texts(ctx context.Context, posts []event.PostRef) ([]*call.Tex
 	texts := make([]*call.Text, len(posts))
 	asking, ctx := errgroup.WithContext(ctx)
 	for _, ofKind := range batch.Group(posts, isComment) {
-		owner := call.Articles
-		if ofKind[0].IsComment {
-			owner = call.Comments
-		}
+		owner := call.OwnerOf(ofKind[0].IsComment)
 		asking.Go(func() error {
 			return panics.Catch(func() error {
 				found, err := owner.Texts.Do(ctx, s.peers, ofKind)
