@@ -156,6 +156,18 @@ linters:
             - pkg: github.com/wundergraph/graphql-go-tools
               desc: the planner stays behind gateway/engine, so that it can be replaced
 
+        web:
+          list-mode: lax
+          files: ["${config-path}/web/**"]
+          allow: [madang/web, madang/gateway, madang/contract, madang/internal]
+          deny:
+            - { pkg: madang/, desc: the web app knows the site only through the gateway }
+        ent:
+          list-mode: lax
+          files: ["${config-path}/ent/**"]
+          allow: [madang/ent, madang/internal/ids, madang/internal/store/sqldb, madang/contract/visibility]
+          deny:
+            - { pkg: madang/, desc: a model has no behaviour }
         internal:
           list-mode: lax
           files: ["${config-path}/internal/**"]

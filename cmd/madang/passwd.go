@@ -22,7 +22,7 @@ import (
 const maxPasswordLine = 16 << 10
 
 type passwdCommand struct {
-	Handle string `arg:"" env:"-" help:"The user. The new password comes from standard input; without one, a random one is printed."`
+	Handle string `arg:"" help:"The user. The new password comes from standard input; without one, a random one is printed."`
 	site.Settings
 }
 

@@ -9,7 +9,7 @@ import (
 
 type rebuildCommand struct {
 	site.Settings
-	Status bool `help:"Only list the backfills and repairs that the site has yet to finish by itself."`
+	Status bool `env:"-" help:"Only list the backfills and repairs that the site has yet to finish by itself."`
 }
 
 func (c *rebuildCommand) Run(ctx context.Context) error {

@@ -11,8 +11,8 @@ import (
 )
 
 type roleCommand struct {
-	Handle string `arg:"" env:"-" help:"The user."`
-	Role   string `arg:"" env:"-" help:"MEMBER, MODERATOR or ADMIN, in any letter case."`
+	Handle string `arg:"" help:"The user."`
+	Role   string `arg:"" help:"MEMBER, MODERATOR or ADMIN, in any letter case."`
 	site.Settings
 }
 
