@@ -26,8 +26,8 @@ type forumFlags struct {
 	Check       bool                 `env:"-" help:"Read everything and print the report, but change no site."`
 	Changes     string               `env:"-" placeholder:"FILE" help:"List every row that is changed or left out here. The report has only the first few."`
 	Files       string               `env:"-" placeholder:"FOLDER" help:"The old site's root. An image in a body whose path is found there becomes an upload."`
-	Encoding    string               `env:"-" placeholder:"NAME" help:"The encoding of CSV files that are not UTF-8, such as cp949."`
-	Backslashes csvfiles.Backslashes `env:"-" enum:",escapes,text" default:"" placeholder:"KIND" help:"What a backslash is in CSV files with tabs: escapes, as from mysql --batch, or text."`
+	Encoding    string               `env:"-" placeholder:"NAME" help:"The encoding of the CSV files if it is not UTF-8, such as cp949."`
+	Backslashes csvfiles.Backslashes `env:"-" enum:",escapes,text" default:"" placeholder:"KIND" help:"How to read backslashes and quotes in files with tabs: escapes, as from mysql --batch, or text, as in CSV."`
 }
 
 func (c *importCommand) reader() (forum.Reader, error) {

@@ -3,14 +3,8 @@ package csvfiles
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"strings"
 	"time"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
 
 	"madang/cmd/madang/forum"
 	"madang/contract/viewer"
@@ -71,28 +65,10 @@ func Reader(path string, options Options) forum.Reader {
 		}
 		folder, err := forum.OpenFolder(in, path, names[:requiredFiles], names[requiredFiles:])
 		for i := 0; i < len(files) && err == nil; i++ {
-			err = folder.Read(names[i], savedAs.NewDecoder(), func(name string, text io.Reader) error {
-				t := table{file: files[i], options: options, intake: in, encoding: savedAs, mayBeEmpty: i >= requiredFiles}
-				return t.read(name, text)
-			})
+			t := table{file: files[i], options: options, intake: in, decoder: newDecoder(options.Encoding, savedAs), mayBeEmpty: i >= requiredFiles}
+			err = folder.Read(names[i], t.decoder, t.read)
 		}
 		return err
-	}
-}
-
-// encodingOf leaves UTF-8 as it is. Its decoder would replace the bytes that must be refused.
-func encodingOf(name string) (encoding.Encoding, error) {
-	label := strings.ToLower(name)
-	if page, isCodePage := strings.CutPrefix(label, "cp"); isCodePage {
-		label = "windows-" + strings.NewReplacer("932", "31j").Replace(page)
-	}
-	switch named, err := htmlindex.Get(label); {
-	case name == "" || named == unicode.UTF8:
-		return encoding.Nop, nil
-	case err != nil:
-		return nil, fmt.Errorf("--encoding %.40q is not known; try utf-8, cp949, cp1252, shift_jis or gbk", name)
-	default:
-		return named, nil
 	}
 }
 

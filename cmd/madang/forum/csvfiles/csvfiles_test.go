@@ -220,6 +220,7 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 		`^users.csv, line 1: lines end in CR alone`:                          eachFile(func(s string) string { return strings.ReplaceAll(s, "\n", "\r") }),
 		`^users.csv, line 2: the text is not UTF-8.* --encoding`:             encoded(korean.EUCKR.NewEncoder().String),
 		`^articles.csv, line 2: a quote is out of place.* --backslashes`:     fromMySQL(),
+		`^comments.csv, line 3: the quotes here may be text`:                 with("comments.csv", strings.Replace(quotedHello, "top", `C:\Users`, 1)),
 		`^comments.csv, line 3: the quotes here may be .*--backslashes esc`:  with("comments.csv", quotedHello),
 		`^comments.csv, line 2: a backslash here may be .*--backslashes esc`: with("comments.csv", "id\tarticle_id\tbody\tcreated_at\n7\t10\ta\\nb\t2005-03-02\n"),
 	} {
@@ -231,8 +232,8 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 	_, err := load(t, clean, csvfiles.Options{Encoding: "cp949"})
 	require.ErrorContains(t, err, "users.csv, line 2: the text is not cp949")
 	for _, encoding := range []string{"cp1252", "latin2", "cp949"} {
-		_, err = load(t, inFrench("Ren\u00e9e"), csvfiles.Options{Encoding: encoding})
-		require.ErrorContains(t, err, "users.csv, line 3: the text is valid UTF-8, which --encoding "+encoding)
+		_, err = load(t, withName("Ren\u00e9e"), csvfiles.Options{Encoding: encoding})
+		require.ErrorContains(t, err, "users.csv, line 3: the text may be UTF-8 or "+encoding)
 	}
 	_, err = load(t, clean, csvfiles.Options{Encoding: "klingon"})
 	require.ErrorContains(t, err, `--encoding "klingon" is not known`)
@@ -263,24 +264,33 @@ func TestQuotesAmongTabsAreReadAsTheFlagOrTheFileSays(t *testing.T) {
 	}
 }
 
-func inFrench(name string) forumtest.Files {
+func withName(name string) forumtest.Files {
 	return forumtest.Files{
 		"users.csv":  "id,handle,display_name\n1,jun,Jun\n2,renee," + name + "\n",
 		"boards.csv": "id,name\n", "articles.csv": "id,board_id,body,created_at\n",
 	}
 }
 
-func TestOneRowThatIsNotUTF8ShowsThatTheEncodingIsRight(t *testing.T) {
+func TestTextThatCannotBeMisreadAsUTF8IsDecoded(t *testing.T) {
 	t.Parallel()
-	for saved, want := range map[string][]string{
-		"Ren\xe9e":                   {"Jun", "Renée"},
-		"Ren\xc3\xa9e\n3,zoe,Zo\xeb": {"Jun", "RenÃ©e", "Zoë"},
+	marked := func(name string) forumtest.Files {
+		files := withName(name)
+		files["users.csv"] = "\ufeff" + files["users.csv"]
+		return files
+	}
+	for _, c := range []struct {
+		encoding, want string
+		files          forumtest.Files
+	}{
+		{"cp1252", "Renée", withName("Ren\xe9e")},
+		{"cp1252", "RenÃ©e", withName("Ren\xc3\xa9e\n3,zoe,Zo\xeb")}, // As the old forum showed it.
+		{"iso-2022-jp", "山田", withName("\x1b$B;3ED\x1b(B")},
+		{"cp949", "책", marked("책")},
+		{"cp949", "a\ufffdb", marked("a\ufffdb")},
 	} {
-		got, err := load(t, inFrench(saved), csvfiles.Options{Encoding: "cp1252"})
-		require.NoError(t, err, saved)
-		for i, name := range want {
-			assert.Equal(t, name, forumtest.All[*account.UserRecord](got)[i].DisplayName)
-		}
+		got, err := load(t, c.files, csvfiles.Options{Encoding: c.encoding})
+		require.NoError(t, err, c.want)
+		assert.Equal(t, c.want, forumtest.All[*account.UserRecord](got)[1].DisplayName)
 	}
 }
 

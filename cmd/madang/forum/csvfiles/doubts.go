@@ -6,9 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
 
 	"madang/cmd/madang/forum"
 )
@@ -70,26 +67,8 @@ func (d *clientDoubt) considerQuotes(r *record) {
 }
 
 func (d *clientDoubt) verdict() error {
-	if d.backslashes.isRuledOut {
-		return nil
-	}
 	return cmp.Or(
 		d.backslashes.verdict(`a backslash here may be text, or an escape such as \n for a new line; %s`, backslashAdvice),
 		d.quotes.verdict("the quotes here may be text, or only enclose it; %s", backslashAdvice),
 	)
-}
-
-// utf8Doubt is for a UTF-8 file among others of --encoding. A decoder such as that of cp1252 takes almost any bytes.
-type utf8Doubt struct {
-	doubt
-	encoding encoding.Encoding
-}
-
-func (d *utf8Doubt) consider(r *record) {
-	for _, value := range r.values {
-		if !d.isRuledOut && utf8.RuneCountInString(value) < len(value) {
-			saved, err := d.encoding.NewEncoder().String(value)
-			d.raise(r.Origin, err != nil || !utf8.ValidString(saved))
-		}
-	}
 }

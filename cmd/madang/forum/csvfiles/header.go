@@ -62,7 +62,7 @@ func (t *table) findHeader(name string, text *bufio.Reader) (header, error) {
 			return closest, nil
 		}
 		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return closest, t.refuseEncoding(at)
+			return closest, t.decoder.refuse(at)
 		}
 		if fold(line) != "" {
 			tried++

@@ -9,10 +9,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
 
 	"madang/cmd/madang/forum"
 	"madang/internal/text"
@@ -29,7 +25,7 @@ type table struct {
 	options    Options
 	intake     *forum.Intake
 	mayBeEmpty bool
-	encoding   encoding.Encoding
+	decoder    *decoder
 
 	// unread is how many more bytes the row may take.
 	unread int
@@ -77,15 +73,14 @@ func (t *table) read(name string, source io.Reader) error {
 
 func (t *table) readRows(h header, next splitter, r *record) error {
 	// A client never quotes a column's name.
-	client, unicode := clientDoubt{separator: h.separator, quotes: doubt{isRuledOut: h.isQuoted}}, utf8Doubt{encoding: t.encoding}
+	client := clientDoubt{separator: h.separator, quotes: doubt{isRuledOut: h.isQuoted}}
 	for {
 		t.unread = maxRowMiB << 20
 		line, err := next(r)
 		r.Origin = forum.Origin{File: h.File, Line: h.Line + line}
 		values := r.values
 		if errors.Is(err, io.EOF) {
-			return cmp.Or(client.verdict(), unicode.verdict(
-				"the text is valid UTF-8, which --encoding %s would garble; save every file as UTF-8, and leave that flag out", t.options.Encoding))
+			return cmp.Or(client.verdict(), t.decoder.verdict())
 		} else if err != nil {
 			return r.Refuse("%v", err)
 		}
@@ -96,15 +91,12 @@ func (t *table) readRows(h header, next splitter, r *record) error {
 		if len(values) < len(h.names) || slices.ContainsFunc(values[len(h.names):], hasText) {
 			return r.Refuse("the row has %d values and the header has %d; a value with %q or a new line in it needs quotes", len(values), len(h.names), h.separator)
 		}
-		if slices.ContainsFunc(values, t.isMisread) {
-			return t.refuseEncoding(r.Origin)
+		if err := t.decoder.check(r); err != nil {
+			return err
 		}
 		if t.options.Backslashes == Unknown {
 			client.considerBackslashes(r)
 			client.considerQuotes(r)
-		}
-		if t.isDecoded() {
-			unicode.consider(r)
 		}
 		if err := t.add(r); err != nil {
 			return err
@@ -124,20 +116,6 @@ func (t *table) add(r *record) error {
 }
 
 func hasText(value string) bool { return !text.IsBlank(value) }
-
-func (t *table) isDecoded() bool { return t.encoding != encoding.Nop }
-
-// isMisread goes by U+FFFD if a decoder ran, since that is what it puts in the place of bytes that it does not know.
-func (t *table) isMisread(value string) bool {
-	return !utf8.ValidString(value) || t.isDecoded() && strings.ContainsRune(value, utf8.RuneError)
-}
-
-func (t *table) refuseEncoding(at forum.Origin) error {
-	if t.isDecoded() {
-		return at.Refuse("the text is not %s, as --encoding says; leave that flag out for UTF-8", t.options.Encoding)
-	}
-	return at.Refuse("the text is not UTF-8; save it as that, or name its encoding, as in --encoding cp949")
-}
 
 func splitQuoted(h header, text io.Reader) splitter {
 	var ahead bytes.Buffer // What the CSV reader has taken, from the start of the next row.
