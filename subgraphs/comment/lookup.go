@@ -1,15 +1,20 @@
 package comment
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"madang/contract/call"
 	"madang/contract/event"
 	"madang/contract/viewer"
+	"madang/ent/commentdb"
 	"madang/internal/batch"
 	"madang/internal/ids"
+	"madang/internal/panics"
 )
 
 // Find returns a comment or its placeholder, or nil if the viewer gets neither.
@@ -34,10 +39,20 @@ func (s *Service) FindArticle(ctx context.Context, by viewer.Viewer, ref event.C
 // FindAll is Find for the references that other subgraphs hand out. It takes the same few round trips
 // however many threads they are in.
 func (s *Service) FindAll(ctx context.Context, by viewer.Viewer, refs []event.CommentRef) []batch.Result[Comment] {
-	articles, err := s.articlesOf(ctx, by, batch.Map(refs, func(ref event.CommentRef) ids.ID { return ref.Article }))
+	var (
+		asking   errgroup.Group
+		articles map[ids.ID]*call.ArticleState
+	)
+	asking.Go(func() error {
+		return panics.Catch(func() (err error) {
+			articles, err = s.articlesOf(ctx, by, batch.Map(refs, func(ref event.CommentRef) ids.ID { return ref.Article }))
+			return err
+		})
+	})
+	rows, err := s.loadRows(ctx, refs)
 	var found map[event.CommentRef]*Comment
-	if err == nil {
-		found, err = s.loadAll(ctx, by, articles, refs)
+	if err = cmp.Or(asking.Wait(), err); err == nil {
+		found = s.existingFor(by, articles, rows)
 	}
 	return batch.Map(refs, func(ref event.CommentRef) batch.Result[Comment] {
 		return batch.Result[Comment]{Value: found[ref], Err: err}
@@ -54,11 +69,15 @@ func (s *Service) loadAll(ctx context.Context, by viewer.Viewer, articles map[id
 	if err != nil {
 		return nil, err
 	}
+	return s.existingFor(by, articles, rows), nil
+}
+
+func (s *Service) existingFor(by viewer.Viewer, articles map[ids.ID]*call.ArticleState, rows []*commentdb.Comment) map[event.CommentRef]*Comment {
 	found := make(map[event.CommentRef]*Comment, len(rows))
 	for _, row := range rows {
-		if article := articles[row.ArticleID]; existsFor(by, article, row) {
+		if article := articles[row.ArticleID]; article != nil && existsFor(by, article, row) {
 			found[refOf(row)] = s.commentOf(article, row)
 		}
 	}
-	return found, nil
+	return found
 }
