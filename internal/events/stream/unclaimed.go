@@ -54,7 +54,9 @@ func overfullConsumers(ctx context.Context, stream jetstream.Stream, consumers [
 		if state := consumer.CachedInfo(); state.Delivered.Consumer == 0 && state.NumWaiting == 0 {
 			neverRun = append(neverRun, name)
 		} else {
-			keptForOthers = max(keptForOthers, state.NumPending+uint64(state.NumAckPending))
+			// The broker updates NumPending some time after it stores an event, so that can be too low.
+			undelivered := info.State.LastSeq - min(state.Delivered.Stream, info.State.LastSeq)
+			keptForOthers = max(keptForOthers, undelivered+uint64(state.NumAckPending))
 		}
 	}
 	if !isTooMuch(info, info.State.Msgs-min(keptForOthers, info.State.Msgs)) {
