@@ -18,6 +18,8 @@ mysql_run() {
     "${mysqld[@]}" --initialize-insecure --init-file="$PWD/users.sql"
     openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem -out cert.pem
   fi
+  # The lock names a killed server, which MySQL takes for live until it is reaped.
+  rm -f data/mysql.sock.lock
   # The socket's path is relative to the data folder, since an absolute one can pass the 107-byte limit.
   exec "${mysqld[@]}" --bind-address=127.0.0.1 --port="$(mysql_port)" --socket=mysql.sock \
     --ssl-ca="$PWD/cert.pem" --ssl-cert="$PWD/cert.pem" --ssl-key="$PWD/key.pem" --mysqlx=OFF --skip-log-bin \
