@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"syscall"
 	"testing"
@@ -15,12 +16,18 @@ func (s *server) stop() {
 	require.NoError(s.t, s.Wait())
 }
 
+func zoneJustPastMidnight() string {
+	hoursBehind := (time.Now().UTC().Hour()+12)%24 - 12
+	return fmt.Sprintf("Etc/GMT%+d", hoursBehind)
+}
+
 func TestDemoFillsAnUnusedSiteAndPrintsALogin(t *testing.T) {
 	t.Parallel()
 	folder := t.TempDir()
 	serve(t, folder).stop() // A site that was only started is still unused.
 
-	site := serve(t, folder, "--demo", "--rate-limits=false")
+	// The hot list is of today and yesterday, so it reaches back least far just after midnight.
+	site := serve(t, folder, "--demo", "--rate-limits=false", "--time-zone", zoneJustPastMidnight())
 	login := regexp.MustCompile(`Sign in as (\S+) with the password (\S+)`).FindStringSubmatch(site.printed)
 	require.NotNil(t, login, site.printed)
 	token := site.ask("", `mutation { signIn(handle: "`+login[1]+`", password: "`+login[2]+`") { token } }`).Get("signIn.token").Str

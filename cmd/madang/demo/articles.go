@@ -18,7 +18,8 @@ func say(by, body string, replies ...comment) comment { return comment{by, body,
 
 func thread(comments ...comment) []comment { return comments }
 
-// articles is oldest first, with time between them for their comments.
+// articles is oldest first, with time between them for their comments. Ten are under a day old, so that the
+// hot list is full even just after midnight.
 var articles = []article{
 	{110 * time.Hour, "general", "fern", "Welcome to the yard · 마당에 오신 것을 환영합니다",
 		"This is a demo, and **everyone here is made up**. Post, reply, like and follow as you please.\n\n이곳은 체험용 사이트이고, **등장하는 사람은 모두 가상의 인물**입니다. 마음껏 글을 쓰고 댓글을 달아 보세요.\n\n- Open an article in two windows to see likes and comments arrive.\n- The [playground](/playground) shows the API behind every page.",
@@ -40,7 +41,7 @@ var articles = []article{
 	{37 * time.Hour, membersBoard, "compost", "Away next week: who can water the beans?", "Every other evening is plenty. The can is behind the water butt, and whatever ripens is yours.",
 		2, thread(say("느린걸음", "산책길에 들를게요. 잘 다녀오세요!"))},
 	{31 * time.Hour, "general", "새벽별", "", "새벽 네 시의 골목은 빵 굽는 냄새로 가득합니다. 누군지 몰라도 고맙습니다.", 5, thread(say("crumb", "Guilty. Knock next time, there is always a burnt one."))},
-	{26 * time.Hour, "garden", "fern", "The shed has a new lock", "The old one finally rusted shut, with the spare key inside. Plot holders can get the new code from me.\n\nWhoever has had the good wheelbarrow since spring: no questions will be asked.",
+	{22 * time.Hour, "garden", "fern", "The shed has a new lock", "The old one finally rusted shut, with the spare key inside. Plot holders can get the new code from me.\n\nWhoever has had the good wheelbarrow since spring: no questions will be asked.",
 		3, thread(say("compost", "I would like to say, for no reason, that it will be back tomorrow."))},
 	{20 * time.Hour, "kitchen", "crumb", "I put 된장 in a loaf, and I am not sorry",
 		"One tablespoon in place of the salt, for 500 g of flour. The crust goes darker and the whole thing tastes faintly of toasted cheese.\n\n> Take ten degrees off the oven, or it burns.\n\nI learned that second part the way you would expect.\n\n![A dark loaf on a board](loaf)",
