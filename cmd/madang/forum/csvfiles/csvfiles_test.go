@@ -229,14 +229,6 @@ func TestWhatIsAmbiguousOrBrokenIsRefusedWithItsFileLineAndCause(t *testing.T) {
 			assert.Regexp(t, want, err.Error())
 		}
 	}
-	_, err := load(t, clean, csvfiles.Options{Encoding: "cp949"})
-	require.ErrorContains(t, err, "users.csv, line 2: the text is not cp949")
-	for _, encoding := range []string{"cp1252", "latin2", "cp949"} {
-		_, err = load(t, withName("Ren\u00e9e"), csvfiles.Options{Encoding: encoding})
-		require.ErrorContains(t, err, "users.csv, line 3: the text may be UTF-8 or "+encoding)
-	}
-	_, err = load(t, clean, csvfiles.Options{Encoding: "klingon"})
-	require.ErrorContains(t, err, `--encoding "klingon" is not known`)
 }
 
 const quotedHello = "id\tarticle_id\tcreated_at\tbody\n7\t10\t2005-03-02\ttop\n8\t10\t2005-03-03\t\"Hello\"\n"
@@ -271,13 +263,35 @@ func withName(name string) forumtest.Files {
 	}
 }
 
+// marked is withName, saved with the byte-order mark of UTF-8.
+func marked(name string) forumtest.Files {
+	files := withName(name)
+	files["users.csv"] = "\ufeff" + files["users.csv"]
+	return files
+}
+
+func TestTextThatTheNamedEncodingWouldGarbleIsRefused(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		encoding, want string
+		files          forumtest.Files
+	}{
+		{"cp949", "users.csv, line 2: the text is not cp949", clean},
+		{"cp1252", "users.csv, line 3: the text may be UTF-8 or cp1252", withName("Renée")},
+		{"latin2", "users.csv, line 3: the text may be UTF-8 or latin2", withName("Renée")},
+		{"cp949", "users.csv, line 3: the text may be UTF-8 or cp949", withName("Renée")},
+		{"shift_jis", "users.csv, line 3: the text may be UTF-8 or shift_jis", withName("すすむ")},
+		{"cp1252", "users.csv, line 4: the text is not UTF-8, but most of the file is", withName("Renée\n3,zoe,Zo\xc3\n4,leo,Léo")},
+		{"cp1252", "users.csv, line 3: the text is not UTF-8, as the file's byte-order mark says", marked("Ren\xe9e")},
+		{"klingon", `--encoding "klingon" is not known`, clean},
+	} {
+		_, err := load(t, c.files, csvfiles.Options{Encoding: c.encoding})
+		assert.ErrorContains(t, err, c.want)
+	}
+}
+
 func TestTextThatCannotBeMisreadAsUTF8IsDecoded(t *testing.T) {
 	t.Parallel()
-	marked := func(name string) forumtest.Files {
-		files := withName(name)
-		files["users.csv"] = "\ufeff" + files["users.csv"]
-		return files
-	}
 	for _, c := range []struct {
 		encoding, want string
 		files          forumtest.Files

@@ -1,6 +1,7 @@
 package csvfiles
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -36,9 +37,17 @@ type decoder struct {
 	encoding encoding.Encoding
 	// isUsed stays false for UTF-8, and for a file whose byte-order mark names its encoding.
 	isUsed bool
-	// asUTF8 is needed because a decoder such as that of cp1252 takes almost any bytes.
-	asUTF8 doubt
+	// A decoder such as that of cp1252 takes almost any bytes, so the values vote on whether they were UTF-8.
+	// One is not enough to say no, as old forums cut texts in the middle of a character.
+	asUTF8, notUTF8 votes
 }
+
+type votes struct {
+	first forum.Origin
+	count int
+}
+
+func (v *votes) add(at forum.Origin) { v.first, v.count = cmp.Or(v.first, at), v.count+1 }
 
 func newDecoder(name string, savedAs encoding.Encoding) *decoder {
 	return &decoder{Transformer: savedAs.NewDecoder(), name: name, encoding: savedAs}
@@ -55,11 +64,15 @@ func (d *decoder) check(r *record) error {
 		if !utf8.ValidString(value) || d.isUsed && strings.ContainsRune(value, utf8.RuneError) {
 			return d.refuse(r.Origin)
 		}
-		if !d.isUsed || d.asUTF8.isRuledOut || isASCII(value) {
+		if !d.isUsed || isASCII(value) {
 			continue
 		}
-		if saved, err := d.encoding.NewEncoder().String(value); err != nil || !isASCII(saved) {
-			d.asUTF8.raise(r.Origin, err != nil || !utf8.ValidString(saved))
+		// What the encoding cannot write back was hardly saved in it.
+		switch saved, err := d.encoding.NewEncoder().String(value); {
+		case err != nil || utf8.ValidString(saved) && !isASCII(saved):
+			d.asUTF8.add(r.Origin)
+		case !isASCII(saved):
+			d.notUTF8.add(r.Origin)
 		}
 	}
 	return nil
@@ -70,13 +83,23 @@ func isASCII(text string) bool {
 }
 
 func (d *decoder) refuse(at forum.Origin) error {
-	if d.isUsed {
+	switch {
+	case d.isUsed:
 		return at.Refuse("the text is not %s, as --encoding says; leave that flag out for UTF-8", d.name)
+	case d.encoding != encoding.Nop:
+		return at.Refuse("the text is not UTF-8, as the file's byte-order mark says; without the mark, it would be read as %s", d.name)
 	}
 	return at.Refuse("the text is not UTF-8; save it as that, or name its encoding, as in --encoding cp949")
 }
 
 func (d *decoder) verdict() error {
-	return d.asUTF8.verdict("the text may be UTF-8 or %s, which read it differently; "+
+	switch {
+	case d.asUTF8.count <= d.notUTF8.count:
+		return nil
+	case d.notUTF8.count > 0:
+		return d.notUTF8.first.Refuse("the text is not UTF-8, but most of the file is, and %s would garble that; "+
+			"mend this row, and leave --encoding out", d.name)
+	}
+	return d.asUTF8.first.Refuse("the text may be UTF-8 or %s, which read it differently; "+
 		"save this file as UTF-8 with a byte-order mark, or leave --encoding out if all files are UTF-8", d.name)
 }
