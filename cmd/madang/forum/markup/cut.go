@@ -24,7 +24,8 @@ func Cut(s string, limit int) (head, rest string) {
 		}
 		end += len(character)
 	}
-	if end == 0 { // One letter under a heap of accents.
+	// A letter under a heap of accents is cut too. Split would never end if a head could be just its fence.
+	if end < min(len(s), limit/2) {
 		end = len(strings.ToValidUTF8(s[:limit/2], ""))
 	}
 	for _, gap := range []string{"\n\n", "\n", " "} {

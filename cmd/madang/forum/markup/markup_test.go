@@ -51,6 +51,14 @@ func TestCodeThatIsSplitStaysCode(t *testing.T) {
 	assert.Regexp(t, `^<pre><code>(a := \*b\*\n)+</code></pre>\n<p>after</p>`, markdown.HTML(parts[1]))
 }
 
+func TestCodeThatIsOneHugeCharacterIsSplit(t *testing.T) {
+	parts := markup.Split("```\nx"+strings.Repeat("\u0301", 150), 100)
+	assert.Equal(t, 150, strings.Count(strings.Join(parts, ""), "\u0301"))
+	for _, part := range parts {
+		assert.LessOrEqual(t, len([]rune(part)), 100)
+	}
+}
+
 func TestOnlyImagesGetNewAddresses(t *testing.T) {
 	assert.Equal(t, "[![a](A.PNG \"t\")](a.png) ![](B C.PNG) ![](D(1).PNG) ![e][1] [f][2] ![g]\n\n  [1]: E.PNG\n[2]: f.png\n[G]: G.PNG",
 		markup.ReplaceImages("[![a](a.png \"t\")](a.png) ![](<b c.png>) ![](d(1).png) ![e][1] [f][2] ![g]\n\n  [1]: e.png\n[2]: f.png\n[G]: g.png", strings.ToUpper))
