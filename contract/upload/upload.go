@@ -23,10 +23,8 @@ import (
 // Prefix starts the address of every upload.
 const Prefix = "/media/"
 
-// MaxName is the most bytes that a Name has. They are ASCII in lower case, and safe in a path.
-const MaxName = 64
-
-// Name identifies an upload. The empty name stands for none, and its addresses are empty too.
+// Name identifies an upload. It is ASCII in lower case, safe in a path, and at most 64 bytes long.
+// The empty name stands for none, and its addresses are empty too.
 type Name string
 
 // Variant is one of the files that an upload has. Its value ends that file's address.

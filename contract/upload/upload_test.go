@@ -17,7 +17,7 @@ const ann, bob, nobody ids.ID = 1, 2, 0
 func TestNameTellsItsUploaderSizeAndFiles(t *testing.T) {
 	name := upload.New(ann, 640, 480, "image/webp")
 	assert.NotEqual(t, name, upload.New(ann, 640, 480, "image/webp"))
-	assert.LessOrEqual(t, len(upload.New(ann, 500_000, 500_000, "image/webp")), upload.MaxName)
+	assert.LessOrEqual(t, len(upload.New(ann, 500_000, 500_000, "image/webp")), 64, "the width of its column")
 	assert.Equal(t, []bool{true, false, false}, []bool{name.IsBy(ann), name.IsBy(bob), name.IsBy(nobody)})
 	width, height := name.Size()
 	assert.Equal(t, []int{640, 480}, []int{width, height})

@@ -24,9 +24,6 @@ const (
 	MaxLength = 30
 )
 
-// MaxKeyBytes is the most that a Key can take. Folding turns one character into as many as three.
-const MaxKeyBytes = 6 * MaxLength
-
 // Handle is a name that an account may take.
 type Handle struct {
 	// Display is the handle as typed, trimmed, in NFC.

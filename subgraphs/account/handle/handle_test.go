@@ -95,6 +95,7 @@ func TestRefusalSaysWhichRuleWasBroken(t *testing.T) {
 }
 
 func TestEveryAcceptedCharacterIsVisibleAndHasAStableKeyThatFits(t *testing.T) {
+	const columnBytes = 180 // That of handle_key. Folding turns one character into as many as three.
 	for r := range unicode.MaxRune + 1 {
 		if !unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Cf) {
 			continue
@@ -104,7 +105,7 @@ func TestEveryAcceptedCharacterIsVisibleAndHasAStableKeyThatFits(t *testing.T) {
 			continue
 		}
 		require.False(t, text.IsBlank(string(r)), "%U", r)
-		require.LessOrEqual(t, 30*(len(h.Key)-len("一")), handle.MaxKeyBytes, "%U", r)
+		require.LessOrEqual(t, handle.MaxLength*(len(h.Key)-len("一")), columnBytes, "%U", r)
 		require.Equal(t, h.Key, parse(t, h.Key).Key, "%U", r)
 	}
 }
