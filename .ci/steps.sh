@@ -83,10 +83,6 @@ install_chromium() {
   DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-noto-cjk >/dev/null
 }
 
-# These files of e2e test the same thing on any store.
-# shellcheck disable=SC2034 # The scripts that source this use it.
-readonly not_about_stores=(e2e/{access,article_text,browser,guest_cache,input,limit_rate,operations,pages,slow_client}_test.go)
-
 # tests_in FILE... prints a pattern that matches their tests.
 tests_in() { grep -ohP '^func \KTest\w+' "$@" | paste -sd '|' | sed 's/.*/^(&)$/'; }
 
